@@ -1,0 +1,1 @@
+"""CiteSieve: offline citation screening for systematic reviews."""

@@ -1,0 +1,9 @@
+"""The failures that a reviewer is told about."""
+
+
+class CiteSieveError(Exception):
+    """An action could not be done. Nothing changed, and the message says why in plain words."""
+
+
+class Cancelled(CiteSieveError):
+    """The reviewer stopped a long action."""

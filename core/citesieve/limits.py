@@ -1,0 +1,8 @@
+"""Sizes past which input is refused. Each is well above what a review brings."""
+
+MAX_FILE_BYTES = 1_000_000_000
+MAX_UNPACKED_BYTES = 2_000_000_000
+MAX_RECORDS = 500_000
+MAX_FIELD_CHARACTERS = 1_000_000
+MAX_QUERY_CHARACTERS = 100_000
+MAX_QUERY_NESTING = 100
