@@ -1,0 +1,1 @@
+"""Metrics, validation, stopping and agreement: numbers only."""

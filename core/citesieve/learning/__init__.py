@@ -1,0 +1,1 @@
+"""Terms, features, estimators, filters and the live ranker."""

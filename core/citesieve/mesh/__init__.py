@@ -1,0 +1,1 @@
+"""The MeSH vocabulary and its trees."""

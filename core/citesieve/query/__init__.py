@@ -1,0 +1,1 @@
+"""PubMed's query syntax, offline."""

@@ -1,0 +1,1 @@
+"""What a reviewer does, one function an action."""
