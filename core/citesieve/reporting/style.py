@@ -1,0 +1,130 @@
+"""How every figure looks, in the window, in a file and in the report."""
+
+import io
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.backend_bases import RendererBase
+from matplotlib.figure import Figure
+
+from citesieve.errors import CiteSieveError
+from citesieve.files import replacing
+
+FORMATS = ("png", "svg", "pdf")
+PRINT_INCHES = (7.0, 5.0)
+PRINT_DPI = 300
+# Series differ in these too, so that colour is never the only signal.
+MARKERS = ("o", "s", "^", "D", "v", "P")
+DASHES = ("-", "--", "-.", ":")
+
+
+@dataclass(frozen=True)
+class Theme:
+    """`series` starts blue, vermilion, green, purple: Okabe and Ito's colour-blind-safe set."""
+
+    background: str
+    text: str
+    muted: str
+    grid: str
+    series: tuple[str, ...]
+
+    def colour(self, index: int) -> str:
+        return self.series[index % len(self.series)]
+
+
+LIGHT = Theme(
+    background="#ffffff",
+    text="#1f2430",
+    muted="#667080",
+    grid="#e4e7ec",
+    series=("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"),
+)
+DARK = Theme(
+    background="#1e2127",
+    text="#e6e8ec",
+    muted="#9aa3b2",
+    grid="#383d47",
+    series=("#56b4e9", "#f0863a", "#2fc69b", "#e094bf", "#f0e442", "#8fa6ff"),
+)
+
+Draw = Callable[[Figure, Theme], object]
+
+
+def _styled(theme: Theme) -> AbstractContextManager[None]:
+    settings: dict[Any, Any] = {
+        "text.parse_math": False,
+        "font.size": 9,
+        "svg.fonttype": "none",
+        "svg.hashsalt": "citesieve",
+        "pdf.fonttype": 42,
+        "text.color": theme.text,
+        "axes.facecolor": theme.background,
+        "axes.edgecolor": theme.muted,
+        "axes.labelcolor": theme.text,
+        "axes.titlesize": 10,
+        "axes.titlelocation": "left",
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.grid": True,
+        "axes.axisbelow": True,
+        "axes.prop_cycle": matplotlib.rcsetup.cycler(color=theme.series),
+        "grid.color": theme.grid,
+        "xtick.color": theme.muted,
+        "ytick.color": theme.muted,
+        "xtick.labelcolor": theme.text,
+        "ytick.labelcolor": theme.text,
+        "legend.fontsize": 8.5,
+        "legend.facecolor": theme.background,
+        "legend.edgecolor": theme.grid,
+        "legend.framealpha": 0.9,
+    }
+    return matplotlib.rc_context(settings)
+
+
+class ThemedFigure(Figure):
+    """Keeps its theme while it is rendered too, which is when matplotlib makes tick labels."""
+
+    theme = LIGHT
+
+    def fill(self, draw: Draw, theme: Theme) -> None:
+        """Replace whatever the figure shows."""
+        self.theme = theme
+        with _styled(theme):
+            self.clear()
+            self.set_layout_engine("constrained")
+            self.set_facecolor(theme.background)
+            draw(self, theme)
+
+    def draw(self, renderer: RendererBase) -> None:
+        with _styled(self.theme):
+            super().draw(renderer)
+
+
+def new_figure(
+    draw: Draw, theme: Theme = LIGHT, inches: tuple[float, float] = PRINT_INCHES
+) -> ThemedFigure:
+    figure = ThemedFigure(figsize=inches)
+    figure.fill(draw, theme)
+    return figure
+
+
+def figure_bytes(figure: ThemedFigure, file_format: str, dpi: int = PRINT_DPI) -> bytes:
+    content = io.BytesIO()
+    with _styled(figure.theme):
+        figure.savefig(content, format=file_format, dpi=dpi)
+    return content.getvalue()
+
+
+def save_figure(figure: ThemedFigure, path: Path) -> None:
+    """Write the figure in the format that the file's extension names."""
+    file_format = path.suffix.lower().removeprefix(".")
+    if file_format not in FORMATS:
+        raise CiteSieveError(
+            f"{path.name} was not saved: a plot's name ends in .png, .svg or .pdf."
+        )
+    with replacing(path) as draft:
+        draft.write_bytes(figure_bytes(figure, file_format))
