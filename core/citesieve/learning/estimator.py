@@ -1,0 +1,111 @@
+"""The cost-sensitive linear SVM behind the `rejection` and `weighted` recipes."""
+
+import warnings
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
+from sklearn import config_context
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.svm import SVC, LinearSVC
+from sklearn.utils import check_random_state
+from sklearn.utils.multiclass import check_classification_targets, type_of_target
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from citesieve.learning.arrays import Flags, Floats, Sparse
+from citesieve.learning.costs import keep_rates
+from citesieve.learning.features import row_lengths
+from citesieve.learning.kernel import inner_products
+
+Method = Literal["sampling", "cost_factor"]
+# The exact solver's time grows with the square of the sample, liblinear's in step with it.
+LARGEST_EXACT_SAMPLE = 600
+
+
+class CostSensitiveSVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Linear SVMs for which missing a positive costs `cost_ratio` false alarms.
+
+    "sampling" fits `resamples` members, each on a cost-proportionate rejection sample, and
+    scores by their median margin. "cost_factor" fits one member on everything, with C
+    multiplied for the positives. Either is a plain SVM at a ratio of 1.
+    """
+
+    def __init__(
+        self,
+        cost_ratio: float = 1.0,
+        method: Method = "sampling",
+        resamples: int = 21,
+        random_state: int | None = None,
+    ) -> None:
+        self.cost_ratio = cost_ratio
+        self.method = method
+        self.resamples = resamples
+        self.random_state = random_state
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        tags.input_tags.sparse = True
+        return tags
+
+    def fit(self, X: Sparse, y: ArrayLike) -> Self:
+        X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
+        check_classification_targets(y)
+        if type_of_target(y) != "binary":
+            raise ValueError("Only binary classification is supported.")
+        self.classes_ = np.unique(y)
+        if len(self.classes_) < 2:
+            raise ValueError("Training needs two classes, and the data has one class.")
+        vectors, positive = csr_array(X), np.asarray(y == self.classes_[1])
+        seeds = check_random_state(self.random_state).randint(2**31 - 1, size=self.resamples)
+
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            if self.method == "cost_factor":
+                members = [_fit_member(vectors, positive, seeds[0], self.cost_ratio)]
+            elif self.cost_ratio == 1:
+                members = [_fit_member(vectors, positive, seeds[0])] * self.resamples
+            else:
+                rates = np.where(positive, *keep_rates(self.cost_ratio))
+                members = []
+                for seed in seeds:
+                    kept = np.random.default_rng(seed).random(len(rates)) < rates
+                    members.append(_fit_member(vectors[kept], positive[kept], seed))
+        self.coef_ = np.array([weights for weights, _ in members])
+        self.intercept_ = np.array([bias for _, bias in members])
+        return self
+
+    def member_margins(self, X: Sparse) -> Floats:
+        """One column a member."""
+        check_is_fitted(self)
+        X = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
+        return np.asarray(X @ self.coef_.T + self.intercept_)
+
+    def decision_function(self, X: Sparse) -> Floats:
+        return np.asarray(np.median(self.member_margins(X), axis=1))
+
+    def predict(self, X: Sparse) -> NDArray[Any]:
+        is_positive = self.decision_function(X) > 0
+        return np.asarray(self.classes_[is_positive.astype(int)])
+
+
+def _fit_member(
+    vectors: Sparse, positive: Flags, seed: int, cost_factor: float = 1.0
+) -> tuple[Floats, float]:
+    """SVMlight's defaults: hinge loss, a free bias and C = 1 / (mean length)²."""
+    if positive.all() or not positive.any() or not vectors.data.any():
+        # Nothing tells the classes apart, so the member always votes for the costlier one.
+        says_yes = cost_factor * positive.sum() >= (~positive).sum()
+        return np.zeros(vectors.shape[1]), 1.0 if says_yes else -1.0
+    length = float(row_lengths(vectors).mean())
+    costs = {"C": length**-2, "class_weight": {0: 1.0, 1: cost_factor}}
+    classes = positive.astype(np.int64)
+    if len(classes) <= LARGEST_EXACT_SAMPLE:
+        exact = SVC(kernel="precomputed", **costs).fit(inner_products(vectors, vectors), classes)
+        return vectors[exact.support_].T @ exact.dual_coef_[0], float(exact.intercept_[0])
+    # liblinear penalises the bias like one more weight: slight beside those of a large sample.
+    large = LinearSVC(loss="hinge", intercept_scaling=length, tol=0.05, random_state=seed, **costs)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        large.fit(vectors, classes)
+    return large.coef_[0], float(large.intercept_[0])

@@ -1,0 +1,126 @@
+"""Which terms a filter uses and what each weighs, learned from the training articles alone."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+from scipy.sparse import hstack
+from scipy.special import chdtri
+
+from citesieve.learning.arrays import Flags, Floats, Integers, Sparse
+from citesieve.learning.settings import Recipe, Settings
+from citesieve.learning.terms import WORD_FIELDS, Corpus, sparse_rows
+
+
+class Weighting(StrEnum):
+    BINARY = "binary"
+    TF_IDF = "tf-idf"
+    REDUNDANCY = "redundancy"
+
+
+_WEIGHTINGS = {
+    Recipe.REJECTION: Weighting.BINARY,
+    Recipe.WEIGHTED: Weighting.TF_IDF,
+    Recipe.POLYNOMIAL: Weighting.REDUNDANCY,
+}
+_FEWEST_ARTICLES = {Recipe.REJECTION: 1, Recipe.WEIGHTED: 2, Recipe.POLYNOMIAL: 5}
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """The kept terms of one field, or of title and abstract together."""
+
+    fields: tuple[str, ...]
+    terms: list[str]
+    spellings: list[str]
+    weights: Floats
+
+    def counts(self, corpus: Corpus) -> Sparse:
+        counts = corpus.counts(self.fields)
+        found = corpus.vocabulary(self.fields[0]).columns(self.terms)
+        own_column = np.full(counts.shape[1], -1, dtype=np.int32)
+        own_column[found[found >= 0]] = np.flatnonzero(found >= 0)
+        values = counts.data.astype(np.float64)
+        return sparse_rows(values, own_column[counts.indices], counts.indptr, len(self.terms))
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    weighting: Weighting
+    blocks: tuple[Block, ...]
+
+    @property
+    def width(self) -> int:
+        return sum(len(block.terms) for block in self.blocks)
+
+    def vectors(self, corpus: Corpus) -> Sparse:
+        """One row an article, which depends on no other article of the corpus."""
+        vectors = hstack([block.counts(corpus) for block in self.blocks], format="csr")
+        if self.weighting is Weighting.BINARY:
+            vectors.data[:] = 1
+            return vectors
+        is_tf_idf = self.weighting is Weighting.TF_IDF
+        vectors.data = 1 + np.log(vectors.data) if is_tf_idf else np.log1p(vectors.data)
+        vectors.data *= np.concatenate([block.weights for block in self.blocks])[vectors.indices]
+        lengths = row_lengths(vectors)
+        vectors.data /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(vectors.indptr))
+        return vectors
+
+
+def row_lengths(vectors: Sparse) -> Floats:
+    lengths: Floats = np.sqrt(vectors.power(2) @ np.ones(vectors.shape[1]))
+    return lengths
+
+
+def learn_features(corpus: Corpus, labels: Flags, settings: Settings) -> Features:
+    words = tuple(name for name in settings.fields_used if name in WORD_FIELDS)
+    groups = [words, *((name,) for name in settings.fields_used if name not in WORD_FIELDS)]
+    blocks = (_learn_block(corpus, labels, fields, settings) for fields in groups if fields)
+    return Features(_WEIGHTINGS[settings.recipe], tuple(blocks))
+
+
+def _learn_block(
+    corpus: Corpus, labels: Flags, fields: tuple[str, ...], settings: Settings
+) -> Block:
+    counts = corpus.counts(fields)
+    size, width = counts.shape
+    articles_with = np.bincount(counts.indices, minlength=width)
+    keep = articles_with >= _FEWEST_ARTICLES[settings.recipe]
+    if settings.alpha_used < 1:
+        includes_with = np.bincount(counts[labels].indices, minlength=width)
+        statistic = chi_square(includes_with, articles_with, int(labels.sum()), size)
+        keep &= statistic > chdtri(1, settings.alpha_used)
+
+    match _WEIGHTINGS[settings.recipe]:
+        case Weighting.BINARY:
+            weights = np.ones(width)
+        case Weighting.TF_IDF:
+            weights = 1 + np.log((1 + size) / (1 + articles_with))
+        case Weighting.REDUNDANCY:
+            weights = redundancy(counts)
+
+    vocabulary = corpus.vocabulary(fields[0])
+    kept = np.flatnonzero(keep).tolist()
+    terms = [vocabulary.terms[column] for column in kept]
+    return Block(fields, terms, [vocabulary.spellings[column] for column in kept], weights[keep])
+
+
+def chi_square(
+    includes_with: Integers, articles_with: Integers, includes: int, size: int
+) -> Floats:
+    """Pearson's statistic of each term's 2×2 table, presence by class; 0 for a constant term."""
+    present = articles_with.astype(np.float64)
+    margins = present * (size - present) * includes * (size - includes)
+    excess = includes_with * size - present * includes
+    statistic: Floats = size * excess**2 / np.where(margins > 0, margins, np.inf)
+    return statistic
+
+
+def redundancy(counts: Sparse) -> Floats:
+    """log N less the entropy of each term over the N articles (Leopold and Kindermann 2002)."""
+    size, width = counts.shape
+    totals = np.bincount(counts.indices, weights=counts.data, minlength=width)
+    shares = counts.data / totals[counts.indices]
+    entropy = -np.bincount(counts.indices, weights=shares * np.log(shares), minlength=width)
+    weights: Floats = np.log(size) - entropy
+    return weights

@@ -1,0 +1,113 @@
+"""A trained filter: frozen features and a model, which score any corpus."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from citesieve.learning.arrays import Flags, Floats, Integers, Sparse
+from citesieve.learning.features import Features
+from citesieve.learning.settings import Settings
+from citesieve.learning.terms import Corpus
+
+# The score of an article that fails the gate: below every margin, yet finite for the metrics.
+GATED_OUT = -100.0
+_ARTICLES_AT_ONCE = 10_000
+_KERNEL_ROWS_AT_ONCE = 500
+
+
+@dataclass(frozen=True, eq=False)
+class LinearModel:
+    """`weights` has one row a member."""
+
+    weights: Floats
+    biases: Floats
+
+    def margins(self, vectors: Sparse) -> Floats:
+        return np.asarray(vectors @ self.weights.T + self.biases)
+
+    def term_weights(self) -> Floats:
+        return np.asarray(self.weights.mean(axis=0))
+
+
+@dataclass(frozen=True, eq=False)
+class KernelModel:
+    """One SVM with the kernel (u·v + 1) ** degree."""
+
+    support: Sparse
+    coefficients: Floats
+    biases: Floats
+    degree: int
+
+    def margins(self, vectors: Sparse) -> Floats:
+        # No BLAS here: its rounding depends on the batch, and scores must be the same anywhere.
+        support = self.support.T.tocsr()
+        margins = np.empty((vectors.shape[0], 1))
+        for start in range(0, len(margins), _KERNEL_ROWS_AT_ONCE):
+            rows = slice(start, start + _KERNEL_ROWS_AT_ONCE)
+            kernel = ((vectors[rows] @ support).toarray() + 1) ** self.degree
+            margins[rows, 0] = (kernel * self.coefficients).sum(axis=1)
+        return margins + self.biases
+
+    def term_weights(self) -> Floats:
+        """The linear part of the expanded kernel."""
+        return np.asarray(self.degree * (self.support.T @ self.coefficients))
+
+
+class Choice(NamedTuple):
+    """What cross-validation chose for the polynomial recipe, and the mean AUC that won."""
+
+    degree: int
+    cost: float
+    auc: float
+
+
+class Scored(NamedTuple):
+    scores: Floats
+    votes: Integers
+    predicted: Flags
+
+
+class Term(NamedTuple):
+    spelling: str
+    fields: tuple[str, ...]
+    weight: float
+
+
+@dataclass(frozen=True, eq=False)
+class Filter:
+    """Predicts include where the members' median margin is above `threshold`."""
+
+    settings: Settings
+    features: Features
+    model: LinearModel | KernelModel
+    threshold: float = 0.0
+    choice: Choice | None = None
+
+    @property
+    def members(self) -> int:
+        return len(self.model.biases)
+
+    def margins(self, corpus: Corpus) -> Floats:
+        """One row an article and one column a member."""
+        margins = np.full((len(corpus), self.members), GATED_OUT)
+        passing = np.flatnonzero(corpus.passes(self.settings.gate))
+        for start in range(0, len(passing), _ARTICLES_AT_ONCE):
+            rows = passing[start : start + _ARTICLES_AT_ONCE]
+            margins[rows] = self.model.margins(self.features.vectors(corpus[rows]))
+        return margins
+
+    def score(self, corpus: Corpus) -> Scored:
+        margins = self.margins(corpus)
+        scores = np.sort(margins, axis=1)[:, self.members // 2]
+        return Scored(scores, (margins > self.threshold).sum(axis=1), scores > self.threshold)
+
+    def strongest_terms(self, count: int = 15) -> tuple[list[Term], list[Term]]:
+        """The terms that count most for including, and those that count most against."""
+        weights = self.model.term_weights()
+        names = [(word, block.fields) for block in self.features.blocks for word in block.spellings]
+        order = np.argsort(weights, kind="stable").tolist()
+        return (
+            [Term(*names[at], float(weights[at])) for at in order[::-1][:count] if weights[at] > 0],
+            [Term(*names[at], float(weights[at])) for at in order[:count] if weights[at] < 0],
+        )
