@@ -1,0 +1,72 @@
+"""EndNote's XML and its tagged text (.enw), which Zotero and Google Scholar write too."""
+
+import re
+
+from citesieve.formats.citations import Fields, build_entry, lines_of, pick
+from citesieve.formats.entries import Entry, Reading
+from citesieve.formats.source import Source
+from citesieve.formats.tagged import Dialect, tagged_records
+from citesieve.formats.xml_records import records, text_of
+
+_DIALECT = Dialect(
+    line=re.compile(r"%([A-Z0-9@!#$&()*+<=>?\[\]^~])(?:[ \t]|$)"),
+    once={"0", "T", "D"},
+    titles={"T"},
+)
+# Each field's tags in the tagged text, and its paths in the XML.
+_FIELDS = {
+    "title": ("T!", "titles/title titles/short-title"),
+    "original_title": ("Q", "titles/translated-title"),
+    "abstract": ("X", "abstract"),
+    "authors": ("A", "authors/author"),
+    "journal": ("JB", "titles/secondary-title periodical/full-title"),
+    "journal_abbreviation": ("O", "periodical/abbr-1 titles/alt-title"),
+    "year": ("D", "dates/year"),
+    "date": ("8", "pub-dates/date"),
+    "doi": ("R", "electronic-resource-num"),
+    "pmcid": ("2", "custom2"),
+    "accession": ("M", "accession-num"),
+    "url": ("U", "related-urls/url web-urls/url"),
+    "issns": ("@", "isbn"),
+    "volume": ("V", "volume"),
+    "issue": ("N", "number issue"),
+    "pages": ("P", "pages"),
+    "article_number": ("]", "custom7"),
+    "affiliations": ("+", "auth-address"),
+    "publication_types": ("9", "work-type"),
+    "keywords": ("K", "keywords/keyword"),
+    "languages": ("G", "language"),
+    "source_notes": ("Z", "notes"),
+    "database": ("~", "remote-database-name"),
+    "provider": ("W", "remote-database-provider"),
+    "EndNote label": ("F", "label"),
+    "note": ("<", "research-notes"),
+}
+_TAGS = {name: tuple(tags) for name, (tags, _) in _FIELDS.items()}
+_PATHS = {name: paths.split() for name, (_, paths) in _FIELDS.items()}
+_KNOWN_PATHS = {path for paths in _PATHS.values() for path in paths}
+_ELEMENTS = tuple({path.rpartition("/")[2] for path in _KNOWN_PATHS})
+
+
+def read_tagged(source: Source) -> Reading:
+    for record in tagged_records(source.lines(), _DIALECT):
+        yield _entry(pick(record.tags, _TAGS), record.place)
+
+
+def read_xml(source: Source) -> Reading:
+    for number, record in enumerate(records(source.binary(), ("record",)), 1):
+        found: dict[str, list[str]] = {}
+        for element in record.iter(_ELEMENTS):
+            path = f"{element.getparent().tag}/{element.tag}".removeprefix("record/")
+            found.setdefault(path, []).append(text_of(element).replace("\r", "\n"))
+        yield _entry(pick(found, _PATHS), f"record {number}")
+
+
+def _entry(fields: Fields, place: str) -> Entry:
+    for name in ("authors", "keywords", "affiliations", "publication_types"):
+        fields[name] = lines_of(fields.get(name, ()))
+    fields["database"] = fields.get("database", []) + fields.pop("provider", [])
+    if "scopus" in " ".join(fields["database"]).lower():
+        fields["pmid"] = fields.get("pmcid", [])
+    extras = {name: fields.pop(name)[0] for name in ("EndNote label", "note") if name in fields}
+    return build_entry(fields, place, extras)

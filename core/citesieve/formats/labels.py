@@ -1,0 +1,108 @@
+"""Decisions as other tools, old spreadsheets and our own exports write them."""
+
+import re
+from collections.abc import Iterable
+
+from citesieve.article import Verdict
+
+ASREVIEW_COLUMN = "ASReview"
+RAYYAN_PREFIX = "Rayyan: "
+RAYYAN_REASONS = "Rayyan exclusion reasons"
+RAYYAN_NOTES = "Rayyan labels and notes"
+
+# Most telling first: a file may hold several.
+_DECISION_COLUMNS = (
+    *("asreviewlabel", "asreview", "finalincluded", "finaldecision", "labelincluded", "label"),
+    *("included", "includedlabel", "includedfinal", "includedflag", "include", "decision"),
+    *("verdict", "screeningdecision", "inclusion", "includeexclude", "relevant", "eligible"),
+    *("includeyn", "includedyn", "consensus", "labelabstractscreening"),
+)
+_REASON_COLUMNS = (
+    *("reason", "exclusionreason", "exclusionreasons", "reasonforexclusion", "reasons"),
+    "rayyanexclusionreasons",
+)
+_NOTE_COLUMNS = (
+    *("asreviewnote", "exportednotes", "exportednotes1", "rayyanlabelsandnotes", "note"),
+    *("comment", "comments", "notes", "remarks"),
+)
+_VERDICTS = {
+    **dict.fromkeys(
+        ("1", "yes", "y", "true", "i", "in", "include", "included", "relevant", "accept"),
+        Verdict.INCLUDE,
+    ),
+    **dict.fromkeys(
+        ("0", "no", "n", "false", "e", "out", "exclude", "excluded", "irrelevant", "reject"),
+        Verdict.EXCLUDE,
+    ),
+    **dict.fromkeys(("maybe", "m", "?", "unsure", "uncertain", "unclear"), Verdict.MAYBE),
+}
+_UNSCREENED = frozenset(
+    {"", "not seen", "unscreened", "undecided", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
+)
+
+_ASREVIEW = re.compile(r"(?:<p>)?ASReview_(relevant|irrelevant|not_seen)(?:</p>)?")
+_ASREVIEW_NOTE = re.compile(r"\*\*\* ASReview note[^*]{0,80}\*\*\*\s*")
+_RAYYAN = re.compile(r"(?:\| )?(RAYYAN-[A-Z-]+|USER-NOTES): ?")
+_RAYYAN_VOTE = re.compile(r'"([^"]{1,200})" ?=> ?"([^"]{0,200})"')
+
+
+def column_key(name: str) -> str:
+    """A header without its case, spaces and punctuation."""
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
+def label_key(value: str) -> str:
+    """A label without its case or a spreadsheet's decimals; empty when it means unscreened."""
+    key = re.sub(r"(?<=\d)[.,]0+$", "", " ".join(value.casefold().replace("−", "-").split()))
+    return "" if key in _UNSCREENED else key
+
+
+def usual_verdict(value: str) -> Verdict | None:
+    return _VERDICTS.get(label_key(value))
+
+
+def _ranked(columns: Iterable[str], keys: tuple[str, ...]) -> list[str]:
+    known = [column for column in columns if column_key(column) in keys]
+    return sorted(known, key=lambda column: keys.index(column_key(column)))
+
+
+def decision_columns(columns: Iterable[str]) -> list[str]:
+    """The columns that hold decisions by their name, the likeliest first."""
+    names = list(columns)
+    return _ranked(names, _DECISION_COLUMNS) + [n for n in names if n.startswith(RAYYAN_PREFIX)]
+
+
+def reason_columns(columns: Iterable[str]) -> list[str]:
+    return _ranked(columns, _REASON_COLUMNS)
+
+
+def note_columns(columns: Iterable[str]) -> list[str]:
+    return _ranked(columns, _NOTE_COLUMNS)
+
+
+def take_labels_from_notes(notes: Iterable[str]) -> tuple[tuple[str, ...], dict[str, str]]:
+    """Part a record's notes from the decisions that ASReview and Rayyan keep among them."""
+    kept = []
+    labels: dict[str, str] = {}
+    for note in notes:
+        if found := _ASREVIEW.search(note):
+            labels[ASREVIEW_COLUMN] = found[1].replace("_", " ")
+            note = _ASREVIEW.sub("", note)
+        note, *written = _ASREVIEW_NOTE.split(note)
+        if written:
+            labels["asreview_note"] = "\n".join(written).strip()
+        note, *parts = _RAYYAN.split(note)
+        for kind, text in zip(parts[::2], parts[1::2], strict=True):
+            _add_rayyan_part(labels, kind, text.strip())
+        if note.strip():
+            kept.append(note.strip())
+    return tuple(kept), labels
+
+
+def _add_rayyan_part(labels: dict[str, str], kind: str, text: str) -> None:
+    if kind == "RAYYAN-INCLUSION":
+        labels.update({RAYYAN_PREFIX + name: vote for name, vote in _RAYYAN_VOTE.findall(text)})
+    elif kind == "RAYYAN-EXCLUSION-REASONS":
+        labels[RAYYAN_REASONS] = text
+    else:
+        labels[RAYYAN_NOTES] = f"{labels.get(RAYYAN_NOTES, '')}\n{text}".strip()

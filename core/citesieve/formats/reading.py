@@ -1,0 +1,71 @@
+"""Reading any file of citations, one record at a time."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from citesieve import limits
+from citesieve.article import Article, Verdict
+from citesieve.errors import CiteSieveError
+from citesieve.formats.columns import ColumnChoice
+from citesieve.formats.entries import Entry, Problem, Reading, UnreadableFile
+from citesieve.formats.labels import decision_columns, label_key, usual_verdict
+from citesieve.formats.recognition import recognise
+from citesieve.formats.source import opened
+from citesieve.progress import Progress, silent
+
+_RECORDS_PER_REPORT = 250
+
+
+def read_file(
+    path: Path, columns: ColumnChoice | None = None, progress: Progress = silent
+) -> Reading:
+    """Each record and each problem, in file order. A file with no record is refused."""
+    with opened(path) as source:
+        count = 0
+        first_problem = ""
+        for items, item in enumerate(recognise(source, columns).reading):
+            if items % _RECORDS_PER_REPORT == 0:
+                done, total = source.position
+                progress(f"Reading {path.name}", done // 1024, total // 1024)
+            if items >= limits.MAX_RECORDS:
+                raise UnreadableFile(
+                    f"it holds over {limits.MAX_RECORDS:,} records. Narrow the search."
+                )
+            if isinstance(item, Entry):
+                count += 1
+            else:
+                first_problem = first_problem or f" ({item})"
+            yield item
+        if not count:
+            raise UnreadableFile(f"it holds no records{first_problem}.")
+
+
+def _entries(path: Path) -> Iterator[Entry]:
+    """For callers that number the records, to whom a lost one would shift all the rest."""
+    for item in read_file(path):
+        if not isinstance(item, Problem):
+            yield item
+        elif item.lost:
+            raise UnreadableFile(f"{path.name} cannot be read: {item}.")
+
+
+def read_articles(path: Path) -> Iterator[Article]:
+    """Every record in file order, untitled ones too."""
+    return (entry.article for entry in _entries(path))
+
+
+def read_labelled(path: Path) -> tuple[list[Article], list[Verdict | None]]:
+    """Every record, and the verdict in the file's decision column: None where that is blank."""
+    articles, verdicts = [], []
+    for entry in _entries(path):
+        column = next(iter(decision_columns(entry.extras)), "")
+        value = entry.extras.get(column, "")
+        verdict = usual_verdict(value)
+        if verdict is None and label_key(value):
+            raise CiteSieveError(
+                f"{path.name}, {entry.place}: “{value[:40]}” in column “{column}” is no known "
+                "decision. Write 1 for an include, 0 for an exclude, or leave it blank."
+            )
+        articles.append(entry.article)
+        verdicts.append(verdict)
+    return articles, verdicts

@@ -1,0 +1,107 @@
+"""The table of readable formats, each known by its content."""
+
+import re
+from collections.abc import Callable
+from itertools import chain
+from typing import NamedTuple
+
+from citesieve.formats import bibtex, endnote, identifiers, medline, pubmed_xml, ris, web_of_science
+from citesieve.formats.columns import ColumnChoice
+from citesieve.formats.entries import Problem, Reading, UnreadableFile
+from citesieve.formats.source import Source
+from citesieve.formats.tables import Table, delimited_table, header_rank, read_table
+from citesieve.formats.workbooks import workbook_table
+
+PUBMED_FORMAT, PUBMED_XML = "PubMed format", "PubMed XML"
+WEB_OF_SCIENCE, IDENTIFIER_LIST = "Web of Science", "PMID or DOI list"
+_INSTEAD = "Export the search as RIS, or from PubMed with Save > Format: PubMed."
+
+
+class Format(NamedTuple):
+    name: str
+    sign: re.Pattern[str]
+    read: Callable[[Source], Reading]
+
+
+class Recognised(NamedTuple):
+    name: str
+    reading: Reading
+    table: Table | None = None
+
+
+def _sign(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.M)
+
+
+_XML_FORMATS = (
+    Format(PUBMED_XML, _sign(r"<(?:Pubmed(?:Book)?Article|MedlineCitationSet)"), pubmed_xml.read),
+    Format("EndNote XML", _sign(r"<records>\s*<record>"), endnote.read_xml),
+)
+_TAGGED_FORMATS = (
+    Format("RIS", _sign(r"^(?:(?i:TY)[ \t]{1,3}- *\w|ER  -)"), ris.read),
+    Format(PUBMED_FORMAT, _sign(r"^(?:PMID ?-(?: |$)|OWN - )"), medline.read),
+    Format(WEB_OF_SCIENCE, _sign(r"^PT [A-Z] *\n+[A-Z][A-Z0-9] "), web_of_science.read),
+    Format("EndNote tagged", _sign(r"^%[0TA] .*\n+%[A-Z0-9] "), endnote.read_tagged),
+    Format("BibTeX", _sign(r"^[ \t]*@[A-Za-z]+ *[{(][^\n=]{0,300}[,=]"), bibtex.read),
+)
+_UNSUITABLE_BYTES = {
+    b"%PDF": f"it is a PDF. {_INSTEAD}",
+    b"\xd0\xcf\x11\xe0": "it is an old or encrypted Office file. Save it as .xlsx or .csv.",
+    b"SQLite format 3": "it is a database. Open a CiteSieve project with File > Open; "
+    "export a reference manager's library as RIS.",
+    b"{\\rtf": f"it is a formatted document. {_INSTEAD}",
+}
+_PUBMED_TEXT = _sign(r"\A\s*\d+[.:] [^\n]*(?s:.{0,20000}?)\bPMID:\s\d")
+
+
+def recognise(source: Source, columns: ColumnChoice | None) -> Recognised:
+    for start, reason in _UNSUITABLE_BYTES.items():
+        if source.sample.startswith(start):
+            raise UnreadableFile(reason)
+    if source.sample.startswith(b"PK\x03\x04"):
+        return _tabular("Excel workbook", *workbook_table(source), columns)
+    head = source.head
+    if not head.strip():
+        raise UnreadableFile("it is empty.")
+    if re.match(r"\s*<[?!A-Za-z]", head):
+        return _markup(source)
+    signs = [(match.start(), kind) for kind in _TAGGED_FORMATS if (match := kind.sign.search(head))]
+    # A table's cells may quote tagged text, so a header above the first sign wins.
+    start, kind = min(signs, key=lambda sign: sign[0], default=(0, None))
+    if kind and not _has_header(head[:start]):
+        return Recognised(kind.name, kind.read(source))
+    return _untagged(source, columns)
+
+
+def _has_header(text: str) -> bool:
+    return any(header_rank(re.split("[,;\t|]", line)) > 1 for line in text.split("\n", 20)[:20])
+
+
+def _tabular(
+    name: str, table: Table, remarks: list[Problem], columns: ColumnChoice | None
+) -> Recognised:
+    return Recognised(name, chain(remarks, read_table(table, columns)), table)
+
+
+def _markup(source: Source) -> Recognised:
+    is_page = re.search(r"<html|<!doctype html", source.head[:2000], re.I)
+    for kind in _XML_FORMATS:
+        if not is_page and kind.sign.search(source.head):
+            return Recognised(kind.name, kind.read(source))
+    what = "a web page" if is_page else "XML, but neither PubMed's nor EndNote's"
+    raise UnreadableFile(f"it is {what}. {_INSTEAD}")
+
+
+def _untagged(source: Source, columns: ColumnChoice | None) -> Recognised:
+    is_list = identifiers.is_list(source.head)
+    if not is_list and _PUBMED_TEXT.match(source.head):
+        raise UnreadableFile(
+            "it is PubMed's “Abstract (text)” or “Summary (text)”, which has no fields. "
+            "In PubMed, choose Save > Format: PubMed, and import that file."
+        )
+    table = delimited_table(source)
+    if table and (not is_list or (len(table.header) > 1 and header_rank(table.header))):
+        return _tabular("Table", table, [], columns)
+    if is_list:
+        return Recognised(IDENTIFIER_LIST, identifiers.read(source))
+    raise UnreadableFile(f"it is in no format that CiteSieve knows. {_INSTEAD}")

@@ -1,0 +1,186 @@
+"""RIS, in the dialects of the databases and reference managers."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import fields as dataclass_fields
+from dataclasses import replace
+from typing import Any, TextIO
+
+from citesieve.article import Article, Heading, Qualifier
+from citesieve.formats import values
+from citesieve.formats.citations import Fields, build_entry, lines_of, pick
+from citesieve.formats.entries import Entry, Problem, Reading
+from citesieve.formats.source import Source
+from citesieve.formats.tagged import Dialect, tagged_records
+
+_DIALECT = Dialect(
+    line=re.compile(r"([A-Z][A-Z0-9](?=[ \t]{1,3}-(?:\s|$)|  -)|[A-Za-z][a-z0-9](?=  -))[ \t]+-"),
+    once={"TY"},
+    titles={"TI", "T1"},
+    start="TY",
+    end="ER",
+)
+_TAGS = {
+    "title": ("TI", "T1", "CT", "BT", "ST"),
+    "original_title": ("TT",),
+    "abstract": ("AB", "N2"),
+    "authors": ("AU", "A1"),
+    "journal": ("JF", "T2", "JO", "JA", "J2", "J1", "BT"),
+    "journal_abbreviation": ("J2", "JA", "JI", "J1", "JO"),
+    "year": ("PY", "Y1"),
+    "date": ("DA", "Y1"),
+    "doi": ("DO", "DI"),
+    "pmcid": ("C2",),
+    "accession": ("AN", "U2"),
+    "url": ("UR",),
+    "issns": ("SN",),
+    "volume": ("VL", "VO"),
+    "issue": ("IS", "CP"),
+    "pages": ("SP",),
+    "last_page": ("EP",),
+    "article_number": ("C7",),
+    "affiliations": ("AD",),
+    "publication_types": ("M3", "PT"),
+    "keywords": ("KW",),
+    "mesh": ("MH",),
+    "languages": ("LA",),
+    "source_notes": ("N1",),
+}
+_WRAPPED_LINE = re.compile(r"(?<![.?!:])\n|\n(?![A-Z])")
+_ASREVIEW_LABELS = {"1": "relevant", "0": "irrelevant", "": "not_seen"}
+_OWN_TAG, _OWN_MARK, _OWN_NOTE = "U5", "CiteSieve/1 ", "CiteSieve "
+_DEFAULTS = {field.name: field.default for field in dataclass_fields(Article)}
+
+
+def read(source: Source) -> Reading:
+    record = None
+    for record in tagged_records(source.lines(), _DIALECT):
+        entry = _entry(record.tags, record.place)
+        for text in record.tags.get(_OWN_TAG, ()):
+            if text.startswith(_OWN_MARK):
+                try:
+                    entry = _restored(entry, text.removeprefix(_OWN_MARK))
+                except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+                    yield Problem(record.place, "CiteSieve's own U5 line is damaged; left out")
+        yield entry
+    if record and not record.ended:
+        yield Problem(record.place, "the last record has no ER line, so the file may be cut short")
+
+
+def _entry(tags: dict[str, list[str]], place: str) -> Entry:
+    fields = pick(tags, _TAGS)
+    for name in ("authors", "keywords", "affiliations", "publication_types"):
+        fields[name] = lines_of(fields.get(name, ()))
+    fields["abstract"] = [_WRAPPED_LINE.sub(" ", text) for text in fields.get("abstract", ())]
+    fields["links"] = [link for tag in ("L2", "L3", "LK", "M3") for link in tags.get(tag, ())]
+    kinds = fields["publication_types"]
+    fields["publication_types"] = [kind for kind in kinds if not values.parse_doi(kind)]
+    fields["database"] = tags.get("DB", []) + tags.get("DP", [])
+    fields["pmid"] = _pmids(tags, fields)
+    if _OWN_TAG in tags:
+        notes = fields.get("source_notes", ())
+        fields["source_notes"] = [note for note in notes if not note.startswith(_OWN_NOTE)]
+    extras = pick(tags, {"label": ("LB",), "note": ("RN",)})
+    return build_entry(
+        fields,
+        place,
+        {f"RIS {name}" if name == "label" else name: texts[0] for name, texts in extras.items()},
+    )
+
+
+def _pmids(tags: dict[str, list[str]], fields: Fields) -> list[str]:
+    """Each database has its own spare tag for the PMID."""
+    database = " ".join(fields["database"] + fields.get("url", [])).lower()
+    pmids = list(tags.get("PM", ()))
+    if "scopus" in database:
+        pmids += tags.get("C2", ())
+    if "embase" in database:
+        pmids += tags.get("C5", ())
+    elif "ovid medline" in database:
+        pmids += tags.get("ID", ())
+    for text in tags.get("C3", ()):
+        pmids += re.findall(r"PUBMED (\d+)", text)
+    return pmids
+
+
+def write(file: TextIO, entries: Iterable[Entry]) -> None:
+    """Standard tags for other programs, and one line of JSON with what those cannot hold."""
+    for entry in entries:
+        pairs = [(tag, values.one_line(text)) for tag, text in _pairs(entry) if text.strip()]
+        tags: dict[str, list[str]] = {_OWN_TAG: []}
+        for tag, text in pairs:
+            tags.setdefault(tag, []).append(text)
+        as_read = _entry(tags, entry.place).article
+        rest = {
+            name: getattr(entry.article, name)
+            for name in _DEFAULTS
+            if getattr(entry.article, name) != getattr(as_read, name)
+        }
+        own = json.dumps({"article": rest, "review": entry.extras}, separators=(",", ":"))
+        pairs += [(_OWN_TAG, _OWN_MARK + own), ("ER", "")]
+        file.write("".join(f"{tag}  - {text}\n" for tag, text in pairs) + "\n")
+
+
+def _pairs(entry: Entry) -> Iterator[tuple[str, str]]:
+    article = entry.article
+    first_page, _, last_page = article.pages.partition("-")
+    yield "TY", "JOUR"
+    yield "TI", article.title
+    yield from (("AU", author) for author in article.authors)
+    yield "T2", article.journal
+    yield "J2", article.journal_abbreviation
+    yield "PY", str(article.year or "")
+    yield "VL", article.volume
+    yield "IS", article.issue
+    yield "SP", first_page
+    yield "EP", last_page
+    yield "AB", article.abstract
+    yield "TT", article.original_title
+    yield "DO", article.doi
+    yield "AN", article.pmid or article.accession
+    yield "DB", article.pmid and "PubMed"
+    yield "C2", article.pmcid
+    yield "UR", article.url
+    yield "SN", " ".join(article.issns)
+    yield from (("LA", language) for language in article.languages)
+    yield from (("M3", kind) for kind in article.publication_types)
+    yield from (("AD", affiliation) for affiliation in article.affiliations)
+    yield from (("KW", str(term)) for term in (*article.mesh, *article.keywords))
+    yield from (("N1", line) for line in lines_of(article.source_notes))
+    for name, text in entry.extras.items():
+        if name == "label":
+            yield "N1", f"ASReview_{_ASREVIEW_LABELS[text]}"
+        elif text:
+            yield "N1", f"{_OWN_NOTE}{name.replace('_', ' ')}: {text}"
+
+
+def _restored(entry: Entry, text: str) -> Entry:
+    own = json.loads(text)
+    changes = {name: _checked(name, value) for name, value in own["article"].items()}
+    extras = {name: _string(value) for name, value in own["review"].items()}
+    # A label changed in ASReview since the export is newer than ours.
+    label = entry.extras.get("ASReview", "").replace(" ", "_")
+    if label and label != _ASREVIEW_LABELS.get(extras.get("label", "")):
+        extras = dict(entry.extras)
+    return Entry(replace(entry.article, **changes), entry.place, extras)
+
+
+def _checked(name: str, value: Any) -> object:
+    if name == "year":
+        return values.parse_year(str(value))
+    if name == "mesh":
+        return tuple(
+            Heading(*_term(*own), tuple(Qualifier(*_term(*part)) for part in qualifiers))
+            for *own, qualifiers in value
+        )
+    return tuple(map(_string, value)) if _DEFAULTS[name] == () else _string(value)
+
+
+def _term(name: Any, ui: Any, major: Any) -> tuple[str, str, bool]:
+    return _string(name), _string(ui), bool(major)
+
+
+def _string(value: Any) -> str:
+    """Fails on anything but text that can be stored."""
+    return values.within_limit(str.encode(value).decode(), "a U5 line")

@@ -1,0 +1,87 @@
+"""Saving any table as CSV, TSV or XLSX, with its text kept from running as a formula."""
+
+import csv
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from citesieve.errors import CiteSieveError
+from citesieve.files import replacing
+
+CELL_LIMIT = 32_767
+CUT_MARK = " [cut]"
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_Rows = Iterable[Sequence[object]]
+
+
+def write_table(path: Path, header: Sequence[str], rows: _Rows) -> list[str]:
+    """Save by `path`'s extension. Numbers stay numbers, and None is an empty cell.
+
+    Returns what the reviewer should know about cells too long for a spreadsheet.
+    """
+    suffix = path.suffix.lower()
+    if suffix not in (".csv", ".tsv", ".xlsx"):
+        raise CiteSieveError(f"{path.name}: a table is saved as .csv, .tsv or .xlsx.")
+    overlong: list[str] = []
+
+    def checked() -> _Rows:
+        yield header
+        for number, row in enumerate(rows, 1):
+            overlong.extend(
+                f"{name} of row {number}"
+                for name, cell in zip(header, row, strict=False)
+                if isinstance(cell, str) and len(cell) > CELL_LIMIT
+            )
+            yield row
+
+    with replacing(path) as draft:
+        if suffix == ".xlsx":
+            _write_workbook(draft, checked())
+        else:
+            _write_text(draft, checked(), "," if suffix == ".csv" else "\t")
+    if not overlong:
+        return []
+    places = ", ".join(overlong[:5]) + (f" and {len(overlong) - 5} more" if overlong[5:] else "")
+    if suffix == ".xlsx":
+        return [f"Cut to the {CELL_LIMIT:,} characters that an Excel cell holds: {places}."]
+    return [f"Saved whole, but longer than an Excel cell, so Excel would break it up: {places}."]
+
+
+def unguarded(cell: str) -> str:
+    """The text of a CSV cell that `write_table` saved."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _write_text(path: Path, rows: _Rows, delimiter: str) -> None:
+    # Excel needs the byte order mark to read UTF-8.
+    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+        csv.writer(file, delimiter=delimiter).writerows(
+            [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
+            for row in rows
+        )
+
+
+def _write_workbook(path: Path, rows: _Rows) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    workbook = Workbook(write_only=True)
+    sheet = workbook.create_sheet("CiteSieve")
+    sheet.freeze_panes = "A2"
+
+    def as_cell(value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        if len(value) > CELL_LIMIT:
+            value = value[: CELL_LIMIT - len(CUT_MARK)] + CUT_MARK
+        text = _NOT_IN_XML.sub(" ", value)
+        if not text.startswith(("=", "#")):
+            return text or None
+        cell = WriteOnlyCell(sheet, text)
+        cell.data_type = "s"
+        return cell
+
+    for row in rows:
+        sheet.append([as_cell(value) for value in row])
+    workbook.save(path)

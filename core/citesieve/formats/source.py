@@ -1,0 +1,117 @@
+"""Opening a file, packed or not, as bytes or lines within the size limits."""
+
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any, BinaryIO, cast
+
+import charset_normalizer
+
+from citesieve import limits
+from citesieve.formats.entries import UnreadableFile
+
+SAMPLE_BYTES = 4_000_000
+HEAD_CHARACTERS = 300_000
+MAX_RECORD_SIZE = 10 * limits.MAX_FIELD_CHARACTERS
+BYTE_ORDER_MARK = "\ufeff"
+
+
+def check_unpacked_size(size: int) -> None:
+    if size > limits.MAX_UNPACKED_BYTES:
+        raise UnreadableFile(
+            f"it unpacks to more than {limits.MAX_UNPACKED_BYTES:,} bytes. Export it in parts."
+        )
+
+
+def oversized_record(place: str) -> UnreadableFile:
+    return UnreadableFile(
+        f"the record at {place} is over {MAX_RECORD_SIZE:,} characters long, which no citation is."
+    )
+
+
+class _Unpacked(gzip.GzipFile):
+    def read(self, size: int | None = -1) -> bytes:
+        check_unpacked_size(self.tell())
+        return super().read(size)
+
+    def read1(self, size: Any = -1) -> bytes:
+        check_unpacked_size(self.tell())
+        return super().read1(size)
+
+
+class Source:
+    """An open file. Each view of it starts from its beginning."""
+
+    def __init__(self, file: BinaryIO, size: int) -> None:
+        self._file = file
+        self._size = size
+        packed = file.read(2) == b"\x1f\x8b"
+        file.seek(0)
+        self._content = cast(BinaryIO, _Unpacked(fileobj=file)) if packed else file
+        self.sample = self._content.read(SAMPLE_BYTES)
+        if len(self.sample) == SAMPLE_BYTES:
+            self.sample = self.sample.rpartition(b"\n")[0] or self.sample
+
+    @property
+    def position(self) -> tuple[int, int]:
+        """Bytes read and bytes in all, as stored."""
+        return self._file.tell(), self._size
+
+    def binary(self) -> BinaryIO:
+        self._content.seek(0)
+        return self._content
+
+    @cached_property
+    def _encoding(self) -> str:
+        match = charset_normalizer.from_bytes(
+            self.sample, cp_isolation=["utf_8", "utf_16", "cp1252"]
+        ).best()
+        if match is None:
+            raise UnreadableFile("it is not text in a known encoding. Export it as UTF-8.")
+        return match.encoding
+
+    @cached_property
+    def head(self) -> str:
+        """The opening text, by which the format is recognised."""
+        text = self.sample.decode(self._encoding)[:HEAD_CHARACTERS]
+        return io.StringIO(text.lstrip(BYTE_ORDER_MARK), newline=None).read()
+
+    def lines(self) -> Iterator[str]:
+        text = io.TextIOWrapper(self.binary(), self._encoding)
+        try:
+            for number, line in enumerate(iter(lambda: text.readline(MAX_RECORD_SIZE), ""), 1):
+                if len(line) == MAX_RECORD_SIZE:
+                    raise oversized_record(f"line {number:,}")
+                # Joined exports carry a byte order mark in their middle.
+                yield line.replace(BYTE_ORDER_MARK, "")
+        finally:
+            if not text.closed:
+                text.detach()
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Source]:
+    """Open `path`. Whatever goes wrong while it is read is told with the file's name."""
+    try:
+        size = path.stat().st_size
+        if size > limits.MAX_FILE_BYTES:
+            raise UnreadableFile(f"it is over {limits.MAX_FILE_BYTES:,} bytes. Export it in parts.")
+        with path.open("rb") as file:
+            yield Source(file, size)
+    except UnreadableFile as error:
+        error.args = (f"{path.name} cannot be read: {error}",)
+        raise
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise UnreadableFile(
+            f"{path.name} is damaged or cut short. Download or export it again."
+        ) from error
+    except UnicodeError as error:
+        raise UnreadableFile(
+            f"{path.name} mixes text encodings. Export it again as UTF-8."
+        ) from error
+    except OSError as error:
+        raise UnreadableFile(f"{path.name} cannot be read: {error.strerror or error}.") from error

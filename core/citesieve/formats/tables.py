@@ -1,0 +1,212 @@
+"""Tables of articles: finding the header, and reading each row below it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from citesieve.formats import labels, own_table, values
+from citesieve.formats.citations import PLACEHOLDERS, Fields, build_entry, split_terms
+from citesieve.formats.columns import (
+    IDENTIFYING_FIELDS,
+    PICKABLE_FIELDS,
+    ColumnChoice,
+    UnknownColumns,
+    distinct_names,
+    recognise,
+)
+from citesieve.formats.delimited import DELIMITERS, Row, delimited_rows
+from citesieve.formats.entries import Entry, Problem, Reading
+from citesieve.formats.source import Source
+
+OPENING_ROWS = 200
+_TEXT_FORMULA = re.compile(r'="(.*)"', re.S)
+_FOOTER = re.compile(r"(?:grand )?totals?(?::? [\d,]+(?: \w+)?)?:?", re.I)
+_SEMICOLON_LISTS = ("mesh", "publication_types", "substances", "languages")
+
+
+@dataclass(frozen=True)
+class Table:
+    """The rows below a header. `unit` is what their numbers count: lines or a sheet's rows."""
+
+    header: list[str]
+    sample: list[list[str]]
+    rows: Iterator[Row]
+    unit: str
+
+    def guess(self) -> dict[str, str]:
+        """The header of each pickable field that was recognised."""
+        found = recognise(self.header)
+        return {name: self.header[found[name][0]] for name in PICKABLE_FIELDS if name in found}
+
+
+def header_rank(cells: Sequence[str], choice: ColumnChoice | None = None) -> int:
+    """How many fields a row names; none unless one of them can identify an article."""
+    found = recognise(cells, choice)
+    return len(found) if IDENTIFYING_FIELDS & found.keys() else 0
+
+
+def _usual_width(rows: Sequence[Row]) -> int:
+    widths = sorted(sum(map(bool, cells)) for _, cells in rows if any(cells))
+    return widths[len(widths) // 2] if widths else 0
+
+
+def table_from(rows: Iterator[Row], unit: str) -> Table:
+    """The header is the opening row that names most fields, or else the first full one."""
+    opening = list(islice((row for row in rows if any(row[1])), OPENING_ROWS))
+    ranks = [header_rank(cells) for _, cells in opening]
+    width = _usual_width(opening)
+    if max(ranks, default=0) < 2:
+        full = [sum(map(bool, cells)) >= min(width, 2) for _, cells in opening]
+        ranks = [rank * is_full for rank, is_full in zip(ranks, full, strict=True)]
+    if not any(ranks):
+        ranks = [sum(map(bool, cells)) >= width for _, cells in opening]
+    at = ranks.index(max(ranks)) if ranks else 0
+    below = opening[at + 1 :]
+    header = distinct_names(opening[at][1] if opening else [])
+    return Table(header, [cells for _, cells in below[:20]], chain(below, rows), unit)
+
+
+def delimited_table(source: Source) -> Table | None:
+    """The table in a text file, by the delimiter that gives the best header."""
+    lines = source.head.splitlines(keepends=True)
+
+    def opening(delimiter: str) -> list[Row]:
+        return list(islice(delimited_rows(lines, delimiter), OPENING_ROWS))
+
+    def merit(delimiter: str) -> tuple[int, int]:
+        rows = [row for row in opening(delimiter) if any(row[1])]
+        widths = [len(cells) for _, cells in rows]
+        usual = max(set(widths), key=widths.count, default=0)
+        regular = usual > 1 and widths.count(usual) > max(1, len(widths) * 0.6)
+        return max((header_rank(cells) for _, cells in rows), default=0), usual * regular
+
+    merits = {delimiter: merit(delimiter) for delimiter in DELIMITERS}
+    delimiter = max(merits, key=lambda mark: merits[mark])
+    if merits[delimiter] <= (1, 0) and not any(header_rank([line]) for line in lines[:3]):
+        return None
+    width = len(table_from(iter(opening(delimiter)), "line").header)
+    return table_from(delimited_rows(source.lines(), delimiter, width), "line")
+
+
+def read_table(table: Table, choice: ColumnChoice | None) -> Reading:
+    positions = recognise(table.header, choice)
+    _check_columns(table, positions, choice)
+    used = {at for name, places in positions.items() if name != "source_notes" for at in places}
+    extras = [(at, name) for at, name in enumerate(table.header) if at not in used]
+    if "abstract" not in positions and choice is None:
+        for name in _columns_of_text(table, positions, 300):
+            yield Problem(f"column “{name}”", "was not read; if it holds abstracts, name it so")
+    is_own = own_table.is_own(table.header) and not choice
+    width = len(table.header)
+    for number, raw in table.rows:
+        place = f"{table.unit} {number}"
+        cells = [cell.strip() for cell in raw]
+        if not any(cells) or _repeats_header(cells, positions, choice):
+            continue
+        if any(cells[width:]):
+            reason = f"has {len(cells)} cells under {width} headers; a separator is not quoted"
+            yield Problem(place, reason, lost=True)
+        elif _is_caption(cells, positions, width, table.unit):
+            yield Problem(place, f"“{max(cells, key=len)[:60]}” is not a record")
+        elif is_own:
+            row = dict(zip(table.header, cells, strict=False))
+            yield own_table.entry_of(row, place, guarded=table.unit == "line")
+        else:
+            cells += [""] * (width - len(cells))
+            yield from _entry(cells, positions, extras, place)
+
+
+def _check_columns(
+    table: Table, positions: dict[str, list[int]], choice: ColumnChoice | None
+) -> None:
+    listing = ", ".join(f"“{name[:40]}”" for name in table.header[:12])
+    for name, header in (choice or {}).items():
+        if header and name not in positions:
+            raise UnknownColumns(f"it has no column “{header}”. Its columns are {listing}.")
+    unnamed_titles = (
+        choice is None and "title" not in positions and _columns_of_text(table, positions, 30)
+    )
+    if unnamed_titles or not IDENTIFYING_FIELDS & positions.keys():
+        raise UnknownColumns(
+            f"none of its columns ({listing}) is known to hold the titles. "
+            "Choose the columns, or name them title, abstract, authors and year."
+        )
+
+
+def _columns_of_text(table: Table, positions: dict[str, list[int]], length: int) -> list[str]:
+    """Unrecognised columns whose cells are at least `length` long on average."""
+    known = {table.header[at] for at in chain.from_iterable(positions.values())}
+    known.update(labels.note_columns(table.header), labels.reason_columns(table.header))
+    return [
+        name
+        for at, name in enumerate(table.header)
+        if name not in known
+        and sum(len(row[at]) for row in table.sample if at < len(row)) > length * len(table.sample)
+    ]
+
+
+def _repeats_header(
+    cells: list[str], positions: dict[str, list[int]], choice: ColumnChoice | None
+) -> bool:
+    return max(map(len, cells)) < 100 and recognise(cells, choice) == positions
+
+
+def _is_caption(cells: list[str], positions: dict[str, list[int]], width: int, unit: str) -> bool:
+    """A divider, a remark or a total among the rows."""
+    filled = [at for at, cell in enumerate(cells) if cell]
+    if _FOOTER.fullmatch(cells[filled[0]]):
+        return True
+    if len(filled) > 1 or width == 1:
+        return False
+    text = cells[filled[0]]
+    if filled == positions.get("pmid"):
+        return not values.parse_pmid(text)
+    if filled == positions.get("doi"):
+        return not values.parse_doi(text)
+    if filled in (positions.get("title"), positions.get("abstract")):
+        return len(cells) == 1 and width > 2 and unit == "line"
+    return not labels.usual_verdict(text)
+
+
+def _entry(
+    cells: list[str], positions: dict[str, list[int]], extras: list[tuple[int, str]], place: str
+) -> Iterator[Entry | Problem]:
+    cells = [_unwrapped(cell) if cell.startswith("=") else cell for cell in cells]
+    fields: Fields = {}
+    for name, places in positions.items():
+        if texts := [cells[at] for at in places if cells[at].lower() not in PLACEHOLDERS]:
+            fields[name] = _split(name, texts)
+    others = {name: cells[at] for at, name in extras}
+    for at, name in extras:
+        if at in positions.get("source_notes", ()):
+            others[name] = "\n".join(labels.take_labels_from_notes([cells[at]])[0])
+    entry = build_entry(fields, place, others)
+    for name in ("pmid", "doi", "year"):
+        if name in fields and not getattr(entry.article, name) and fields[name][0].strip("0."):
+            reason = f"“{fields[name][0][:40]}” is no {PICKABLE_FIELDS[name]} and was left out"
+            yield Problem(place, reason)
+    yield entry
+
+
+def _unwrapped(cell: str) -> str:
+    """EBSCO writes `="text"` to keep Excel from reading numbers."""
+    match = _TEXT_FORMULA.fullmatch(cell)
+    return match[1] if match else cell
+
+
+def _split(name: str, texts: list[str]) -> list[str]:
+    if name == "authors":
+        return values.split_authors(_listed(texts[0]))
+    if name == "keywords":
+        return [term for text in texts for term in split_terms(_listed(text))]
+    if name in _SEMICOLON_LISTS:
+        return re.split(r"[;|\n]", _listed(texts[0]))
+    return texts
+
+
+def _listed(text: str) -> str:
+    """ASReview saves a list as Python prints it: `['a', 'b']`."""
+    if text.startswith(("['", '["', "[]")) and text.endswith("]"):
+        return re.sub(r"""['"], ['"]""", ";", text[2:-2]) + ";"
+    return text if ";" in text or " and " in text else text.replace("\n", ";")

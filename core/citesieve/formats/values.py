@@ -1,0 +1,127 @@
+"""Single values, from the many ways that exports spell them."""
+
+import re
+from functools import lru_cache
+from urllib.parse import unquote
+
+from citesieve import limits
+from citesieve.article import Heading, Qualifier
+from citesieve.formats.entries import UnreadableFile
+
+MONTH_NAMES = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_MONTHS = {name.lower(): number for number, name in enumerate(MONTH_NAMES, 1)}
+_MONTHS |= {"win": 1, "spr": 4, "sum": 7, "fal": 10, "aut": 10}
+
+_YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|2[01]\d\d)(?:[01]\d(?:[0-3]\d)?)?(?!\d)", re.ASCII)
+_DATE = re.compile(
+    r"(\d{4})(?:[-/ ]?([A-Za-z]{3,}|\d\d?(?!\d)|\d\d(?=\d\d$))(?:[/ ]?(\d\d?)|-(\d\d)$)?)?",
+    re.ASCII,
+)
+_GROUPED_NUMBER = re.compile(r"\d{1,3}(?:([,. '’\xa0\u202f])\d{3})(?:\1\d{3})*(?:[.,]00?)?")
+_PMID = re.compile(r"(?:pm(?:id)?|pubmed(?: id)?|medline)?[:\s]*'?(\d{1,9})(?:[.,]0+)?", re.I)
+_PUBMED_LINK = re.compile(
+    r"(?:pubmed\.ncbi\.nlm\.nih\.gov/|ncbi\.nlm\.nih\.gov/pubmed/(?:\?term=)?|[?&]list_uids=)"
+    r"(\d{1,9})(?![\d,])",
+    re.ASCII,
+)
+_DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:\.\d+)*/\S+", re.ASCII)
+_SECOND_IDENTIFIER = re.compile(r"[;,](?:10\.\d{4,9}/|s\d{4}-).*")
+_ISSN = re.compile(r"(?<![\d-])(\d{4})-?(\d{3}[\dXx])(?![\d-])")
+_LABEL = r"[A-Z]{3}[A-Z ,&/()'-]{0,60}: "
+_SECTION_BREAK = re.compile(rf"(?<=[.?!]) (?={_LABEL})")
+_FIRST_LABEL = re.compile(_LABEL)
+_INITIALS = re.compile(r"(?:[^\W\d_a-z]\.?[ -]?){1,4}(?: Jr\.?)?")
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def within_limit(text: str, place: str) -> str:
+    if len(text) > limits.MAX_FIELD_CHARACTERS:
+        raise UnreadableFile(
+            f"a field at {place} is over {limits.MAX_FIELD_CHARACTERS:,} characters long."
+        )
+    return text
+
+
+def _ungrouped(text: str) -> str:
+    """A whole number without the thousands separators of a spreadsheet."""
+    match = _GROUPED_NUMBER.fullmatch(text)
+    return re.sub(r"\D", "", re.sub(r"[.,]00?$", "", text)) if match else text
+
+
+def parse_year(text: str) -> int | None:
+    match = _YEAR.search(text) or _YEAR.search(_ungrouped(text))
+    return int(match[1]) if match else None
+
+
+@lru_cache(maxsize=20_000)
+def parse_date(text: str) -> str:
+    """A date that starts with its year, as PubMed writes them. A span counts as its start."""
+    match = _DATE.match(text)
+    if not match:
+        return str(parse_year(text) or "")
+    year, name, day = match[1], match[2] or "", int(match[3] or match[4] or 0)
+    month = int(name) if name.isdigit() else _MONTHS.get(name[:3].lower(), 0)
+    if not 1 <= month <= 12:
+        return year
+    return f"{year}-{month:02}-{day:02}" if 1 <= day <= 31 else f"{year}-{month:02}"
+
+
+def parse_pmid(text: str) -> str:
+    match = _PMID.fullmatch(_ungrouped(text.strip()))
+    return str(int(match[1]) or "") if match else pmid_in_link(text)
+
+
+def pmid_in_link(text: str) -> str:
+    match = _PUBMED_LINK.search(text)
+    return match[1].lstrip("0") if match else ""
+
+
+def parse_doi(text: str) -> str:
+    match = _DOI.search(unquote(text) if "%" in text else text)
+    return _SECOND_IDENTIFIER.sub("", match[0].lower()).rstrip(".,;") if match else ""
+
+
+def parse_pmcid(text: str) -> str:
+    match = re.search(r"PMC\d+", text, re.I)
+    return match[0].upper() if match else ""
+
+
+def parse_issns(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(f"{left}-{right.upper()}" for left, right in _ISSN.findall(text)))
+
+
+def in_sections(text: str) -> str:
+    """An abstract with each paragraph and each labelled section on a line of its own."""
+    text = "\n".join(filter(None, map(one_line, text.split("\n"))))
+    sections = _SECTION_BREAK.split(text)
+    return "\n".join(sections) if len(sections) > 2 or _FIRST_LABEL.match(text) else text
+
+
+@lru_cache(maxsize=50_000)
+def parse_heading(text: str) -> Heading:
+    """`Heading/qualifier`, with a star before or after each major part."""
+    name, *qualifiers = (part.strip() for part in text.split("/"))
+    return Heading(
+        name.strip("* "),
+        "",
+        "*" in name,
+        tuple(Qualifier(part.strip("* "), "", "*" in part) for part in qualifiers if part),
+    )
+
+
+def split_authors(text: str) -> list[str]:
+    """Names in one cell: `A; B`, `A and B`, `Li W, Dou Z` or `Li, W., Dou, Z.`."""
+    for separator in (";", "|", "//", " and "):
+        if separator in text:
+            return text.split(separator)
+    parts = [part.strip().removeprefix("& ") for part in text.split(",") if part.strip()]
+    if all(" " in part and not _INITIALS.fullmatch(part) for part in parts):
+        # Two parts may also be one person, as in "Van Dam, Jan Willem".
+        has_initials = any(_INITIALS.fullmatch(word) for word in text.replace(",", " ").split()[:2])
+        return parts if len(parts) > 2 or has_initials else [text]
+    if len(parts) % 2 == 0 and not any(map(_INITIALS.fullmatch, parts[::2])):
+        return [f"{last}, {given}" for last, given in zip(parts[::2], parts[1::2], strict=True)]
+    return parts if len(parts) > 3 else [text]
