@@ -1,0 +1,100 @@
+"""Finished evaluations as plain values, for the window, the command line and the report."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from citesieve.evaluation.comparison import Comparison
+from citesieve.evaluation.performance import Performance
+from citesieve.evaluation.rates import Confusion
+from citesieve.learning.settings import Settings
+
+
+@dataclass(frozen=True)
+class BooleanResult:
+    """A Boolean filter on the tested articles. Those of one `category` are shown together."""
+
+    name: str
+    title: str
+    category: str
+    purpose: str
+    is_clinical_query: bool
+    comparisons: tuple[Comparison, ...]
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def counts(self) -> Confusion:
+        return self.comparisons[0].boolean
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """A filter's held-out performance. `choices` holds each fold's polynomial degree and C."""
+
+    name: str
+    settings: Settings
+    performance: Performance
+    booleans: tuple[BooleanResult, ...] = ()
+    choices: tuple[tuple[int, float], ...] = ()
+    caveats: tuple[str, ...] = ()
+
+    def booleans_of(self, category: str) -> list[BooleanResult]:
+        return [boolean for boolean in self.booleans if boolean.category == category]
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """A frozen filter's cross-validated estimate, beside its test on articles it never saw.
+
+    `category` names the Boolean filters that suit the question.
+    """
+
+    name: str
+    created: str
+    category: str
+    estimate: Evaluation
+    test: Evaluation
+
+    @property
+    def held_up(self) -> bool:
+        return self.test.performance.auc.value >= min(self.estimate.performance.fold_aucs)
+
+
+class QuestionSummary(NamedTuple):
+    """One line of the overview: the question's current filter and its latest validation."""
+
+    question: str
+    evaluation: Evaluation | None
+    validation: Validation | None
+
+
+class StudyKind(StrEnum):
+    UTILITY = "utility"
+    SYSTEMS = "systems"
+    ALPHA = "alpha"
+    RESAMPLES = "resamples"
+
+
+class Spread(NamedTuple):
+    mean: float
+    lowest: float
+    highest: float
+
+
+class Trial(NamedTuple):
+    """One setting of a study over its repeats."""
+
+    label: str
+    value: float
+    normalized_utility: Spread
+    recall: Spread
+    reading_load: Spread
+
+
+@dataclass(frozen=True)
+class Study:
+    kind: StudyKind
+    settings: Settings
+    repeats: int
+    trials: tuple[Trial, ...]
+    caveats: tuple[str, ...] = ()

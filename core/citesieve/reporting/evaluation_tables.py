@@ -1,0 +1,157 @@
+"""The tables of an evaluation as plain text, the same in the window, the terminal and the report."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from citesieve.evaluation.performance import Performance
+from citesieve.evaluation.rates import Confusion, Estimate, percent_text
+from citesieve.evaluation.results import (
+    BooleanResult,
+    Evaluation,
+    QuestionSummary,
+    Spread,
+    Study,
+    StudyKind,
+    Validation,
+)
+from citesieve.reporting.evaluation_text import auc_text, fold_range_text
+
+NOTHING = "–"
+_COMPARISON_HEADER = [
+    "Filter",
+    "Matched on",
+    "Sensitivity",
+    "Specificity",
+    "Precision",
+    "Gain",
+    "Result",
+]
+_VARIED = {
+    StudyKind.UTILITY: "U_r",
+    StudyKind.SYSTEMS: "System",
+    StudyKind.ALPHA: "Terms kept",
+    StudyKind.RESAMPLES: "Resamples",
+}
+
+
+class Table(NamedTuple):
+    header: list[str]
+    rows: list[list[str]]
+
+
+def figures_table(evaluation: Evaluation, point: int | None = None) -> Table:
+    """The headline figures, at a point of the curve or else at the filter's own threshold."""
+    rows = [list(row) for row in _figures(evaluation.performance, point).items()]
+    rows += [
+        [f"Fold {fold} chose", f"degree {degree}, C = {cost:g}"]
+        for fold, (degree, cost) in enumerate(evaluation.choices, 1)
+    ]
+    return Table(["Figure", "Held out (95% interval)"], rows)
+
+
+def comparison_table(booleans: Sequence[BooleanResult]) -> Table:
+    """Each Boolean filter, and under it the learned filter at the matched threshold."""
+    rows = []
+    for boolean in booleans:
+        for row in boolean.comparisons:
+            rows.append([boolean.title, "", *_rates(row.boolean), "", ""])
+            rows.append(
+                ["Learned filter", row.match, *_rates(row.learned), _gain(row.gain), row.outcome]
+            )
+    return Table(_COMPARISON_HEADER, [list(map(str, row)) for row in rows])
+
+
+def validation_table(validation: Validation) -> Table:
+    estimate, test = (_figures(e.performance) for e in (validation.estimate, validation.test))
+    rows = [[name, value, test.get(name, NOTHING)] for name, value in estimate.items()]
+    return Table(["Figure", "Cross-validated", "Prospective"], rows)
+
+
+def overlay_table(evaluations: Sequence[Evaluation]) -> Table:
+    shown = ["Articles", "AUC", "Recall", "Reading load", "Normalised utility"]
+    rows = []
+    for evaluation in evaluations:
+        figures, settings = _figures(evaluation.performance), evaluation.settings
+        described = [evaluation.name, settings.recipe.value, f"{settings.utility:g}"]
+        rows.append([*described, *(figures[name] for name in shown)])
+    return Table(["Filter", "Recipe", "U_r", *shown], rows)
+
+
+def study_table(study: Study) -> Table:
+    rows = [
+        [
+            trial.label,
+            _spread(trial.normalized_utility, ".3f"),
+            _spread(trial.recall, ".1%"),
+            _spread(trial.reading_load, ".1%"),
+        ]
+        for trial in study.trials
+    ]
+    return Table([_VARIED[study.kind], "Normalised utility", "Recall", "Reading load"], rows)
+
+
+def overview_table(questions: Sequence[QuestionSummary]) -> Table:
+    """Each question's estimate beside its prospective test, which share one frozen filter."""
+    header = ["Question", "Trained on", "AUC", "Fold range", "Tested on", "Prospective AUC"]
+    rows = []
+    for question, evaluation, validation in questions:
+        row = [question]
+        if estimate := validation.estimate if validation else evaluation:
+            figures = _figures(estimate.performance)
+            row += [figures["Articles"], figures["AUC"], figures["Fold range"]]
+        else:
+            row += ["No filter yet", NOTHING, NOTHING]
+        if validation:
+            figures = _figures(validation.test.performance)
+            row += [figures["Articles"], figures["AUC"], "Yes" if validation.held_up else "No"]
+        else:
+            row += ["Not validated yet", NOTHING, NOTHING]
+        rows.append(row)
+    return Table([*header, "Held up"], rows)
+
+
+def overview_comparison_table(questions: Sequence[QuestionSummary]) -> Table:
+    """Each validated question against its Boolean filters, on the test articles."""
+    rows = [
+        [question, *row]
+        for question, _, validation in questions
+        if validation
+        for row in comparison_table(validation.test.booleans_of(validation.category)).rows
+    ]
+    return Table(["Question", *_COMPARISON_HEADER], rows)
+
+
+def _figures(performance: Performance, point: int | None = None) -> dict[str, str]:
+    operating = performance.at(point)
+    counts = operating.counts
+    figures = {
+        "Articles": f"{len(performance.scores):,} ({counts.includes:,} included)",
+        "AUC": auc_text(performance.auc),
+        "Fold range": fold_range_text(performance),
+        "Recall": percent_text(counts.sensitivity),
+        "Specificity": percent_text(counts.specificity),
+        "Precision": percent_text(counts.precision),
+        "Reading load": f"{operating.reading_load:.1%}",
+        "Normalised utility": f"{operating.normalized_utility:.3f}",
+    }
+    if len(performance.fold_curves) == 1:
+        del figures["Fold range"]
+    if performance.prevalence is not None:
+        if operating.precision is not None:
+            figures["Precision"] = f"{operating.precision:.1%}"
+        for name in ("Precision", "Reading load", "Normalised utility"):
+            figures[name] += f" at {100 * performance.prevalence:.3g}% prevalence"
+    return figures
+
+
+def _rates(counts: Confusion) -> list[str]:
+    return [percent_text(r) for r in (counts.sensitivity, counts.specificity, counts.precision)]
+
+
+def _gain(gain: Estimate) -> str:
+    value, low, high = (f"{100 * part:+.1f}" for part in gain)
+    return f"{value} ({low} to {high})"
+
+
+def _spread(spread: Spread, form: str) -> str:
+    return f"{spread.mean:{form}} ({spread.lowest:{form}} to {spread.highest:{form}})"

@@ -1,0 +1,92 @@
+"""Evaluations in the words of a reviewer, and what each statistic means."""
+
+from citesieve.evaluation.performance import Performance
+from citesieve.evaluation.rates import Estimate
+from citesieve.evaluation.results import StudyKind, Validation
+
+FEW_TEST_INCLUDES = 10
+
+HELP = {
+    "AUC": "The chance that a random include scores above a random exclude: 0.5 is guessing and "
+    "1 is perfect. The mean over the folds, with its 95% interval.",
+    "Fold range": "The lowest and highest AUC among the folds.",
+    "Recall": "The share of the includes that the filter finds; also called sensitivity.",
+    "Sensitivity": "The share of the includes that the filter finds, with its 95% interval.",
+    "Specificity": "The share of the excludes that the filter spares you, with its 95% interval.",
+    "Precision": "The share of includes among the articles that the filter gives you to read.",
+    "Reading load": "The share of all articles that the filter gives you to read.",
+    "Normalised utility": "(U_r × includes found − excludes read) ÷ (U_r × all includes). "
+    "1 is perfect, and 0 is no better than reading nothing.",
+    "Matched on": "The learned filter's threshold is moved until this rate is at least the "
+    "Boolean filter's. The other rate is then compared.",
+    "Gain": "Learned minus Boolean in the compared rate, in percentage points, with a paired "
+    "95% interval. Only an interval that leaves out 0 is a clear difference.",
+    "Held up": "Yes when the prospective AUC is no lower than that of the worst fold.",
+    "U_r": "How many irrelevant articles you would read to avoid missing one relevant article.",
+}
+STUDIES = {
+    StudyKind.UTILITY: (
+        "What U_r should I choose?",
+        "A higher U_r finds more includes and gives you more to read. Take the lowest value "
+        "whose recall you can accept.",
+    ),
+    StudyKind.SYSTEMS: (
+        "The five systems",
+        "Ways of telling an SVM that a miss costs more than a false alarm, all on the same terms.",
+    ),
+    StudyKind.ALPHA: (
+        "Term selection (α)",
+        "Whether keeping only the terms that pass a chi-square test helps on your articles.",
+    ),
+    StudyKind.RESAMPLES: (
+        "Number of resamples",
+        "More voting members make the filter depend less on the luck of its samples.",
+    ),
+}
+TOPIC_CAVEAT = (
+    "These filters look for study designs, so beating them on a topic's decisions proves little."
+)
+
+
+def auc_text(auc: Estimate) -> str:
+    return f"{auc.value:.3f} ({auc.low:.3f} to {auc.high:.3f})"
+
+
+def fold_range_text(performance: Performance) -> str:
+    return f"{min(performance.fold_aucs):.3f} to {max(performance.fold_aucs):.3f}"
+
+
+def reading_sentence(performance: Performance, point: int | None = None) -> str:
+    """What a threshold would have meant for the tested articles."""
+    operating = performance.at(point)
+    counts = operating.counts
+    sentence = (
+        f"You would read {counts.selected:,} of these {len(performance.scores):,} articles "
+        f"and miss {counts.false_negatives:,} of the {counts.includes:,} included."
+    )
+    if performance.prevalence is None:
+        return sentence
+    includes = 1000 * performance.prevalence
+    missed = includes * counts.false_negatives / counts.includes
+    return (
+        f"{sentence} At the expected prevalence, that is {1000 * operating.reading_load:,.0f} "
+        f"read and {missed:.1f} of {includes:.1f} missed per 1,000 articles."
+    )
+
+
+def verdict_sentence(validation: Validation) -> str:
+    estimate, test = validation.estimate.performance, validation.test.performance
+    lowest, highest = min(estimate.fold_aucs), max(estimate.fold_aucs)
+    place = "above" if test.auc.value > highest else "within" if validation.held_up else "below"
+    sentences = [
+        f"The filter {'held up' if validation.held_up else 'did not hold up'}: its prospective "
+        f"AUC of {test.auc.value:.3f} is {place} the folds' range, {fold_range_text(estimate)}."
+    ]
+    if test.auc.low < lowest <= test.auc.high:
+        sentences.append(
+            f"The 95% interval, {test.auc.low:.3f} to {test.auc.high:.3f}, "
+            "leaves room for the opposite verdict."
+        )
+    if test.curve.includes < FEW_TEST_INCLUDES:
+        sentences.append(f"With only {test.curve.includes} included, this is a weak test.")
+    return " ".join(sentences)
