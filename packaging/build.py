@@ -1,0 +1,33 @@
+"""Build the standalone bundle for this system, as a folder and an archive in dist/."""
+
+import platform
+import shutil
+import subprocess
+import sys
+
+from environment import ROOT, prepare
+
+DIST = ROOT / "dist"
+ICONS = ROOT / "resources/citesieve_resources/icons"
+
+
+def main() -> None:
+    python = prepare() / "python"
+    subprocess.run([python, "-m", "pip", "install", "pyinstaller>=6.16,<7"], check=True)
+    recipe = ROOT / "packaging/citesieve.spec"
+    subprocess.run([python, "-m", "PyInstaller", "--noconfirm", recipe], cwd=ROOT, check=True)
+
+    system = platform.system().lower()
+    bundle = DIST / ("CiteSieve.app" if system == "darwin" else "citesieve")
+    if system != "darwin":
+        shutil.copytree(ROOT / "packaging" / system, bundle, dirs_exist_ok=True)
+        shutil.copy(ICONS / "citesieve.svg", bundle)
+        shutil.copy(ROOT / "LICENSE", bundle)
+    name = DIST / f"citesieve-{system}-{platform.machine().lower()}"
+    # A zip file would lose the links and permissions that the other systems need.
+    kind = "zip" if sys.platform == "win32" else "gztar"
+    print("Built", shutil.make_archive(str(name), kind, DIST, bundle.name))
+
+
+if __name__ == "__main__":
+    main()
