@@ -12,7 +12,7 @@ from citesieve.learning.arrays import Flags, Floats, Integers
 
 
 class Operating(NamedTuple):
-    """One threshold. `counts` are as observed; the rest is reweighted to any expected prevalence."""
+    """One threshold. `counts` are as observed; the rest follows any expected prevalence."""
 
     counts: Confusion
     precision: float | None

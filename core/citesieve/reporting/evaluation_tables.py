@@ -1,4 +1,4 @@
-"""The tables of an evaluation as plain text, the same in the window, the terminal and the report."""
+"""The tables of an evaluation as plain text, for the window, the terminal and the report."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,0 +1,35 @@
+"""Invented articles, of which the includes tend to read like trials."""
+
+import random
+
+import numpy as np
+
+from citesieve.article import Article, Heading
+
+TRIAL_WORDS = ["randomized", "placebo", "blinded", "allocation", "trial", "controlled"]
+OTHER_WORDS = ["cohort", "registry", "survey", "rats", "series", "editorial"]
+COMMON_WORDS = ["patients", "asthma", "outcome", "dose", "children", "airway", "clinic", "weeks"]
+
+
+def trial_articles(count, seed=0, indexed=True):
+    """Every fourth is an include, and the years run from 2010 to 2019."""
+    generator = random.Random(seed)
+    labels = np.arange(count) % 4 == 0
+    articles = []
+    for number, label in enumerate(labels):
+        leaning = 0.72 if label else 0.25
+        words = [
+            generator.choice(TRIAL_WORDS if generator.random() < leaning else OTHER_WORDS)
+            for _ in range(6)
+        ]
+        kind = "Randomized Controlled Trial" if generator.random() < leaning else "Journal Article"
+        articles.append(
+            Article(
+                title=f"Invented study {seed}-{number}",
+                abstract=" ".join(words + generator.sample(COMMON_WORDS, 4)),
+                year=2010 + 10 * number // count,
+                mesh=(Heading("Asthma"),) * indexed,
+                publication_types=(kind,) * indexed,
+            )
+        )
+    return articles, labels
