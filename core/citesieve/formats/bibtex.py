@@ -49,13 +49,13 @@ _SYMBOLS = {"textless": "<", "textgreater": ">", "textbar": "|"}
 
 
 def read(source: Source) -> Reading:
-    import bibtexparser
+    from bibtexparser.entrypoint import parse_string
 
     # Its failures are reported as problems, with their line.
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
     strings: dict[str, str] = {}
     for number, text in _blocks(source.lines()):
-        library = bibtexparser.parse_string(text, parse_stack=[])
+        library = parse_string(text, parse_stack=[])
         strings |= {item.key.lower(): item.value for item in library.strings}
         entries: list[Any] = list(library.entries)
         for failed in library.failed_blocks:

@@ -42,6 +42,7 @@ _FIELDS = {
     "EndNote label": ("F", "label"),
     "note": ("<", "research-notes"),
 }
+_EXTRAS = ["EndNote label", "note"]
 _TAGS = {name: tuple(tags) for name, (tags, _) in _FIELDS.items()}
 _PATHS = {name: paths.split() for name, (_, paths) in _FIELDS.items()}
 _KNOWN_PATHS = {path for paths in _PATHS.values() for path in paths}
@@ -68,5 +69,5 @@ def _entry(fields: Fields, place: str) -> Entry:
     fields["database"] = fields.get("database", []) + fields.pop("provider", [])
     if "scopus" in " ".join(fields["database"]).lower():
         fields["pmid"] = fields.get("pmcid", [])
-    extras = {name: fields.pop(name)[0] for name in ("EndNote label", "note") if name in fields}
+    extras = {name: fields.pop(name)[0] for name in _EXTRAS if name in fields}
     return build_entry(fields, place, extras)

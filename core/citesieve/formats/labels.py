@@ -1,7 +1,8 @@
 """Decisions as other tools, old spreadsheets and our own exports write them."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 
 from citesieve.article import Verdict
 
@@ -53,12 +54,20 @@ def column_key(name: str) -> str:
 
 def label_key(value: str) -> str:
     """A label without its case or a spreadsheet's decimals; empty when it means unscreened."""
-    key = re.sub(r"(?<=\d)[.,]0+$", "", " ".join(value.casefold().replace("−", "-").split()))
+    key = re.sub(r"(?<=\d)[.,]0+$", "", " ".join(value[:200].casefold().replace("−", "-").split()))
     return "" if key in _UNSCREENED else key
 
 
 def usual_verdict(value: str) -> Verdict | None:
     return _VERDICTS.get(label_key(value))
+
+
+def final_label(extras: Mapping[str, str]) -> str:
+    """The 1, 0 or blank that our own decision columns amount to."""
+    abstract, full_text = extras.get("decision", ""), extras.get("full_text_decision", "")
+    moved_on = abstract in (Verdict.INCLUDE, Verdict.MAYBE)
+    final = full_text if moved_on and full_text in (Verdict.INCLUDE, Verdict.EXCLUDE) else abstract
+    return {"include": "1", "exclude": "0"}.get(final, "")
 
 
 def _ranked(columns: Iterable[str], keys: tuple[str, ...]) -> list[str]:
@@ -106,3 +115,28 @@ def _add_rayyan_part(labels: dict[str, str], kind: str, text: str) -> None:
         labels[RAYYAN_REASONS] = text
     else:
         labels[RAYYAN_NOTES] = f"{labels.get(RAYYAN_NOTES, '')}\n{text}".strip()
+
+
+class LabelTally:
+    """Counts the values of each column until it proves to be free text."""
+
+    MAX_VALUES = 40
+
+    def __init__(self) -> None:
+        self._counts: dict[str, Counter[str]] = {}
+
+    def add(self, extras: Mapping[str, str]) -> None:
+        for column, value in extras.items():
+            counts = self._counts.setdefault(column, Counter())
+            if len(counts) <= self.MAX_VALUES and (key := label_key(value)):
+                counts[key] += 1
+
+    def columns(self) -> list[str]:
+        return list(self._counts)
+
+    def free_text(self) -> list[str]:
+        return [column for column, counts in self._counts.items() if len(counts) > self.MAX_VALUES]
+
+    def labels(self) -> dict[str, Counter[str]]:
+        counted = self._counts.items()
+        return {column: counts for column, counts in counted if 0 < len(counts) <= self.MAX_VALUES}

@@ -13,7 +13,7 @@ from citesieve.formats.tables import Table, delimited_table, header_rank, read_t
 from citesieve.formats.workbooks import workbook_table
 
 PUBMED_FORMAT, PUBMED_XML = "PubMed format", "PubMed XML"
-WEB_OF_SCIENCE, IDENTIFIER_LIST = "Web of Science", "PMID or DOI list"
+WEB_OF_SCIENCE, WORKBOOK = "Web of Science", "Excel workbook"
 _INSTEAD = "Export the search as RIS, or from PubMed with Save > Format: PubMed."
 
 
@@ -55,11 +55,11 @@ _PUBMED_TEXT = _sign(r"\A\s*\d+[.:] [^\n]*(?s:.{0,20000}?)\bPMID:\s\d")
 
 
 def recognise(source: Source, columns: ColumnChoice | None) -> Recognised:
-    for start, reason in _UNSUITABLE_BYTES.items():
-        if source.sample.startswith(start):
+    for magic, reason in _UNSUITABLE_BYTES.items():
+        if source.sample.startswith(magic):
             raise UnreadableFile(reason)
     if source.sample.startswith(b"PK\x03\x04"):
-        return _tabular("Excel workbook", *workbook_table(source), columns)
+        return _tabular(WORKBOOK, *workbook_table(source), columns)
     head = source.head
     if not head.strip():
         raise UnreadableFile("it is empty.")
@@ -103,5 +103,5 @@ def _untagged(source: Source, columns: ColumnChoice | None) -> Recognised:
     if table and (not is_list or (len(table.header) > 1 and header_rank(table.header))):
         return _tabular("Table", table, [], columns)
     if is_list:
-        return Recognised(IDENTIFIER_LIST, identifiers.read(source))
+        return Recognised("PMID or DOI list", identifiers.read(source))
     raise UnreadableFile(f"it is in no format that CiteSieve knows. {_INSTEAD}")

@@ -166,7 +166,7 @@ def _restored(entry: Entry, text: str) -> Entry:
     return Entry(replace(entry.article, **changes), entry.place, extras)
 
 
-def _checked(name: str, value: Any) -> object:
+def _checked(name: str, value: Any) -> Any:
     if name == "year":
         return values.parse_year(str(value))
     if name == "mesh":
