@@ -1,0 +1,64 @@
+"""The `citesieve-cli` program."""
+
+import multiprocessing
+import pkgutil
+import sys
+
+import click
+
+from citesieve.errors import CiteSieveError
+from citesieve.version import VERSION
+
+# Named rather than imported, so that `status` does not wait for scikit-learn to load.
+COMMANDS = {
+    "import": "files:import_files",
+    "fetch": "pubmed:fetch",
+    "label": "files:label",
+    "status": "status:status",
+    "search": "queries:search",
+    "duplicates": "duplicates:duplicates",
+    "train": "filters:train",
+    "apply": "filters:apply",
+    "evaluate": "evaluation:evaluate",
+    "compare": "evaluation:compare",
+    "validate": "evaluation:validate",
+    "study": "evaluation:study",
+    "overview": "evaluation:overview",
+    "simulate": "simulation:simulate",
+    "question": "questions:question",
+    "export": "files:export",
+    "report": "report:report",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = pkgutil.resolve_name(f"citesieve.cli.{COMMANDS[cmd_name]}")
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        """Every failure becomes one plain line."""
+        try:
+            return super().invoke(ctx)
+        except click.UsageError as error:
+            failure = click.ClickException(" ".join(error.format_message().split()))
+            failure.exit_code = error.exit_code
+            raise failure from error
+        except (CiteSieveError, OSError) as error:
+            raise click.ClickException(" ".join(str(error).split())) from error
+
+
+@click.group(cls=Commands)
+@click.version_option(VERSION, prog_name="CiteSieve")
+def cli() -> None:
+    """Screen citations for a systematic review, from scripts."""
+
+
+def main() -> None:
+    multiprocessing.freeze_support()
+    cli(sys.argv[1:], prog_name="citesieve-cli")

@@ -1,0 +1,58 @@
+"""Articles as stored text, and the best of several records of one article."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import fields
+from operator import attrgetter
+from typing import Any
+
+from citesieve.article import Article, Heading, Qualifier
+
+_FIELDS = tuple(field.name for field in fields(Article))
+_values = attrgetter(*_FIELDS)
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+_POOLED = ("keywords", "publication_types", "retraction_notices", "source_notes", "entities")
+
+
+def encode(article: Article) -> str:
+    return _encode(
+        {name: value for name, value in zip(_FIELDS, _values(article), strict=True) if value}
+    )
+
+
+def decode(text: str) -> Article:
+    values: dict[str, Any] = json.loads(text)
+    for name, value in values.items():
+        if name == "mesh":
+            values[name] = tuple(
+                Heading(heading, ui, major, tuple(map(Qualifier._make, qualifiers)))
+                for heading, ui, major, qualifiers in value
+            )
+        elif type(value) is list:
+            values[name] = tuple(value)
+    return Article(**values)
+
+
+def best_of(records: Sequence[Article]) -> Article:
+    """Each field from the best record that has it: indexed ones first, then the later revision."""
+    if len(records) == 1:
+        return records[0]
+    ranked = sorted(
+        records,
+        key=lambda record: (bool(record.mesh), bool(record.pmid), record.revision_date),
+        reverse=True,
+    )
+    values: dict[str, Any] = {}
+    for name in _FIELDS:
+        given = [value for record in ranked if (value := getattr(record, name))]
+        if not given:
+            continue
+        if name in _POOLED:
+            values[name] = tuple(dict.fromkeys(item for items in given for item in items))
+        elif name == "abstract":
+            # Some databases cut abstracts short; a copyright line is no reason to switch.
+            longest = max(given, key=len)
+            values[name] = longest if len(longest) > 1.25 * len(given[0]) else given[0]
+        else:
+            values[name] = given[0]
+    return Article(**values)

@@ -1,0 +1,110 @@
+"""Deciding on articles, and writing notes on them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from citesieve.article import Stage, Verdict
+from citesieve.project.log import Draft, Event, Kind
+from citesieve.project.project import Project
+from citesieve.review.outcomes import Origin
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def decide(
+    project: Project,
+    articles: Sequence[int],
+    verdict: Verdict | None,
+    *,
+    stage: Stage = Stage.ABSTRACT,
+    reason: str = "",
+    origin: Origin = Origin.PICKED,
+    detail: str = "",
+    reviewer: str = "",
+) -> None:
+    """Replace one reviewer's decisions, by default those of the one at work. None clears them."""
+    who = reviewer or project.reviewer
+    data = _data(verdict, stage, reason, origin, detail)
+    label = f"{verdict or 'clear'} {counted(len(articles), 'article')}"
+    with project.action(label):
+        project.append(*_replacements(project, Kind.DECISION, articles, data, who, of_all=False))
+
+
+def record_consensus(
+    project: Project,
+    article: int,
+    verdict: Verdict | None,
+    *,
+    stage: Stage = Stage.ABSTRACT,
+    reason: str = "",
+) -> None:
+    """Settle an article for everyone; each screener's own decision is kept."""
+    data = _data(verdict, stage, reason, Origin.PICKED, "")
+    with project.action("the consensus"):
+        project.append(
+            *_replacements(project, Kind.CONSENSUS, [article], data, project.reviewer, of_all=True)
+        )
+
+
+def exclude_by_automation(project: Project, articles: Sequence[int], automation: str) -> None:
+    """`automation` is "filter" or "stop". Any person's decision overrules it."""
+    with project.action(f"exclude {counted(len(articles), 'article')} by automation"):
+        decide(project, articles, Verdict.EXCLUDE, origin=Origin.AUTOMATION, detail=automation)
+
+
+def _data(
+    verdict: Verdict | None, stage: Stage, reason: str, origin: Origin, detail: str
+) -> dict[str, str]:
+    return {
+        "stage": stage,
+        "verdict": verdict or "",
+        "reason": reason.strip() if verdict == Verdict.EXCLUDE else "",
+        "origin": origin,
+        "detail": detail,
+    }
+
+
+def _replacements(
+    project: Project,
+    kind: Kind,
+    articles: Iterable[int],
+    data: dict[str, str],
+    reviewer: str,
+    *,
+    of_all: bool,
+) -> Iterator[Draft]:
+    """One event for each record that had a decision, so that none is lost if they are unmerged."""
+    question, log = project.question, project.log
+    catalog, uuid_of = project.catalog, project.records.uuid_of
+
+    def in_slot(event: Event) -> bool:
+        return (
+            event.question == question
+            and (of_all or event.reviewer == reviewer)
+            and event.data.get("stage") == data.get("stage")
+        )
+
+    for article in articles:
+        subjects = [uuid_of[record] for record in catalog.members(catalog.article_of[article])]
+        earlier = {subject: list(filter(in_slot, log.all(kind, subject))) for subject in subjects}
+        for subject in [subject for subject in subjects if earlier[subject]] or subjects[:1]:
+            yield Draft(kind, subject, data, question, earlier[subject], reviewer)
+
+
+def write_note(project: Project, article: int, text: str, reviewer: str = "") -> None:
+    who = reviewer or project.reviewer
+    with project.action():
+        if text.strip() != notes(project, article).get(who, ""):
+            data = {"text": text.strip()}
+            project.append(*_replacements(project, Kind.NOTE, [article], data, who, of_all=False))
+
+
+def notes(project: Project, article: int) -> dict[str, str]:
+    """Reviewer's uuid to their note; those on merged duplicates are joined."""
+    texts: dict[str, dict[str, None]] = {}
+    for subject in project.record_uuids(article):
+        for event in project.log.standing(Kind.NOTE, subject, project.question):
+            if event.data["text"]:
+                texts.setdefault(event.reviewer, {})[event.data["text"]] = None
+    return {reviewer: "\n".join(own) for reviewer, own in texts.items()}

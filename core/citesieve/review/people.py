@@ -1,0 +1,47 @@
+"""The reviewers of a project, and who is at work in this copy."""
+
+from citesieve.errors import CiteSieveError
+from citesieve.project.log import Draft, Kind, new_uuid
+from citesieve.project.project import Project
+
+
+def names(project: Project, kind: Kind) -> dict[str, str]:
+    """Uuid to name for the reviewers or the questions, oldest first."""
+    subjects = dict.fromkeys(event.subject for event in project.log.all(kind))
+    current = (project.log.current(kind, subject) for subject in subjects)
+    return {event.subject: event.data["name"] for event in current if event}
+
+
+def named(project: Project, kind: Kind, name: str) -> str | None:
+    wanted = name.strip().casefold()
+    known = names(project, kind).items()
+    return next((uuid for uuid, own in known if own.casefold() == wanted), None)
+
+
+def give_name(project: Project, kind: Kind, uuid: str, name: str) -> Draft:
+    if not name.strip():
+        raise CiteSieveError(f"Give the {kind} a name.")
+    if named(project, kind, name) not in (None, uuid):
+        raise CiteSieveError(f"There is already a {kind} called {name.strip()}.")
+    return project.log.replacement(kind, uuid, {"name": name.strip()})
+
+
+def reviewers(project: Project) -> dict[str, str]:
+    return names(project, Kind.REVIEWER)
+
+
+def reviewer_named(project: Project, name: str) -> str:
+    """The uuid of the reviewer with this name, who is added if new."""
+    uuid = named(project, Kind.REVIEWER, name)
+    if uuid is None:
+        uuid = new_uuid()
+        project.append(give_name(project, Kind.REVIEWER, uuid, name))
+    return uuid
+
+
+def rename_reviewer(project: Project, reviewer: str, name: str) -> None:
+    project.append(give_name(project, Kind.REVIEWER, reviewer, name))
+
+
+def switch_reviewer(project: Project, reviewer: str) -> None:
+    project.set_local("reviewer", reviewer)
