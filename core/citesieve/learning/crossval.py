@@ -11,8 +11,8 @@ from citesieve.learning.arrays import Flags, Integers
 from citesieve.learning.estimator import Method
 from citesieve.learning.filter import Filter
 from citesieve.learning.fitting import fit
-from citesieve.learning.folds import FOLDS, assign_folds
-from citesieve.learning.heldout import HeldOut
+from citesieve.learning.folds import assign_folds
+from citesieve.learning.heldout import FOLDS, HeldOut
 from citesieve.learning.settings import Settings
 from citesieve.learning.terms import Corpus
 from citesieve.learning.thresholds import threshold_for_recall

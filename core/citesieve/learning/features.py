@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
-from scipy.sparse import hstack
-from scipy.special import chdtri
+import scipy
 
 from citesieve.learning.arrays import Flags, Floats, Integers, Sparse
 from citesieve.learning.settings import Recipe, Settings
@@ -55,7 +54,7 @@ class Features:
 
     def vectors(self, corpus: Corpus) -> Sparse:
         """One row an article, which depends on no other article of the corpus."""
-        vectors = hstack([block.counts(corpus) for block in self.blocks], format="csr")
+        vectors = scipy.sparse.hstack([block.counts(corpus) for block in self.blocks], format="csr")
         if self.weighting is Weighting.BINARY:
             vectors.data[:] = 1
             return vectors
@@ -89,7 +88,7 @@ def _learn_block(
     if settings.alpha_used < 1:
         includes_with = np.bincount(counts[labels].indices, minlength=width)
         statistic = chi_square(includes_with, articles_with, int(labels.sum()), size)
-        keep &= statistic > chdtri(1, settings.alpha_used)
+        keep &= statistic > scipy.special.chdtri(1, settings.alpha_used)
 
     match _WEIGHTINGS[settings.recipe]:
         case Weighting.BINARY:

@@ -4,8 +4,7 @@ import numpy as np
 from sklearn.model_selection import StratifiedKFold
 
 from citesieve.learning.arrays import Flags, Integers
-
-FOLDS = 5
+from citesieve.learning.heldout import FOLDS
 
 
 def assign_folds(labels: Flags, seed: int) -> Integers:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from citesieve.learning.arrays import Flags, Floats, Integers
 from citesieve.learning.filter import Choice
 
+FOLDS = 5
+
 
 @dataclass(frozen=True, eq=False)
 class HeldOut:

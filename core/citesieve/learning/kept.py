@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from citesieve.article import Article
-from citesieve.learning.arrays import Flags
+from citesieve.learning.arrays import Flags, Integers
 from citesieve.learning.filter import Filter
 from citesieve.learning.heldout import HeldOut
+from citesieve.mesh.folding import words
 
 
 class Identity(NamedTuple):
@@ -23,8 +24,7 @@ class Identity(NamedTuple):
 
 
 def identify(article: Article, records: Iterable[str] = ()) -> Identity:
-    title_key = "".join(filter(str.isalnum, article.title.casefold()))
-    return Identity(tuple(records), article.pmid, article.doi, title_key)
+    return Identity(tuple(records), article.pmid, article.doi, "".join(words(article.title)))
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,28 @@ class Provenance:
     field_shares: dict[str, float]
 
 
+@dataclass(frozen=True)
+class Figures:
+    """Held-out results at the filter's threshold, reweighted to any expected prevalence."""
+
+    includes: int
+    excludes: int
+    found: int
+    recall_lower_bound: float
+    more_includes_needed: int
+    share_to_read: float
+    normalized_utility: float
+    fold_aucs: Sequence[float]
+
+    @property
+    def recall(self) -> float:
+        return self.found / self.includes
+
+    @property
+    def auc(self) -> float:
+        return sum(self.fold_aucs) / len(self.fold_aucs)
+
+
 @dataclass(frozen=True, eq=False)
 class KeptFilter:
     """`trained_on` is in the order of `held_out`."""
@@ -50,14 +72,21 @@ class KeptFilter:
     held_out: HeldOut
     trained_on: tuple[Identity, ...]
     provenance: Provenance
+    figures: Figures
 
     @cached_property
-    def _keys(self) -> set[str]:
-        return {key for identity in self.trained_on for key in _keys(identity)}
+    def _row_by_key(self) -> dict[str, int]:
+        return {key: row for row, one in enumerate(self.trained_on) for key in _keys(one)}
+
+    def training_rows(self, identities: Sequence[Identity]) -> Integers:
+        """Each article's row in `held_out`, by its surest key, or -1 if it has none."""
+        known = self._row_by_key
+        rows = (next((known[key] for key in _keys(one) if key in known), -1) for one in identities)
+        return np.fromiter(rows, dtype=np.int64)
 
     def has_seen(self, identities: Sequence[Identity]) -> Flags:
         """Which articles trained it. In doubt one counts as seen, which only shrinks a test."""
-        return np.array([not self._keys.isdisjoint(_keys(one)) for one in identities], dtype=bool)
+        return self.training_rows(identities) >= 0
 
 
 def _keys(identity: Identity) -> list[str]:

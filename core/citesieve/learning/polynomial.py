@@ -1,8 +1,10 @@
 """The polynomial-kernel SVM of Aphinyanaphongs and Aliferis, tuned by cross-validation."""
 
+from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
+from sklearn import config_context
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.svm import SVC
@@ -10,48 +12,16 @@ from sklearn.svm import SVC
 from citesieve.learning.arrays import Flags, Floats, Sparse
 from citesieve.learning.filter import Choice, KernelModel, LinearModel
 from citesieve.learning.folds import assign_folds
+from citesieve.learning.kernel import inner_products, product_rows
 from citesieve.progress import Progress, silent
 
 DEGREES = (1, 2)
 COSTS = (0.1, 1.0, 2.0)
-KERNEL_BUDGET_BYTES = 2_000_000_000
-_SOLVER_CACHE_MEGABYTES = 500
-
-
-class _SparseSolver:
-    """Lets libSVM compute kernel rows as it needs them: slow, in little memory."""
-
-    def __init__(self, vectors: Sparse, labels: Flags, degree: int) -> None:
-        self.vectors, self.labels, self.degree = vectors, labels, degree
-
-    def fit(self, train: Flags, cost: float) -> tuple[Floats, float]:
-        """Every article's coefficient, which is 0 outside `train`, and the bias."""
-        svm = self._svm(train, cost, kernel="poly", degree=self.degree, gamma=1, coef0=1)
-        svm.fit(self.vectors[train], self.labels[train])
-        return self._solution(svm, train, svm.dual_coef_.toarray()[0])
-
-    def model(self, coefficients: Floats, bias: float) -> LinearModel | KernelModel:
-        support = np.flatnonzero(coefficients)
-        model = KernelModel(
-            self.vectors[support], coefficients[support], np.array([bias]), self.degree
-        )
-        if self.degree == 1:
-            # The coefficients sum to 0, so the kernel's constant drops out.
-            return LinearModel(model.term_weights()[np.newaxis], model.biases)
-        return model
-
-    def margins(self, test: Flags, coefficients: Floats, bias: float) -> Floats:
-        return self.model(coefficients, bias).margins(self.vectors[test])[:, 0]
-
-    def _svm(self, train: Flags, cost: float, **kernel: object) -> SVC:
-        includes = int(self.labels[train].sum())
-        priors = {True: (int(train.sum()) - includes) / includes, False: 1.0}
-        return SVC(C=cost, class_weight=priors, cache_size=_SOLVER_CACHE_MEGABYTES, **kernel)
-
-    def _solution(self, svm: SVC, train: Flags, dual: Floats) -> tuple[Floats, float]:
-        coefficients = np.zeros(len(self.labels))
-        coefficients[np.flatnonzero(train)[svm.support_]] = dual
-        return coefficients, float(svm.intercept_[0])
+GRID = tuple(product(DEGREES, COSTS))
+KERNEL_BUDGET_BYTES = 2_400_000_000
+# All inner products in single precision, and a kernel of four fifths of them in double.
+_BYTES_A_PAIR = 4 + 8 * 0.8**2
+_ROWS_AT_ONCE = 100
 
 
 def fit_polynomial(
@@ -60,19 +30,78 @@ def fit_polynomial(
     """Choose degree and C by mean AUC over folds of these articles, then fit on them all."""
     folds = assign_folds(labels, seed)
     tests = [folds == fold for fold in range(folds.max() + 1)]
-    candidates = []
-    for degree, cost in product(DEGREES, COSTS):
-        progress("Choosing degree and C", len(candidates), len(DEGREES) * len(COSTS))
-        solver = _SparseSolver(vectors, labels, degree)
-        margins = np.empty(len(labels))
-        for test in tests:
-            margins[test] = solver.margins(test, *solver.fit(~test, cost))
-        auc = float(np.mean([roc_auc_score(labels[test], margins[test]) for test in tests]))
-        candidates.append((Choice(degree, cost, auc), margins))
-    choice, margins = max(candidates, key=lambda candidate: candidate[0].auc)
-    solver = _SparseSolver(vectors, labels, choice.degree)
-    coefficients, bias = solver.fit(np.ones(len(labels), dtype=bool), choice.cost)
-    return solver.model(coefficients, bias - _break_even(margins, labels, ratio)), choice
+    precompute = len(labels) ** 2 * _BYTES_A_PAIR <= KERNEL_BUDGET_BYTES
+    trials = _shared_kernel_trials if precompute else _sparse_trials
+    margins = np.empty((len(GRID), len(labels)))
+    steps = len(tests) * len(GRID) + 1
+
+    progress("Choosing degree and C", 0, steps)
+    with config_context(assume_finite=True):
+        for done, held_out in enumerate(trials(vectors, labels, tests)):
+            fold, point = divmod(done, len(GRID))
+            margins[point, tests[fold]] = held_out
+            progress("Choosing degree and C", done + 1, steps)
+        aucs = [
+            np.mean([roc_auc_score(labels[test], row[test]) for test in tests]) for row in margins
+        ]
+        best = int(np.argmax(aucs))
+        choice = Choice(*GRID[best], float(aucs[best]))
+        model = fit_one(vectors, labels, choice.degree, choice.cost, precompute)
+    model.biases[:] -= _break_even(margins[best], labels, ratio)
+    return model, choice
+
+
+def fit_one(
+    vectors: Sparse, labels: Flags, degree: int, cost: float, precompute: bool
+) -> LinearModel | KernelModel:
+    if precompute:
+        kernel = inner_products(vectors, vectors)
+        kernel += 1
+        kernel **= degree
+        svm = _svm(labels, cost, kernel="precomputed").fit(kernel, labels)
+        coefficients = svm.dual_coef_[0]
+    else:
+        on_demand = {"kernel": "poly", "degree": degree, "gamma": 1, "coef0": 1, "cache_size": 1500}
+        svm = _svm(labels, cost, **on_demand).fit(vectors, labels)
+        coefficients = svm.dual_coef_.toarray()[0]
+    model = KernelModel(vectors[svm.support_], coefficients, svm.intercept_.copy(), degree)
+    # The coefficients sum to 0, so the constant of a first-degree kernel drops out.
+    return LinearModel(model.term_weights()[np.newaxis], model.biases) if degree == 1 else model
+
+
+def _svm(labels: Flags, cost: float, **kernel: object) -> SVC:
+    """Class costs in inverse proportion to the priors."""
+    return SVC(C=cost, class_weight={True: (~labels).sum() / labels.sum(), False: 1.0}, **kernel)
+
+
+def _sparse_trials(vectors: Sparse, labels: Flags, tests: list[Flags]) -> Iterator[Floats]:
+    """Held-out margins by fold and then by grid point, slowly but in bounded memory."""
+    for test, (degree, cost) in product(tests, GRID):
+        model = fit_one(vectors[~test], labels[~test], degree, cost, precompute=False)
+        yield model.margins(vectors[test])[:, 0]
+
+
+def _shared_kernel_trials(vectors: Sparse, labels: Flags, tests: list[Flags]) -> Iterator[Floats]:
+    """The same margins, from inner products that are computed once."""
+    shifted = np.empty((len(labels), len(labels)), dtype=np.float32)
+    for rows, products in product_rows(vectors, vectors):
+        shifted[rows] = products + 1
+    room = np.empty(max(int((~test).sum()) for test in tests) ** 2)
+    for test in tests:
+        train, tested = np.flatnonzero(~test), np.flatnonzero(test)
+        kernel = room[: len(train) ** 2].reshape(len(train), len(train))
+        for start in range(0, len(train), _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            kernel[rows] = shifted[train[rows]].take(train, axis=1)
+        across = shifted[tested]
+        for degree in DEGREES:
+            # In place, which is right because the first degree leaves both as they are.
+            kernel **= degree
+            across **= degree
+            for cost in COSTS:
+                svm = _svm(labels[train], cost, kernel="precomputed").fit(kernel, labels[train])
+                to_support = across.take(train[svm.support_], axis=1)
+                yield to_support @ svm.dual_coef_[0] + svm.intercept_[0]
 
 
 def _break_even(margins: Floats, labels: Flags, ratio: float) -> float:

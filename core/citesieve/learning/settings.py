@@ -38,7 +38,7 @@ class Settings:
     """`alpha` and `fields` left at None are the recipe's own; an alpha of 1 keeps every term."""
 
     recipe: Recipe = Recipe.WEIGHTED
-    utility: float = 10.0
+    utility: float = 20.0
     prevalence: float | None = None
     alpha: float | None = None
     resamples: int = 21

@@ -1,6 +1,5 @@
 """Articles as counts of their terms. Nothing here looks at a label or learns a weight."""
 
-import re
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -9,16 +8,18 @@ from functools import cache, cached_property, lru_cache
 from itertools import chain, count
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.sparse import csr_array
 
 from citesieve.article import Article
 from citesieve.learning.arrays import Flags, Integers, Sparse
+from citesieve.mesh.folding import name_key, words
+from citesieve.mesh.stopwords import stopwords
 from citesieve.progress import Progress, silent
+from citesieve.query.evaluate import passes_gate
 
 TOKENIZER_VERSION = 1
 WORD_FIELDS = ("title", "abstract")
-_WORD = re.compile(r"[^\W_]{2,}")
 _LONGEST_WORD = 60
 _PHRASES: dict[str, Callable[[Article], Iterable[str]]] = {
     "mesh": lambda article: [heading.name for heading in article.mesh],
@@ -93,11 +94,9 @@ class Corpus:
     def passes(self, gate: str) -> Flags:
         if not gate:
             return np.ones(len(self), dtype=bool)
-        from citesieve.query.evaluate import passes_gate
-
         gates = self._counted.gates
         if gate not in gates:
-            gates[gate] = np.array(passes_gate(gate, self._counted.articles), dtype=bool)
+            gates[gate] = passes_gate(gate, self._counted.articles)
         return gates[gate][self._rows]
 
 
@@ -112,14 +111,16 @@ def count_terms(articles: Sequence[Article], progress: Progress = silent) -> Cor
             yield article.abstract or article.other_abstract
 
     texts = chain((article.title for article in articles), abstracts())
-    words, counts = _count((_WORD.findall(text.lower()) for text in texts), _stem)
+    stems, counts = _count(map(words, texts), _stem)
     counted = _Counted(
         articles,
-        dict.fromkeys(WORD_FIELDS, words),
+        dict.fromkeys(WORD_FIELDS, stems),
         {("title",): counts[:size], ("abstract",): counts[size:]},
     )
     for name, phrases in _PHRASES.items():
-        counted.vocabularies[name], counted.counts[(name,)] = _count(map(phrases, articles), _fold)
+        counted.vocabularies[name], counted.counts[(name,)] = _count(
+            map(phrases, articles), name_key
+        )
     return Corpus(counted, np.arange(size))
 
 
@@ -156,18 +157,12 @@ def sparse_rows(values: ArrayLike, columns: ArrayLike, ends: ArrayLike, width: i
     np.cumsum(kept, out=kept_before[1:])
     row_ends = kept_before[np.asarray(ends)]
     entries = np.asarray(values)[kept], np.asarray(columns)[kept], row_ends
-    return csr_array(entries, shape=(len(row_ends) - 1, width))
-
-
-def _fold(phrase: str) -> str:
-    return " ".join(phrase.casefold().split())
+    return scipy.sparse.csr_array(entries, shape=(len(row_ends) - 1, width))
 
 
 @lru_cache(maxsize=400_000)
 def _stem(word: str) -> str:
     """The word's Porter stem, or nothing for a stop word or a bare number."""
-    from citesieve.mesh.stopwords import stopwords
-
     if word in stopwords() or word.isdigit() or len(word) > _LONGEST_WORD:
         return ""
     return _porter()(word)

@@ -4,7 +4,7 @@ from math import ceil, log
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import betaincinv
+import scipy
 
 from citesieve.learning.arrays import Flags, Floats
 from citesieve.learning.filter import GATED_OUT
@@ -23,7 +23,9 @@ class RecallClaim(NamedTuple):
 
 def recall_lower_bound(found: int, includes: int) -> float:
     """The one-sided Clopper–Pearson bound."""
-    return float(betaincinv(found, includes - found + 1, 1 - CONFIDENCE)) if found else 0.0
+    if found == 0:
+        return 0.0
+    return float(scipy.special.betaincinv(found, includes - found + 1, 1 - CONFIDENCE))
 
 
 def includes_needed(target: float, missed: int = 0) -> int:
@@ -40,9 +42,11 @@ def includes_needed(target: float, missed: int = 0) -> int:
     return high
 
 
-def recall_claim(scores: Floats, labels: Flags, threshold: float, target: float) -> RecallClaim:
+def recall_claim(
+    scores: Floats, labels: Flags, threshold: float, target: float | None
+) -> RecallClaim:
     includes, found = int(labels.sum()), int((scores[labels] > threshold).sum())
-    more = max(0, includes_needed(target, includes - found) - includes)
+    more = max(0, includes_needed(target, includes - found) - includes) if target else 0
     return RecallClaim(found, includes, recall_lower_bound(found, includes), more)
 
 

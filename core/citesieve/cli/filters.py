@@ -1,0 +1,198 @@
+"""The `train`, `filter` and `apply` commands."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from citesieve.cli.common import (
+    FILE,
+    json_option,
+    opened,
+    progress_bar,
+    project_argument,
+    question_option,
+    show_result,
+    warn,
+)
+from citesieve.learning.settings import FIELD_NAMES, Recipe, Settings
+from citesieve.project.project import Project
+from citesieve.review import automation, filters, training
+from citesieve.review import filter_wording as wording
+from citesieve.review.applying import apply_filter
+from citesieve.review.decisions import counted
+
+_SETTINGS_OPTIONS = (
+    click.option("--recipe", type=click.Choice([*map(str, Recipe)]), help="Default: weighted."),
+    click.option(
+        "--utility",
+        type=float,
+        help="U_r: missing one include is as bad as reading this many excludes. "
+        "Default: the question's.",
+    ),
+    click.option("--seed", type=int, help="Default: 0."),
+    click.option("--prevalence", type=float, help="The expected share of includes, such as 0.02."),
+    click.option("--target-recall", type=float, help="Set the threshold for this, such as 0.95."),
+    click.option("--alpha", type=float, help="Keep the terms significant at α; 1 keeps them all."),
+    click.option("--resamples", type=int, help="An odd number of members. Default: 21."),
+    click.option("--gate", help="A PubMed query; an article that fails it is predicted exclude."),
+    click.option("--fields", help=f"Some of {','.join(FIELD_NAMES)}. Default: the recipe's."),
+)
+
+
+def settings_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_SETTINGS_OPTIONS):
+        command = option(command)
+    return command
+
+
+def chosen_settings(project: Project, options: Mapping[str, Any]) -> Settings:
+    given = {name: value for name, value in options.items() if value is not None}
+    if "fields" in given:
+        given["fields"] = tuple(given["fields"].replace(",", " ").lower().split())
+    return replace(training.question_settings(project), **given)
+
+
+@click.command()
+@project_argument
+@settings_options
+@click.option("--name", default="", help="What to call the filter in the project.")
+@click.option("--save", type=FILE, metavar="FILTER", help="Also save it as a portable file.")
+@question_option
+@json_option
+def train(
+    project_path: Path,
+    name: str,
+    save: Path | None,
+    question: str | None,
+    as_json: bool,
+    **options: object,
+) -> None:
+    """Train a filter on the decisions, keep it, and score every article."""
+    with opened(project_path, question, writing=True) as project, progress_bar() as progress:
+        settings = chosen_settings(project, options)
+        summary = training.train(project, settings, name, progress, save)
+    _show(summary, as_json)
+
+
+@click.group("filter")
+def filter_group() -> None:
+    """List, save and load kept filters, or exclude articles with one."""
+
+
+@filter_group.command("list")
+@project_argument
+@question_option
+@json_option
+def list_kept(project_path: Path, question: str | None, as_json: bool) -> None:
+    """List the question's filters; * marks the one in use."""
+    with opened(project_path, question) as project:
+        kept = filters.list_filters(project)
+    lines = [
+        f"{'*' if one.is_current else ' '} {one.name}: {wording.auc_sentence(one)}" for one in kept
+    ]
+    text = "\n".join(lines) or "No filter has been trained or loaded yet."
+    show_result({"filters": [_described(one) for one in kept]}, as_json, text)
+
+
+@filter_group.command()
+@project_argument
+@click.argument("name")
+@click.argument("target", metavar="FILTER", type=FILE)
+@question_option
+def save(project_path: Path, name: str, target: Path, question: str | None) -> None:
+    """Save a kept filter as a portable file."""
+    with opened(project_path, question) as project:
+        filters.export_filter(project, name, target)
+
+
+@filter_group.command()
+@project_argument
+@click.argument("source", metavar="FILTER", type=FILE)
+@question_option
+@json_option
+def load(project_path: Path, source: Path, question: str | None, as_json: bool) -> None:
+    """Keep a saved filter in this project, and score every article with it."""
+    with opened(project_path, question, writing=True) as project, progress_bar() as progress:
+        summary = filters.import_filter(project, source, progress)
+    _show(summary, as_json)
+
+
+@filter_group.command()
+@project_argument
+@click.argument("name")
+@question_option
+def use(project_path: Path, name: str, question: str | None) -> None:
+    """Score every article with a kept filter."""
+    with opened(project_path, question, writing=True) as project, progress_bar() as progress:
+        filters.use_filter(project, name, progress)
+
+
+@filter_group.command()
+@project_argument
+@click.option("--yes", is_flag=True, help="Record the exclusions. Without it, only show them.")
+@question_option
+@json_option
+def exclude(project_path: Path, yes: bool, question: str | None, as_json: bool) -> None:
+    """Let the filter in use exclude the unread articles below its threshold."""
+    with opened(project_path, question, writing=yes) as project, progress_bar() as progress:
+        plan = automation.plan_exclusion(project, progress)
+        excluded = automation.exclude_below_threshold(project, plan) if yes else 0
+    for caveat in plan.caveats:
+        warn(caveat)
+    done = f"Excluded {counted(excluded, 'article')}." if yes else "Add --yes to exclude them."
+    result = {**asdict(plan), "articles": len(plan.articles), "excluded": excluded}
+    show_result(result, as_json, "\n".join([*wording.exclusion_sentences(plan), done]))
+
+
+@click.command()
+@click.argument("filter_path", metavar="FILTER", type=FILE)
+@click.argument("source", metavar="FILE", type=FILE)
+@click.option("--out", "target", type=FILE, required=True, help="A .csv, .tsv or .xlsx file.")
+@json_option
+def apply(filter_path: Path, source: Path, target: Path, as_json: bool) -> None:
+    """Score every record of a file with a saved filter, in file order."""
+    with progress_bar() as progress:
+        applied = apply_filter(filter_path, source, target, progress)
+    for warning in applied.warnings:
+        warn(warning)
+    text = (
+        f"Scored {counted(applied.records, 'record')} into {target.name}; "
+        f"{applied.predicted_includes:,} above the threshold."
+    )
+    show_result(asdict(applied), as_json, text)
+
+
+def _described(summary: filters.FilterSummary) -> dict[str, object]:
+    return {
+        "name": summary.name,
+        "in_use": summary.is_current,
+        **asdict(summary.settings),
+        "threshold": summary.threshold,
+        "auc": summary.figures.auc,
+        "recall": summary.figures.recall,
+        **asdict(summary.figures),
+        "choice": summary.choice and summary.choice._asdict(),
+        "fold_choices": [choice._asdict() for choice in summary.fold_choices],
+        "terms_for": [term.spelling for term in summary.terms_for],
+        "terms_against": [term.spelling for term in summary.terms_against],
+        "warnings": summary.warnings,
+    }
+
+
+def _show(summary: filters.FilterSummary, as_json: bool) -> None:
+    for warning in summary.warnings:
+        warn(warning)
+    if summary.provenance.ranked:
+        warn(wording.RANKED_CAVEAT)
+    lines = (
+        f"Kept as “{summary.name}”. {wording.origin_sentence(summary)}",
+        wording.settings_sentence(summary),
+        wording.auc_sentence(summary),
+        wording.choice_sentence(summary),
+        wording.recall_sentence(summary),
+        f"You would read {summary.figures.share_to_read:.1%} of the articles.",
+    )
+    show_result(_described(summary), as_json, "\n".join(filter(None, lines)))

@@ -1,0 +1,75 @@
+"""The project's articles as counted terms, and those of them that people have labelled."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from citesieve.article import Stage
+from citesieve.learning.arrays import Flags, Integers
+from citesieve.learning.kept import Identity, identify
+from citesieve.learning.terms import Corpus, count_terms
+from citesieve.progress import Progress, silent
+from citesieve.project.project import Project
+from citesieve.review.outcomes import Origin, outcomes, training_labels
+from citesieve.review.questions import set_settings, setting
+
+_STAGE_SETTING = "training_stage"
+
+
+@dataclass(frozen=True, eq=False)
+class ProjectCorpus:
+    """In import order."""
+
+    ids: Integers
+    corpus: Corpus
+    identities: list[Identity]
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledCorpus(ProjectCorpus):
+    """`ranked` and `random` say how each article came up for its title-and-abstract decision."""
+
+    labels: Flags
+    ranked: Flags
+    random: Flags
+
+
+def training_stage(project: Project) -> Stage:
+    return Stage(setting(project, _STAGE_SETTING, Stage.ABSTRACT))
+
+
+def set_training_stage(project: Project, stage: Stage) -> None:
+    if stage != training_stage(project):
+        set_settings(project, {_STAGE_SETTING: stage})
+
+
+def project_corpus(project: Project, progress: Progress = silent) -> ProjectCorpus:
+    """Counted once, and again only after the articles change."""
+
+    def build() -> ProjectCorpus:
+        ids = project.catalog.articles
+        articles = list(project.read_articles(ids, progress))
+        identities = list(map(identify, articles, map(project.record_uuids, ids)))
+        corpus = count_terms(articles, progress)
+        return ProjectCorpus(np.array(ids, dtype=np.int64), corpus, identities)
+
+    return project.memo("corpus", project.catalog, build)
+
+
+def labelled_corpus(
+    project: Project, progress: Progress = silent, stage: Stage | None = None
+) -> LabelledCorpus:
+    """People's includes and excludes for the current question, by default at its chosen stage."""
+    labels = training_labels(project, stage or training_stage(project))
+    whole, view = project_corpus(project, progress), outcomes(project)
+    rows = np.searchsorted(whole.ids, list(labels))
+    origins = [{decision.origin for decision in view[article].decisions} for article in labels]
+    likeliest_first = {Origin.RANKED, Origin.FILTER_ORDER}
+    return LabelledCorpus(
+        whole.ids[rows],
+        whole.corpus[rows],
+        [whole.identities[row] for row in rows.tolist()],
+        np.array(list(labels.values()), dtype=bool),
+        np.array([bool(own & likeliest_first) for own in origins], dtype=bool),
+        np.array([Origin.RANDOM in own for own in origins], dtype=bool),
+    )

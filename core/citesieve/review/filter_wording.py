@@ -1,0 +1,107 @@
+"""A filter's figures in sentences, the same in the window and on the command line."""
+
+from math import ceil, floor
+
+from citesieve.learning.settings import FIELD_NAMES, Recipe
+from citesieve.review.automation import Exclusion, SampleCheck
+from citesieve.review.decisions import counted
+from citesieve.review.filters import FilterSummary
+
+RANKED_CAVEAT = (
+    "Some decisions were gathered likeliest first, so they hold more includes, and easier ones, "
+    "than the unread articles do. Held-out figures do not describe the unread rest. "
+    "Screen a random sample to find out."
+)
+
+
+def lower_bound_text(bound: float) -> str:
+    """Rounded down, so that it never claims more than was shown."""
+    return f"{floor(1000 * bound) / 10:.1f}%"
+
+
+def recall_sentence(summary: FilterSummary) -> str:
+    figures, target = summary.figures, summary.settings.target_recall
+    found = (
+        f"Held out, it kept {figures.found:,} of {counted(figures.includes, 'include')}: recall "
+        f"is at least {lower_bound_text(figures.recall_lower_bound)} with 95% confidence."
+    )
+    if target is None:
+        return found
+    if not figures.more_includes_needed:
+        return f"{found} That supports the target of {100 * target:g}%."
+    more = counted(figures.more_includes_needed, "more include")
+    return f"{found} To claim {100 * target:g}% it needs {more}, with none of them missed."
+
+
+def auc_sentence(summary: FilterSummary) -> str:
+    aucs = summary.figures.fold_aucs
+    return f"Mean AUC {summary.figures.auc:.3f} (folds {min(aucs):.3f} to {max(aucs):.3f})."
+
+
+def choice_sentence(summary: FilterSummary) -> str:
+    """What the polynomial recipe chose; nothing for the others."""
+    if summary.choice is None:
+        return ""
+    folds = "; ".join(f"degree {one.degree}, C {one.cost:g}" for one in summary.fold_choices)
+    final = f"degree {summary.choice.degree}, C {summary.choice.cost:g}"
+    return f"The folds chose: {folds}. The final model has {final}."
+
+
+def settings_sentence(summary: FilterSummary) -> str:
+    settings = summary.settings
+    parts = [f"Recipe {settings.recipe}", f"U_r {settings.utility:g}"]
+    if settings.prevalence:
+        parts.append(f"expected prevalence {100 * settings.prevalence:.3g}%")
+    if settings.alpha_used < 1:
+        parts.append(f"α {settings.alpha_used:g}")
+    if settings.recipe is not Recipe.POLYNOMIAL:
+        parts.append(counted(settings.resamples, "resample"))
+    if settings.gate:
+        parts.append(f"gate {settings.gate}")
+    parts += [f"seed {settings.seed}", f"threshold {summary.threshold:.3g}"]
+    fields = ", ".join(FIELD_NAMES[name] for name in settings.fields_used)
+    return f"{', '.join(parts)}. Fields: {fields}."
+
+
+def origin_sentence(summary: FilterSummary) -> str:
+    origin, figures = summary.provenance, summary.figures
+    stage = "full-text" if origin.stage == "full_text" else "title and abstract"
+    place = f" in {origin.project} ({origin.question})" if summary.imported else ""
+    return (
+        f"Trained on {origin.created[:10]}{place} from {counted(figures.includes, 'include')} "
+        f"and {counted(figures.excludes, 'exclude')} ({stage} decisions)."
+    )
+
+
+def exclusion_sentences(plan: Exclusion) -> list[str]:
+    staying = {
+        "without an abstract": plan.without_abstract,
+        "without the MeSH headings or publication types that the filter relies on": (
+            plan.without_indexing
+        ),
+        "in the random sample": plan.in_sample,
+    }
+    reasons = [f"{count:,} {reason}" for reason, count in staying.items() if count]
+    sentences = [
+        f"“{plan.filter_name}” would exclude {len(plan.articles):,} of "
+        f"{counted(plan.unread, 'unread article')}."
+    ]
+    if plan.articles:
+        sentences.append(
+            f"Estimated loss: {plan.expected_loss:.1f} relevant articles, and with 95% confidence "
+            f"at most {ceil(plan.loss_upper_bound):,}. {plan.basis}"
+        )
+    if reasons:
+        sentences.append(f"Below the threshold but left for a person: {'; '.join(reasons)}.")
+    return sentences
+
+
+def sample_check_sentence(check: SampleCheck) -> str:
+    partly = f" {counted(check.unread, 'sampled article')} to go." if check.unread else ""
+    if not check.includes:
+        return f"The random sample has no include, so it cannot show the filter's recall.{partly}"
+    return (
+        f"In the random sample it kept {check.found:,} of {counted(check.includes, 'include')}: "
+        f"recall is at least {lower_bound_text(check.recall_lower_bound)} with 95% confidence."
+        f"{partly}"
+    )

@@ -1,0 +1,134 @@
+"""Training a filter on the question's decisions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from citesieve.errors import CiteSieveError
+from citesieve.evaluation.measuring import performance_of
+from citesieve.learning.advice import shortfall
+from citesieve.learning.coverage import field_shares
+from citesieve.learning.heldout import HeldOut
+from citesieve.learning.kept import Figures, KeptFilter, Provenance
+from citesieve.learning.settings import Settings
+from citesieve.learning.thresholds import recall_claim
+from citesieve.mesh.vocabulary import MESH_YEAR
+from citesieve.progress import Progress, silent
+from citesieve.project.artifacts import now
+from citesieve.project.project import Project
+from citesieve.query.evaluate import check
+from citesieve.review.corpus import LabelledCorpus, labelled_corpus, training_stage
+from citesieve.review.filters import FilterSummary, keep_filter, labels_digest, save_filter
+from citesieve.review.outcomes import training_labels
+from citesieve.review.questions import protocol, questions
+from citesieve.version import VERSION
+
+STARTING_UTILITIES = (5.0, 10.0, 20.0, 50.0, 100.0)
+
+
+def question_settings(project: Project) -> Settings:
+    return Settings(utility=protocol(project).utility)
+
+
+def class_counts(project: Project) -> tuple[int, int]:
+    """The includes and the excludes that training would use."""
+    labels = training_labels(project, training_stage(project))
+    includes = sum(labels.values())
+    return includes, len(labels) - includes
+
+
+def train(
+    project: Project,
+    settings: Settings,
+    name: str = "",
+    progress: Progress = silent,
+    save_as: Path | None = None,
+) -> FilterSummary:
+    """Cross-validate, fit on every decision, keep the filter, and score every article with it."""
+    # scikit-learn takes seconds to import, and the window imports this module.
+    from citesieve.learning.crossval import cross_validate
+    from citesieve.learning.fitting import fit
+
+    labelled = _training_set(project, settings, progress)
+    held_out = cross_validate(labelled.corpus, labelled.labels, settings, progress)
+    progress("Training on every decision")
+    trained = fit(labelled.corpus, labelled.labels, settings, progress)
+    provenance = Provenance(
+        created=now(),
+        software=f"CiteSieve {VERSION}",
+        mesh_year=MESH_YEAR,
+        project=project.path.stem,
+        question=questions(project)[project.question],
+        stage=training_stage(project).value,
+        ranked=int(labelled.ranked.sum()),
+        field_shares=field_shares(labelled.corpus),
+    )
+    kept = KeptFilter(
+        name.strip() or _default_name(settings),
+        replace(trained, threshold=held_out.threshold),
+        held_out,
+        tuple(labelled.identities),
+        provenance,
+        figures_of(held_out, settings),
+    )
+    labels = dict(zip(labelled.ids.tolist(), labelled.labels.tolist(), strict=True))
+    if save_as:
+        save_filter(project, kept, save_as)
+    return keep_filter(project, kept, labels_digest(labels), progress)
+
+
+def preview_utilities(
+    project: Project,
+    settings: Settings,
+    utilities: Sequence[float] = STARTING_UTILITIES,
+    progress: Progress = silent,
+) -> dict[float, Figures]:
+    """The held-out figures that training at each U_r would give."""
+    from citesieve.learning.crossval import cross_validate
+
+    labelled = _training_set(project, settings, progress)
+    previews = {}
+    for done, utility in enumerate(utilities):
+        progress(f"Testing U_r = {utility:g}", done, len(utilities))
+        tried = replace(settings, utility=utility, target_recall=None)
+        previews[utility] = figures_of(
+            cross_validate(labelled.corpus, labelled.labels, tried), tried
+        )
+    return previews
+
+
+def figures_of(held_out: HeldOut, settings: Settings) -> Figures:
+    performance = performance_of(held_out, settings)
+    point = performance.at()
+    claim = recall_claim(
+        held_out.scores, held_out.labels, held_out.threshold, settings.target_recall
+    )
+    return Figures(
+        claim.includes,
+        point.counts.excludes,
+        claim.found,
+        claim.lower_bound,
+        claim.more_includes,
+        point.reading_load,
+        point.normalized_utility,
+        tuple(performance.fold_aucs),
+    )
+
+
+def _training_set(project: Project, settings: Settings, progress: Progress) -> LabelledCorpus:
+    if advice := shortfall(*class_counts(project)):
+        raise CiteSieveError(advice)
+    if settings.gate:
+        check(settings.gate)
+    labelled = labelled_corpus(project, progress)
+    if not any(labelled.corpus.has(field).any() for field in settings.fields_used):
+        raise CiteSieveError(
+            "The decided articles have nothing in the chosen fields. Choose more fields."
+        )
+    return labelled
+
+
+def _default_name(settings: Settings) -> str:
+    target = settings.target_recall
+    aim = f"recall {100 * target:g}%" if target else f"U_r {settings.utility:g}"
+    return f"{settings.recipe.capitalize()}, {aim}"
