@@ -41,7 +41,7 @@ def _pairs(texts: Iterable[str], side: int, allowed: Iterable[str]) -> dict[str,
     if any(len(pair) < 2 or pair[side] not in allowed for pair in pairs):
         place = "after" if side else "before"
         raise click.BadParameter(f"{place} the = comes one of {', '.join(allowed)}")
-    return {left: right for left, right in pairs}
+    return {pair[0]: pair[1] for pair in pairs}
 
 
 def _label_options(command: Callable[..., None]) -> Callable[..., None]:

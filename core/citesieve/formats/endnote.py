@@ -9,7 +9,7 @@ from citesieve.formats.tagged import Dialect, tagged_records
 from citesieve.formats.xml_records import records, text_of
 
 _DIALECT = Dialect(
-    line=re.compile(r"%([A-Z0-9@!#$&()*+<=>?\[\]^~])(?:[ \t]|$)"),
+    line=re.compile(r"%([A-Z0-9@!#$&()*+<=>?\[\]^~])(?:\s|$)"),
     once={"0", "T", "D"},
     titles={"T"},
 )

@@ -12,7 +12,7 @@ from citesieve.formats.source import Source
 from citesieve.formats.tagged import Dialect, TaggedRecord, tagged_records
 
 _DIALECT = Dialect(
-    line=re.compile(r"([A-Z]{2,4})(?:(?<=[A-Z]{4}) ?| {1,2})-(?: |$)"),
+    line=re.compile(r"([A-Z]{2,4})(?:(?<=[A-Z]{4})\s?|\s{1,4})[-–—](?:\s|$)"),
     once={"PMID", "TI", "OWN"},
     titles={"TI"},
 )

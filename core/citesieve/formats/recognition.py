@@ -38,7 +38,7 @@ _XML_FORMATS = (
     Format("EndNote XML", _sign(r"<records>\s*<record>"), endnote.read_xml),
 )
 _TAGGED_FORMATS = (
-    Format("RIS", _sign(r"^(?:(?i:TY)[ \t]{1,3}- *\w|ER  -)"), ris.read),
+    Format("RIS", _sign(r"^(?:(?i:TY)\s{1,4}[-–—]\s*\w|ER  -)"), ris.read),
     Format(PUBMED_FORMAT, _sign(r"^(?:PMID ?-(?: |$)|OWN - )"), medline.read),
     Format(WEB_OF_SCIENCE, _sign(r"^PT [A-Z] *\n+[A-Z][A-Z0-9] "), web_of_science.read),
     Format("EndNote tagged", _sign(r"^%[0TA] .*\n+%[A-Z0-9] "), endnote.read_tagged),

@@ -15,7 +15,8 @@ from citesieve.formats.source import Source
 from citesieve.formats.tagged import Dialect, tagged_records
 
 _DIALECT = Dialect(
-    line=re.compile(r"([A-Z][A-Z0-9](?=[ \t]{1,3}-(?:\s|$)|  -)|[A-Za-z][a-z0-9](?=  -))[ \t]+-"),
+    # Two spaces before the dash make a tag; with any other spacing it needs one after it too.
+    line=re.compile(r"([A-Za-z][A-Za-z0-9](?=\s\s[-–—])|[A-Z][A-Z0-9](?=\s{1,4}[-–—](?!\S)))\s+."),
     once={"TY"},
     titles={"TI", "T1"},
     start="TY",

@@ -18,6 +18,7 @@ SAMPLE_BYTES = 4_000_000
 HEAD_CHARACTERS = 300_000
 MAX_RECORD_SIZE = 10 * limits.MAX_FIELD_CHARACTERS
 BYTE_ORDER_MARK = "\ufeff"
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def check_unpacked_size(size: int) -> None:
@@ -67,12 +68,11 @@ class Source:
 
     @cached_property
     def _encoding(self) -> str:
-        match = charset_normalizer.from_bytes(
-            self.sample, cp_isolation=["utf_8", "utf_16", "cp1252"]
-        ).best()
-        if match is None:
+        # Judged by what decodes, not by how tidy it looks: abstracts are full of odd symbols.
+        matches = charset_normalizer.from_bytes(self.sample, cp_isolation=_ENCODINGS, threshold=1e9)
+        if not matches:
             raise UnreadableFile("it is not text in a known encoding. Export it as UTF-8.")
-        return match.encoding
+        return min((match.encoding for match in matches), key=_ENCODINGS.index)
 
     @cached_property
     def head(self) -> str:

@@ -22,6 +22,7 @@ from citesieve.formats.source import Source
 OPENING_ROWS = 200
 _TEXT_FORMULA = re.compile(r'="(.*)"', re.S)
 _FOOTER = re.compile(r"(?:grand )?totals?(?::? [\d,]+(?: \w+)?)?:?", re.I)
+_NUMBERED = ("volume", "issue", "pages", "last_page", "article_number", "accession")
 _SEMICOLON_LISTS = ("mesh", "publication_types", "substances", "languages")
 
 
@@ -102,7 +103,7 @@ def read_table(table: Table, choice: ColumnChoice | None) -> Reading:
     for number, raw in table.rows:
         place = f"{table.unit} {number}"
         cells = [cell.strip() for cell in raw]
-        if not any(cells) or _repeats_header(cells, positions, choice):
+        if all(cell in PLACEHOLDERS for cell in cells) or _repeats_header(cells, positions, choice):
             continue
         if any(cells[width:]):
             reason = f"has {len(cells)} cells under {width} headers; a separator is not quoted"
@@ -200,6 +201,8 @@ def _split(name: str, texts: list[str]) -> list[str]:
         return values.split_authors(_listed(texts[0]))
     if name == "keywords":
         return [term for text in texts for term in split_terms(_listed(text))]
+    if name in _NUMBERED:
+        return [values.whole_number(texts[0])]
     if name in _SEMICOLON_LISTS:
         return re.split(r"[;|\n]", _listed(texts[0]))
     return texts

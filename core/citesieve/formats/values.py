@@ -1,6 +1,7 @@
 """Single values, from the many ways that exports spell them."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from urllib.parse import unquote
 
@@ -17,7 +18,8 @@ _DATE = re.compile(
     r"(\d{4})(?:[-/ ]?([A-Za-z]{3,}|\d\d?(?!\d)|\d\d(?=\d\d$))(?:[/ ]?(\d\d?)|-(\d\d)$)?)?",
     re.ASCII,
 )
-_GROUPED_NUMBER = re.compile(r"\d{1,3}(?:([,. '’\xa0\u202f])\d{3})(?:\1\d{3})*(?:[.,]00?)?")
+_WHOLE_NUMBER = re.compile(r"(\d{1,3}([,. '’])\d{3}(?:\2\d{3})*|\d+)(?:[.,]00?)?", re.ASCII)
+_EXPONENT = re.compile(r"(\d)[.,]?(\d*)[eE]\+(\d\d?)", re.ASCII)
 _PMID = re.compile(r"(?:pm(?:id)?|pubmed(?: id)?|medline)?[:\s]*'?(\d{1,9})(?:[.,]0+)?", re.I)
 _PUBMED_LINK = re.compile(
     r"(?:pubmed\.ncbi\.nlm\.nih\.gov/|ncbi\.nlm\.nih\.gov/pubmed/(?:\?term=)?|[?&]list_uids=)"
@@ -45,14 +47,22 @@ def within_limit(text: str, place: str) -> str:
     return text
 
 
-def _ungrouped(text: str) -> str:
-    """A whole number without the thousands separators of a spreadsheet."""
-    match = _GROUPED_NUMBER.fullmatch(text)
-    return re.sub(r"\D", "", re.sub(r"[.,]00?$", "", text)) if match else text
+def whole_number(text: str) -> str:
+    """Undo a spreadsheet's 12.0, 1,234 or 1.234E+03. Anything else is given back as it is."""
+    if len(text) > 20 or (text.isdecimal() and text.isascii()):
+        return text
+    plain = unicodedata.normalize("NFKC", text)
+    if match := _EXPONENT.fullmatch(plain):
+        digits, places = match[1] + match[2], int(match[3]) + 1
+        # With fewer digits than places, the last ones were rounded away.
+        return digits[:places] if len(digits) >= places and not digits[places:].strip("0") else text
+    if match := _WHOLE_NUMBER.fullmatch(plain):
+        return re.sub(r"\D", "", match[1])
+    return text
 
 
 def parse_year(text: str) -> int | None:
-    match = _YEAR.search(text) or _YEAR.search(_ungrouped(text))
+    match = _YEAR.search(whole_number(text))
     return int(match[1]) if match else None
 
 
@@ -70,7 +80,7 @@ def parse_date(text: str) -> str:
 
 
 def parse_pmid(text: str) -> str:
-    match = _PMID.fullmatch(_ungrouped(text.strip()))
+    match = _PMID.fullmatch(whole_number(text.strip()))
     return str(int(match[1]) or "") if match else pmid_in_link(text)
 
 
@@ -120,7 +130,7 @@ def split_authors(text: str) -> list[str]:
     parts = [part.strip().removeprefix("& ") for part in text.split(",") if part.strip()]
     if all(" " in part and not _INITIALS.fullmatch(part) for part in parts):
         # Two parts may also be one person, as in "Van Dam, Jan Willem".
-        has_initials = any(_INITIALS.fullmatch(word) for word in text.replace(",", " ").split()[:2])
+        has_initials = any(_INITIALS.fullmatch(word) for part in parts[:1] for word in part.split())
         return parts if len(parts) > 2 or has_initials else [text]
     if len(parts) % 2 == 0 and not any(map(_INITIALS.fullmatch, parts[::2])):
         return [f"{last}, {given}" for last, given in zip(parts[::2], parts[1::2], strict=True)]

@@ -9,7 +9,7 @@ from citesieve.formats.tagged import Dialect, tagged_records
 from citesieve.formats.values import one_line
 
 _DIALECT = Dialect(
-    line=re.compile(r"(?!FN|VR|EF)([A-Z][A-Z0-9])(?: |$)"),
+    line=re.compile(r"(?!FN|VR|EF)([A-Z][A-Z0-9])(?:\s|$)"),
     once={"PT"},
     titles={"TI"},
     start="PT",

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from citesieve.article import Stage, Verdict
@@ -96,7 +97,7 @@ def _abstrackr_screeners(columns: Sequence[str]) -> list[str]:
         return []
     return [
         name
-        for name, following in zip(columns, columns[1:], strict=False)
+        for name, following in pairwise(columns)
         if following.startswith("labeled_at") and name != "consensus"
     ]
 
