@@ -39,6 +39,8 @@ class Survey:
     sample: list[list[str]] = field(default_factory=list)
     columns: dict[str, str] = field(default_factory=dict)
     needs_columns: bool = False
+    records: int = 0
+    """Counted only where the labels are."""
     labels: dict[str, Counter[str]] = field(default_factory=dict)
     """For each column with few distinct values, how often each occurs."""
     other_columns: list[str] = field(default_factory=list)
@@ -81,6 +83,7 @@ def survey_file(
     try:
         for item in read_file(path, columns, progress):
             if isinstance(item, Entry):
+                survey.records += 1
                 tally.add(item.extras)
     except UnknownColumns:
         if columns is not None:

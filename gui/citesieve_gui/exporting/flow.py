@@ -1,0 +1,89 @@
+"""Choosing which articles to export, and in which format."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QButtonGroup, QGridLayout, QRadioButton
+
+from citesieve.formats.writing import OUTPUT_FORMATS
+from citesieve.review import exporting
+from citesieve.review.exporting import Which
+from citesieve_gui.importing.task_dialog import TaskDialog
+from citesieve_gui.session import Session
+from citesieve_gui.widgets.basics import Notice, column, label, panel, tooltip
+from citesieve_gui.widgets.file_dialogs import ask_save_path
+
+_SELECTED = "selected"
+_FORMAT_SETTING = "export/format"
+_HELP: dict[str, str] = {
+    Which.INCLUDED: "Included on title and abstract and not excluded since, or on full text.",
+    Which.EXCLUDED: "At either stage. Exclusions by automation are marked as such.",
+    Which.UNSCREENED: "Also conflicts, and articles that await a second screener.",
+}
+
+
+class ExportDialog(TaskDialog):
+    def __init__(self, session: Session, selection: Sequence[int] | None) -> None:
+        super().__init__(session, "Export articles", "Export…", self._export)
+        self._groups: dict[str, Sequence[int]] = {_SELECTED: selection} if selection else {}
+        self._groups |= {w.value: ids for w, ids in exporting.groups(session.project).items()}
+        self.which = {
+            name: QRadioButton(f"{name.capitalize()} ({len(ids):,})", enabled=bool(ids))
+            for name, ids in self._groups.items()
+        }
+        self.formats = {
+            suffix: QRadioButton(f"{kind.name} ({suffix}), {kind.use}")
+            for suffix, kind in OUTPUT_FORMATS.items()
+        }
+        self.holds = Notice()
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(32)
+        for at, (heading, choices) in enumerate(
+            (("Articles", self.which), ("Format", self.formats))
+        ):
+            grid.addWidget(label(heading, "section"), 0, at)
+            group = QButtonGroup(self)
+            for line, (name, choice) in enumerate(choices.items(), 1):
+                choice.setToolTip(tooltip(_HELP.get(name, "")))
+                group.addButton(choice)
+                grid.addWidget(choice, line, at)
+        self.lay_out(panel(column(grid, self.holds, None)))
+        for choice in self.formats.values():
+            choice.toggled.connect(self._describe)
+        first = next(
+            name for name in (_SELECTED, Which.INCLUDED, Which.ALL) if self._groups.get(name)
+        )
+        self.which[first].setChecked(True)
+        remembered = str(QSettings().value(_FORMAT_SETTING))
+        self.formats.get(remembered, self.formats[".ris"]).setChecked(True)
+        self.resize(640, 340)
+
+    @staticmethod
+    def _checked(choices: dict[str, QRadioButton]) -> str:
+        return next(name for name, choice in choices.items() if choice.isChecked())
+
+    def _describe(self) -> None:
+        if drops := OUTPUT_FORMATS[self._checked(self.formats)].drops:
+            self.holds.say(f"Leaves out {drops}.", "warning")
+        else:
+            self.holds.say("Holds every field, with decisions, reasons, notes and scores.")
+
+    def _export(self) -> None:
+        name, suffix = self._checked(self.which), self._checked(self.formats)
+        suggestion = f"{self.session.project.path.stem} - {name}{suffix}"
+        filters = f"{OUTPUT_FORMATS[suffix].name} (*{suffix})"
+        if path := ask_save_path(self, "Export articles", suggestion, filters):
+            QSettings().setValue(_FORMAT_SETTING, suffix)
+            ids = list(self._groups[name])
+            self.run("The export", exporting.export_articles, path, ids, done=self._close)
+
+    def _close(self, summary: exporting.ExportSummary) -> None:
+        self.session.notify(" ".join([str(summary), *summary.remarks]))
+        self.accept()
+
+
+def export_articles(session: Session, articles: Sequence[int] | None = None) -> None:
+    if session.project.catalog.articles:
+        ExportDialog(session, articles).open()
+    else:
+        session.notify("There are no articles to export yet. Import a search first.")

@@ -1,0 +1,1 @@
+"""Importing searches, and taking over decisions from files."""

@@ -1,0 +1,157 @@
+"""The dialogs that import files, and that take over a file's decisions."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QStackedWidget, QStyle
+
+from citesieve.errors import Cancelled, CiteSieveError
+from citesieve.formats.survey import Survey, survey_file
+from citesieve.review import importing, takeover
+from citesieve.review.decisions import counted
+from citesieve_gui.importing.file_panel import FilePanel
+from citesieve_gui.importing.problem_list import ProblemList
+from citesieve_gui.importing.summary import ImportSummary
+from citesieve_gui.importing.task_dialog import TaskDialog
+from citesieve_gui.pubmed.flow import complete_from_pubmed
+from citesieve_gui.session import Session
+from citesieve_gui.widgets.basics import button, column, label, panel, row
+
+
+class _FileDialog(TaskDialog):
+    def survey(self, file: FilePanel, then: Callable[[], None] = lambda: None) -> None:
+        def show(survey: Survey) -> None:
+            file.show_survey(survey)
+            then()
+
+        def refuse(error: CiteSieveError) -> None:
+            file.show_refusal(error)
+            if isinstance(error, Cancelled):
+                self.reject()
+            else:
+                then()
+
+        title = f"Looking at {file.path.name}"
+        self.run(
+            title,
+            survey_file,
+            file.path,
+            file.columns,
+            done=show,
+            failed=refuse,
+            with_project=False,
+        )
+
+
+class ImportDialog(_FileDialog):
+    def __init__(self, session: Session, paths: Sequence[Path]) -> None:
+        super().__init__(session, "Import files", "Import", self._import)
+        self.files = [FilePanel(session.project, path) for path in dict.fromkeys(paths)]
+        self.summary: ImportSummary | None = None
+        self.names, self._stack = QListWidget(), QStackedWidget()
+        self.names.setAccessibleName("Files to import")
+        self.names.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.names.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        for file in self.files:
+            self.names.addItem(file.path.name)
+            self._stack.addWidget(file)
+            file.needs_survey.connect(lambda file=file: self.survey(file, self._mark_files))
+        self.names.currentRowChanged.connect(self._stack.setCurrentIndex)
+        self.names.setCurrentRow(0)
+        self.leave_out = button("Leave this file out", self._leave_out)
+        side = panel(column(self.names, self.leave_out))
+        side.setFixedWidth(200)
+        self.lay_out(panel(row(side, self._stack, stretch=self._stack)))
+        side.setVisible(len(self.files) > 1)
+        self._width = 1000 if len(self.files) > 1 else 800
+        self.resize(self._width, 340)
+        self._survey_from(0)
+
+    def _survey_from(self, number: int) -> None:
+        if number < len(self.files):
+            self.survey(self.files[number], lambda: self._survey_from(number + 1))
+            return
+        self._mark_files()
+        self.names.setCurrentRow(next((n for n, f in enumerate(self.files) if not f.is_ready), 0))
+        if any(file.tabs.count() for file in self.files):
+            self.resize(self._width, 640)
+
+    def _mark_files(self) -> None:
+        icons = QStyle.StandardPixmap
+        for number, file in enumerate(self.files):
+            icon = icons.SP_FileIcon if file.is_ready else icons.SP_MessageBoxWarning
+            self.names.item(number).setIcon(self.style().standardIcon(icon))
+        self.start.setEnabled(any(file.is_ready for file in self.files))
+        self.leave_out.setEnabled(len(self.files) > 1)
+
+    def _leave_out(self) -> None:
+        number = self.names.currentRow()
+        self._stack.removeWidget(self.files.pop(number))
+        self.names.takeItem(number)
+        self._stack.setCurrentIndex(self.names.currentRow())
+        self.notice.clear()
+        self._mark_files()
+
+    def _import(self) -> None:
+        requests = []
+        for number, file in enumerate(self.files):
+            try:
+                requests.append(file.request())
+            except CiteSieveError as error:
+                self.names.setCurrentRow(number)
+                unsettled = f"Nothing was imported: settle {file.path.name}, or leave it out."
+                self.notice.say(str(error) if file.is_ready else unsettled, "problem")
+                return
+        self.run("The import", importing.import_files, requests, done=self._show, holds_file=True)
+
+    def _show(self, summaries: list[importing.SearchSummary]) -> None:
+        self.summary = ImportSummary(summaries)
+        self.show_result(self.summary)
+        if importing.advice(summaries):
+            self.buttons.insertWidget(0, button("Complete from PubMed…", self._complete))
+        self.resize(800, 560 if any(summary.problems for summary in summaries) else 340)
+
+    def _complete(self) -> None:
+        self.accept()
+        complete_from_pubmed(self.session)
+
+
+class TakeOverDialog(_FileDialog):
+    def __init__(self, session: Session, path: Path) -> None:
+        super().__init__(session, "Take over decisions", "Take over", self._take_over)
+        self.file = FilePanel(session.project, path, only_decisions=True)
+        self.unmatched, self.problems = ProblemList("Not matched"), ProblemList("Left out")
+        self.outcome = label()
+        how = label(
+            "Rows are matched to this project's articles by PMID, DOI or title, and replace the "
+            "same reviewer's earlier decisions. No articles are added. Undo takes it all back.",
+            "muted",
+        )
+        self.lay_out(panel(column(self.file, how, stretch=self.file)))
+        self.resize(800, 560)
+        self.file.needs_survey.connect(self._survey)
+        self._survey()
+
+    def _survey(self) -> None:
+        self.survey(self.file, lambda: self.start.setEnabled(self.file.is_ready))
+
+    def _take_over(self) -> None:
+        try:
+            request = self.file.request()
+        except CiteSieveError as error:
+            self.show_error(error)
+            return
+        arguments = request.path, request.labels, request.columns
+        self.run("Taking over", takeover.take_over, *arguments, done=self._show, holds_file=True)
+
+    def _show(self, taken: takeover.TakenOver) -> None:
+        rows = counted(taken.matched + len(taken.unmatched), "row")
+        self.outcome.setText(str(taken))
+        layout = column(label(f"{taken.matched:,} of {rows} matched", "heading"), self.outcome)
+        layout.addWidget(self.unmatched, 100)
+        layout.addWidget(self.problems, 100)
+        layout.addStretch(1)
+        self.show_result(panel(layout))
+        self.unmatched.show_problems(taken.unmatched)
+        self.problems.show_problems(taken.problems)
