@@ -1,12 +1,14 @@
 """Includes found against articles read."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from citesieve.reporting.style import Theme
+from citesieve.evaluation.simulation import Simulation
+from citesieve.reporting.style import Draw, Theme
 
 
 def draw_recall_curve(
@@ -64,3 +66,12 @@ def draw_recall_curve(
     else:
         axes.set(xlabel="Articles read", ylabel="Includes found")
         axes.legend(loc="lower right")
+
+
+def simulation_plot(simulation: Simulation) -> Draw:
+    return partial(
+        draw_recall_curve,
+        verdicts=simulation.verdicts,
+        total=simulation.total,
+        stop=simulation.stop,
+    )

@@ -1,0 +1,93 @@
+"""Replaying a finished screening with the live ranker, and scoring the order it gives."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from citesieve.evaluation.stopping import DEFAULT_TARGET, first_stop
+from citesieve.learning.arrays import Integers
+from citesieve.progress import Progress, silent
+
+# Past this many decisions the order is renewed after each further 1%, or a replay would take hours.
+RERANK_ALWAYS_UNTIL = 3000
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """`order` holds rows from 0: the `priors` first, then up to the last include.
+
+    `verdicts` follows it and runs on over the excludes that were left.
+    """
+
+    order: list[int]
+    verdicts: list[bool]
+    priors: int
+    target: float = DEFAULT_TARGET
+
+    @property
+    def total(self) -> int:
+        return len(self.verdicts)
+
+    @property
+    def includes(self) -> int:
+        return sum(self.verdicts)
+
+    @property
+    def loss(self) -> float:
+        """The share of include-exclude pairs that came up the wrong way round: 1 − AUC."""
+        places = self._places
+        excludes = self.total - self.priors - len(places)
+        return float((places - np.arange(len(places))).mean() / excludes)
+
+    @property
+    def wss95(self) -> float:
+        """The share left unread at 95% recall, less the 5% that random order leaves."""
+        places, ranked = self._places, self.total - self.priors
+        needed = -(-95 * len(places) // 100)
+        return float((ranked - places[needed - 1] - 1) / ranked - 0.05)
+
+    @cached_property
+    def stop(self) -> int:
+        """How many articles were read, priors too, when the stopping test was first passed."""
+        return first_stop(self.total, self.verdicts, picked=self.priors, target=self.target)
+
+    @property
+    def found_at_stop(self) -> int:
+        return sum(self.verdicts[: self.stop])
+
+    @property
+    def work_saved(self) -> float:
+        return 1 - self.stop / self.total
+
+    @property
+    def _places(self) -> Integers:
+        return np.flatnonzero(self.verdicts[self.priors :])
+
+
+def replay(
+    rank: Callable[[dict[int, bool]], Integers],
+    labels: Sequence[bool],
+    priors: Sequence[int],
+    *,
+    target: float = DEFAULT_TARGET,
+    batch_share: float = 0.0,
+    progress: Progress = silent,
+) -> Simulation:
+    """Read the top article and tell `rank` its label, until every include is found.
+
+    With a `batch_share`, that share of the decisions so far is read before the order is renewed.
+    """
+    known = {row: labels[row] for row in priors}
+    includes, found = sum(labels), sum(known.values())
+    while found < includes:
+        progress("Finding the includes", found, includes)
+        share = max(batch_share, 0.01 if len(known) >= RERANK_ALWAYS_UNTIL else 0)
+        for row in rank(known)[: 1 + int(share * len(known))].tolist():
+            known[row] = labels[row]
+            found += labels[row]
+            if found == includes:
+                break
+    verdicts = [*known.values()] + [False] * (len(labels) - len(known))
+    return Simulation(list(known), verdicts, len(priors), target)
