@@ -4,8 +4,8 @@ import numpy as np
 
 from citesieve.errors import CiteSieveError
 from citesieve.evaluation.performance import Performance
-from citesieve.evaluation.results import Evaluation
-from citesieve.learning.arrays import Flags
+from citesieve.evaluation.results import Evaluation, FoldChoice
+from citesieve.learning.arrays import Flags, Floats
 from citesieve.learning.filter import GATED_OUT, Filter
 from citesieve.learning.heldout import HeldOut
 from citesieve.learning.settings import Settings
@@ -13,10 +13,9 @@ from citesieve.learning.terms import Corpus
 
 
 def performance_of(held_out: HeldOut, settings: Settings) -> Performance:
-    scores = np.where(held_out.scores <= GATED_OUT, -np.inf, held_out.scores)
     return Performance(
         held_out.labels,
-        scores,
+        _gated_last(held_out.scores),
         held_out.folds,
         held_out.threshold,
         settings.utility,
@@ -25,15 +24,13 @@ def performance_of(held_out: HeldOut, settings: Settings) -> Performance:
 
 
 def evaluation_of(name: str, held_out: HeldOut, settings: Settings) -> Evaluation:
-    choices = tuple((choice.degree, choice.cost) for choice in held_out.choices)
+    choices = tuple(FoldChoice(choice.degree, choice.cost) for choice in held_out.choices)
     return Evaluation(name, settings, performance_of(held_out, settings), choices=choices)
 
 
 def frozen_performance(frozen: Filter, corpus: Corpus, included: Flags) -> Performance:
     """A trained filter on other articles, at its own threshold and their own prevalence."""
-    require_both_classes(included)
-    scores = frozen.score(corpus).scores
-    scores = np.where(scores <= GATED_OUT, -np.inf, scores)
+    scores = _gated_last(frozen.score(corpus).scores)
     one_fold = np.zeros(len(scores), dtype=np.int64)
     return Performance(included, scores, one_fold, frozen.threshold, frozen.settings.utility)
 
@@ -45,3 +42,7 @@ def require_both_classes(included: Flags) -> None:
             "A test needs at least one include and one exclude that the filter was not trained "
             f"on. This one has {includes:,} included and {excludes:,} excluded."
         )
+
+
+def _gated_last(scores: Floats) -> Floats:
+    return np.where(scores <= GATED_OUT, -np.inf, scores)

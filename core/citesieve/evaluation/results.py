@@ -9,6 +9,17 @@ from citesieve.evaluation.performance import Performance
 from citesieve.evaluation.rates import Confusion
 from citesieve.learning.settings import Settings
 
+CATEGORIES = {
+    "therapy": "Clinical Queries: therapy",
+    "diagnosis": "Clinical Queries: diagnosis",
+    "etiology": "Clinical Queries: etiology",
+    "prognosis": "Clinical Queries: prognosis",
+    "prediction": "Clinical Queries: prediction guides",
+    "cochrane": "Cochrane trial filters",
+    "systematic": "Systematic review filter",
+    "saved": "Your saved queries",
+}
+
 
 @dataclass(frozen=True)
 class BooleanResult:
@@ -27,15 +38,20 @@ class BooleanResult:
         return self.comparisons[0].boolean
 
 
+class FoldChoice(NamedTuple):
+    degree: int
+    cost: float
+
+
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """A filter's held-out performance. `choices` holds each fold's polynomial degree and C."""
+    """A filter's held-out performance. Only the polynomial recipe has `choices`."""
 
     name: str
     settings: Settings
     performance: Performance
     booleans: tuple[BooleanResult, ...] = ()
-    choices: tuple[tuple[int, float], ...] = ()
+    choices: tuple[FoldChoice, ...] = ()
     caveats: tuple[str, ...] = ()
 
     def booleans_of(self, category: str) -> list[BooleanResult]:
@@ -54,6 +70,7 @@ class Validation:
     category: str
     estimate: Evaluation
     test: Evaluation
+    uuid: str = ""
 
     @property
     def held_up(self) -> bool:

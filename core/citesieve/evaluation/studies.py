@@ -15,8 +15,8 @@ from citesieve.learning.arrays import Flags
 from citesieve.learning.crossval import cross_validate
 from citesieve.learning.estimator import Method
 from citesieve.learning.fitting import fit
-from citesieve.learning.folds import FOLDS, assign_folds
-from citesieve.learning.heldout import HeldOut
+from citesieve.learning.folds import assign_folds
+from citesieve.learning.heldout import FOLDS, HeldOut
 from citesieve.learning.settings import MAX_SEED, Recipe, Settings
 from citesieve.learning.terms import Corpus
 from citesieve.progress import Progress, silent

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from citesieve.evaluation.comparison import Match
 from citesieve.evaluation.performance import Performance
@@ -53,7 +53,7 @@ def draw_precision_recall(
     axes.plot(x, y, drawstyle="steps-pre", lw=2, label=f"Held-out articles{reweighted}")
     axes.axhline(y[-1], color=theme.muted, ls=":", lw=1, label="Reading everything")
     _mark_thresholds(axes, theme, x, y, performance.own_point, moved)
-    figure.legend(loc="outside upper center", ncols=2, frameon=False)
+    figure.legend(loc="outside upper center", ncols=4, frameon=False)
 
 
 def draw_utility(
@@ -70,7 +70,7 @@ def draw_utility(
     _mark_thresholds(axes, theme, x, y, performance.own_point, moved)
     marked = y[[performance.own_point, performance.own_point if moved is None else moved]].min()
     axes.set_ylim(min(marked, max(y.min(), LOWEST_UTILITY_SHOWN)) - 0.05, 1.02)
-    figure.legend(loc="outside upper center", ncols=2, frameon=False)
+    figure.legend(loc="outside upper center", ncols=4, frameon=False)
 
 
 def threshold_axis(performance: Performance) -> np.ndarray:
@@ -97,9 +97,11 @@ def draw_comparison(booleans: Sequence[BooleanResult], figure: Figure, theme: Th
     rates.set_yticks(range(len(rows)), labels)
     rates.set(ylim=(len(rows) - 0.5, -0.5), xlim=SHARE_LIMITS, xlabel="Rate, with 95% interval")
     gains.axvline(0, color=theme.muted, lw=1)
+    gains.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    gains.update_datalim([(-0.05, 0), (0.05, 0)])
     gains.set_xlabel("Learned minus Boolean")
     for axes in (rates, gains):
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         axes.grid(axis="y", visible=False)
     gains.tick_params(left=False)
     named = {str(line.get_label()): line for line in [*rates.get_lines(), *gains.get_lines()]}

@@ -38,6 +38,11 @@ class Table(NamedTuple):
     header: list[str]
     rows: list[list[str]]
 
+    def __str__(self) -> str:
+        lines = [self.header, *self.rows]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+
 
 def figures_table(evaluation: Evaluation, point: int | None = None) -> Table:
     """The headline figures, at a point of the curve or else at the filter's own threshold."""

@@ -1,8 +1,16 @@
 """Evaluations in the words of a reviewer, and what each statistic means."""
 
+from collections.abc import Sequence
+
 from citesieve.evaluation.performance import Performance
 from citesieve.evaluation.rates import Estimate
-from citesieve.evaluation.results import StudyKind, Validation
+from citesieve.evaluation.results import (
+    BooleanResult,
+    Evaluation,
+    QuestionSummary,
+    StudyKind,
+    Validation,
+)
 
 FEW_TEST_INCLUDES = 10
 
@@ -44,7 +52,7 @@ STUDIES = {
     ),
 }
 TOPIC_CAVEAT = (
-    "These filters look for study designs, so beating them on a topic's decisions proves little."
+    "Such filters look for a study design, so beating them on a topic's decisions proves little."
 )
 
 
@@ -74,6 +82,13 @@ def reading_sentence(performance: Performance, point: int | None = None) -> str:
     )
 
 
+def threshold_sentence(performance: Performance, point: int) -> str:
+    if point == performance.own_point:
+        return f"The filter's own threshold: scores above {performance.threshold:.2f}."
+    scores = f"Scores from {performance.curve.scores[point - 1]:.2f} up" if point else "No article"
+    return f"{scores}. This only explores; to keep a threshold, train with a target recall."
+
+
 def verdict_sentence(validation: Validation) -> str:
     estimate, test = validation.estimate.performance, validation.test.performance
     lowest, highest = min(estimate.fold_aucs), max(estimate.fold_aucs)
@@ -90,3 +105,33 @@ def verdict_sentence(validation: Validation) -> str:
     if test.curve.includes < FEW_TEST_INCLUDES:
         sentences.append(f"With only {test.curve.includes} included, this is a weak test.")
     return " ".join(sentences)
+
+
+def purpose_sentence(booleans: Sequence[BooleanResult]) -> str:
+    """What the published filters among these are for."""
+    purpose = booleans[0].purpose.partition(". ")[0].rstrip(".") if booleans else ""
+    return purpose and f"{purpose}. {TOPIC_CAVEAT}"
+
+
+def nothing_to_compare(evaluation: Evaluation) -> str:
+    if evaluation.booleans:
+        return "There are no saved queries to compare with. Save one on the Articles page."
+    return "The articles that trained this filter are not in this project. Validate it instead."
+
+
+def boolean_warnings(booleans: Sequence[BooleanResult]) -> list[str]:
+    return list(dict.fromkeys(warning for boolean in booleans for warning in boolean.warnings))
+
+
+def validation_warnings(validation: Validation, booleans: Sequence[BooleanResult]) -> list[str]:
+    return [*validation.test.caveats, *boolean_warnings(booleans)]
+
+
+def overview_warnings(summaries: Sequence[QuestionSummary]) -> list[str]:
+    warnings: list[str] = []
+    for question, evaluation, validation in summaries:
+        own: Sequence[str] = evaluation.caveats if evaluation else ()
+        if validation:
+            own = validation_warnings(validation, validation.test.booleans_of(validation.category))
+        warnings += (f"{question}: {warning}" for warning in own)
+    return warnings

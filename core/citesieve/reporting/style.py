@@ -1,8 +1,9 @@
 """How every figure looks, in the window, in a file and in the report."""
 
 import io
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -52,9 +53,12 @@ DARK = Theme(
 )
 
 Draw = Callable[[Figure, Theme], object]
+# Matplotlib's settings are global, and the window renders on a second thread.
+_SETTINGS_LOCK = threading.RLock()
 
 
-def _styled(theme: Theme) -> AbstractContextManager[None]:
+@contextmanager
+def _styled(theme: Theme) -> Iterator[None]:
     settings: dict[Any, Any] = {
         "text.parse_math": False,
         "font.size": 9,
@@ -71,7 +75,7 @@ def _styled(theme: Theme) -> AbstractContextManager[None]:
         "axes.spines.right": False,
         "axes.grid": True,
         "axes.axisbelow": True,
-        "axes.prop_cycle": matplotlib.rcsetup.cycler(color=theme.series),
+        "axes.prop_cycle": f"cycler(color={list(theme.series)})",
         "grid.color": theme.grid,
         "xtick.color": theme.muted,
         "ytick.color": theme.muted,
@@ -82,22 +86,14 @@ def _styled(theme: Theme) -> AbstractContextManager[None]:
         "legend.edgecolor": theme.grid,
         "legend.framealpha": 0.9,
     }
-    return matplotlib.rc_context(settings)
+    with _SETTINGS_LOCK, matplotlib.rc_context(settings):
+        yield
 
 
 class ThemedFigure(Figure):
     """Keeps its theme while it is rendered too, which is when matplotlib makes tick labels."""
 
     theme = LIGHT
-
-    def fill(self, draw: Draw, theme: Theme) -> None:
-        """Replace whatever the figure shows."""
-        self.theme = theme
-        with _styled(theme):
-            self.clear()
-            self.set_layout_engine("constrained")
-            self.set_facecolor(theme.background)
-            draw(self, theme)
 
     def draw(self, renderer: RendererBase) -> None:
         with _styled(self.theme):
@@ -107,8 +103,10 @@ class ThemedFigure(Figure):
 def new_figure(
     draw: Draw, theme: Theme = LIGHT, inches: tuple[float, float] = PRINT_INCHES
 ) -> ThemedFigure:
-    figure = ThemedFigure(figsize=inches)
-    figure.fill(draw, theme)
+    with _styled(theme):
+        figure = ThemedFigure(figsize=inches, facecolor=theme.background, layout="constrained")
+        figure.theme = theme
+        draw(figure, theme)
     return figure
 
 
@@ -119,12 +117,15 @@ def figure_bytes(figure: ThemedFigure, file_format: str, dpi: int = PRINT_DPI) -
     return content.getvalue()
 
 
-def save_figure(figure: ThemedFigure, path: Path) -> None:
-    """Write the figure in the format that the file's extension names."""
+def plot_format(path: Path) -> str:
     file_format = path.suffix.lower().removeprefix(".")
     if file_format not in FORMATS:
-        raise CiteSieveError(
-            f"{path.name} was not saved: a plot's name ends in .png, .svg or .pdf."
-        )
+        raise CiteSieveError(f"{path.name}: a plot is saved as .png, .svg or .pdf.")
+    return file_format
+
+
+def save_figure(figure: ThemedFigure, path: Path) -> None:
+    """Write the figure in the format that the file's extension names."""
+    content = figure_bytes(figure, plot_format(path))
     with replacing(path) as draft:
-        draft.write_bytes(figure_bytes(figure, file_format))
+        draft.write_bytes(content)

@@ -1,69 +1,156 @@
-"""The drawing surface of a `PlotView`: everything there that needs matplotlib."""
+"""The surface of a `PlotView`. Figures take a few tenths of a second, so a thread renders them."""
 
-import html
-from typing import Any
+from __future__ import annotations
 
-from matplotlib.backend_bases import MouseButton
-from matplotlib.backends.backend_qt import NavigationToolbar2QT
-from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
-from PySide6.QtCore import QSize, Signal
-from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QToolTip
+import pkgutil
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TYPE_CHECKING, cast
 
-from citesieve.reporting.hover import describe_point
-from citesieve.reporting.style import Draw, Theme, ThemedFigure
+from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QRubberBand, QToolTip, QWidget
 
-WHEEL_ZOOM = 0.8
+from citesieve_gui.widgets.basics import tooltip
+
+if TYPE_CHECKING:
+    from citesieve.reporting.rendering import Rendering, Zoom
+    from citesieve.reporting.style import Draw
+
+_RENDERER = ThreadPoolExecutor(max_workers=1, thread_name_prefix="plots")
+_POLL_MILLISECONDS = 15
+_WHEEL_NOTCH = 120
+_ZOOM_A_NOTCH = 0.8
+_SMALLEST_BOX = 8
+_REDRAWING_EVENTS = (
+    QEvent.Type.Resize,
+    QEvent.Type.PaletteChange,
+    QEvent.Type.DevicePixelRatioChange,
+)
 
 
-class PlotCanvas(FigureCanvasQTAgg):
+def _render(*arguments: object) -> Rendering:
+    """Matplotlib is imported on the thread too."""
+    return cast(
+        "Rendering", pkgutil.resolve_name("citesieve.reporting.rendering:render")(*arguments)
+    )
+
+
+class PlotCanvas(QWidget):
     clicked = Signal(object, float, float)
-    figure: ThemedFigure
+    zoom_changed = Signal(bool)
 
-    def __init__(self, name: str) -> None:
-        super().__init__(ThemedFigure())
-        self.setAccessibleName(name)
-        self.navigation = NavigationToolbar2QT(self, self, coordinates=False)
-        self.navigation.hide()
-        self._whole_view: list[object] = []
-        self.mpl_connect("motion_notify_event", self._hover)
-        self.mpl_connect("button_press_event", self._press)
-        self.mpl_connect("scroll_event", self._scroll)
+    def __init__(self, zoomable: bool) -> None:
+        super().__init__()
+        self.draw: Draw | None = None
+        self.zoom: Zoom | None = None
+        self._zoomable = zoomable
+        self._shown: Rendering | None = None
+        self._coming: Future[Rendering] | None = None
+        self._stale = False
+        self._pressed: QPointF | None = None
+        self._wheel: tuple[Rendering | None, float] = (None, 0)
+        self._box = QRubberBand(QRubberBand.Shape.Rectangle, self)
+        self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
+        self._poll.timeout.connect(self._advance)
+        self.setMouseTracking(True)
+        self.setMinimumSize(120, 80)
 
-    def fill(self, draw: Draw | None, theme: Theme) -> None:
-        self.figure.fill(draw or (lambda figure, theme: None), theme)
-        self._whole_view = self._view()
-        self.navigation.update()
-        self.draw_idle()
+    def show_plot(self, draw: Draw | None, zoom: Zoom | None) -> None:
+        self.draw, self.zoom, self._stale = draw, zoom, draw is not None
+        if draw is None:
+            self._shown = self._coming = None
+            self.update()
+        self.zoom_changed.emit(zoom is not None)
+        self._poll.start()
 
-    @property
-    def is_zoomed(self) -> bool:
-        return self._view() != self._whole_view
+    def rendering(self) -> Rendering | None:
+        """Waits for the latest plot, even if the canvas is hidden."""
+        if self._stale:
+            self._start()
+        self._collect()
+        return self._shown
+
+    def _advance(self) -> None:
+        if self._coming is not None:
+            if self._coming.done():
+                self._collect()
+        elif self._stale and self.isVisible():
+            self._start()
+        else:
+            self._poll.stop()
+
+    def _start(self) -> None:
+        self._stale = False
+        base, size = self.palette().base().color(), (self.width(), self.height())
+        looks = (size, self.devicePixelRatio(), base.name(), base.lightness() < 128)
+        self._coming = _RENDERER.submit(_render, self.draw, self.zoom, *looks)
+
+    def _collect(self) -> None:
+        coming, self._coming = self._coming, None
+        if coming is not None:
+            self._shown = coming.result()
+            self.update()
 
     def sizeHint(self) -> QSize:
-        # Matplotlib's hint is the current size, which keeps a layout from shrinking the plot.
         return QSize(240, 140)
 
-    def _view(self) -> list[object]:
-        return [(axes.get_xlim(), axes.get_ylim()) for axes in self.figure.axes]
+    def event(self, event: QEvent) -> bool:
+        if event.type() in _REDRAWING_EVENTS:
+            self._stale = self.draw is not None
+        if event.type() in (*_REDRAWING_EVENTS, QEvent.Type.Show) and self._stale:
+            self._poll.start()
+        return super().event(event)
 
-    def _hover(self, event: Any) -> None:
-        text = describe_point(event.inaxes, event.x, event.y) if event.inaxes else ""
-        tip = f"<p style='white-space:pre'>{html.escape(text)}</p>" if text else ""
-        QToolTip.showText(QCursor.pos(), tip, self)
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), self.palette().base())
+            if self._shown is not None:
+                height, width = self._shown.rgba.shape[:2]
+                image = QImage(self._shown.rgba.data, width, height, QImage.Format.Format_RGBA8888)
+                image.setDevicePixelRatio(self.devicePixelRatio())
+                painter.drawImage(0, 0, image)
 
-    def _press(self, event: Any) -> None:
-        if event.inaxes and event.button == MouseButton.LEFT and not self.navigation.mode:
-            self.clicked.emit(event.inaxes, event.xdata, event.ydata)
+    def _pixel(self, shown: Rendering, place: QPointF) -> tuple[float, float]:
+        scale = self.devicePixelRatio()
+        return place.x() * scale, shown.figure.bbox.height - place.y() * scale
 
-    def _scroll(self, event: Any) -> None:
-        axes = event.inaxes
-        if axes is None or not axes.get_navigate():
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = event.position() if event.button() == Qt.MouseButton.LeftButton else None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pressed is not None and self._zoomable:
+            box = QRect(self._pressed.toPoint(), event.position().toPoint()).normalized()
+            self._box.setGeometry(box)
+            self._box.show()
+        elif self._shown is not None:
+            text = self._shown.describe(*self._pixel(self._shown, event.position()))
+            QToolTip.showText(event.globalPosition().toPoint(), tooltip(text), self)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed, self._pressed, shown = self._pressed, None, self._shown
+        self._box.hide()
+        if pressed is None or shown is None:
             return
-        if not self.is_zoomed:
-            self.navigation.push_current()
-        pointer = (event.x, event.y)
-        corners = (axes.bbox.get_points() - pointer) * WHEEL_ZOOM**event.step + pointer
-        x_limits, y_limits = axes.transData.inverted().transform(corners).T
-        axes.set(xlim=x_limits, ylim=y_limits)
-        self.draw_idle()
+        start, end = self._pixel(shown, pressed), self._pixel(shown, event.position())
+        axes = shown.axes_at(*start) or shown.axes_at(*end)
+        if axes is None:
+            return
+        drag = event.position() - pressed
+        shorter, longer = sorted((abs(drag.x()), abs(drag.y())))
+        if longer < _SMALLEST_BOX:
+            self.clicked.emit(axes, *axes.transData.inverted().transform(end))
+        elif shorter >= _SMALLEST_BOX and self._zoomable:
+            self.show_plot(self.draw, shown.zoom_to(axes, [start, end]))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        shown = self._shown
+        pointer = self._pixel(shown, event.position()) if shown else (0, 0)
+        axes = shown.axes_at(*pointer) if shown and self._zoomable else None
+        if shown is None or axes is None:
+            event.ignore()
+            return
+        # Turns add up while the picture that they are measured from is still the one shown.
+        turns = self._wheel[1] * (self._wheel[0] is shown) + event.angleDelta().y() / _WHEEL_NOTCH
+        self._wheel = (shown, turns)
+        corners = (axes.bbox.get_points() - pointer) * _ZOOM_A_NOTCH**turns + pointer
+        self.show_plot(self.draw, shown.zoom_to(axes, corners))

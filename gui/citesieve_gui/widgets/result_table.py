@@ -1,7 +1,6 @@
 """A small read-only table of results that copies and saves."""
 
 import csv
-import html
 import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,19 +8,16 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
-    QHBoxLayout,
     QHeaderView,
-    QLabel,
     QTableWidget,
     QTableWidgetItem,
-    QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
+from citesieve_gui.widgets.basics import button, column, label, row, tooltip
 from citesieve_gui.widgets.saving import SaveButton
 
-FILE_TYPES = {"CSV table": ".csv", "Excel workbook": ".xlsx"}
+FILE_TYPES = "CSV table (*.csv);;Excel workbook (*.xlsx)"
 
 
 class ResultTable(QWidget):
@@ -48,21 +44,12 @@ class ResultTable(QWidget):
         shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
         shortcut.activated.connect(self._copy_selected)
 
-        self.message = QLabel(self, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
-        self.copy_button = QToolButton(self, text="Copy table")
-        self.copy_button.clicked.connect(self.copy)
+        self.message = label(role="muted")
+        self.copy_button = button("Copy table", self.copy)
         self.save_button = SaveButton("Save table…", FILE_TYPES, self.save, self)
         self.save_button.reported.connect(self.message.setText)
-
-        tools = QHBoxLayout()
-        tools.addWidget(self.message, 1)
-        tools.addWidget(self.copy_button)
-        tools.addWidget(self.save_button)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(4)
-        column.addWidget(self.view, 1)
-        column.addLayout(tools)
+        tools = row(self.message, self.copy_button, self.save_button, stretch=self.message)
+        self.setLayout(column(self.view, tools, stretch=self.view))
         self.show_rows([], [])
 
     def show_rows(
@@ -71,20 +58,22 @@ class ResultTable(QWidget):
         rows: Sequence[Sequence[object]],
         header_help: Mapping[str, str] | None = None,
     ) -> None:
-        """Show `rows` as plain text. `header_help` explains columns, by their heading."""
+        """Show `rows` as plain text. `header_help` explains a column or a row, by its heading."""
+        explained = header_help or {}
         self.header = list(header)
-        self.rows = [[str(cell) for cell in row] for row in rows]
+        self.rows = [[str(cell) for cell in cells] for cells in rows]
         self.view.clear()
         self.view.setColumnCount(len(header))
         self.view.setRowCount(len(rows))
-        for column, heading in enumerate(header):
+        for place, heading in enumerate(header):
             item = QTableWidgetItem(heading)
-            if header_help and heading in header_help:
-                item.setToolTip(f"<p>{html.escape(header_help[heading])}</p>")
-            self.view.setHorizontalHeaderItem(column, item)
-        for number, row in enumerate(self.rows):
-            for column, cell in enumerate(row):
-                self.view.setItem(number, column, QTableWidgetItem(cell))
+            item.setToolTip(tooltip(explained.get(heading, "")))
+            self.view.setHorizontalHeaderItem(place, item)
+        for number, cells in enumerate(self.rows):
+            for place, cell in enumerate(cells):
+                item = QTableWidgetItem(cell)
+                item.setToolTip(tooltip(explained.get(cells[0], "")))
+                self.view.setItem(number, place, item)
         self.view.resizeColumnsToContents()
         self.message.clear()
         self.copy_button.setEnabled(bool(rows))

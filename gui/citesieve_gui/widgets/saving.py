@@ -1,44 +1,35 @@
 """The Save button of a plot or a table."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from citesieve.errors import CiteSieveError
+from citesieve_gui.widgets.file_dialogs import ask_save_path
 
 
-class SaveButton(QToolButton):
+class SaveButton(QPushButton):
     """Asks for a file named after `owner`, calls `save`, and reports how that went."""
 
     reported = Signal(str)
 
     def __init__(
-        self, text: str, file_types: Mapping[str, str], save: Callable[[Path], None], owner: QWidget
+        self, text: str, file_types: str, save: Callable[[Path], None], owner: QWidget
     ) -> None:
-        super().__init__(owner)
-        self.setText(text)
-        self._suffixes = {f"{kind} (*{suffix})": suffix for kind, suffix in file_types.items()}
+        super().__init__(text, autoDefault=False)
+        self._file_types = file_types
         self._save = save
         self._owner = owner
         self.clicked.connect(self._ask)
 
     def _ask(self) -> None:
         stem = re.sub(r"\W+", "-", self._owner.accessibleName().lower()).strip("-")
-        name, kind = QFileDialog.getSaveFileName(
-            self, self.text().rstrip("…"), stem, ";;".join(self._suffixes)
-        )
-        if not name:
+        path = ask_save_path(self, self.text().rstrip("…"), stem, self._file_types)
+        if path is None:
             return
-        path = Path(name)
-        if path.suffix.lower() not in self._suffixes.values():
-            path = Path(name + self._suffixes[kind])
-            # The dialog asked about replacing the name as typed, not this one.
-            if path.exists():
-                self.reported.emit(f"{path.name} already exists. Pick that file to replace it.")
-                return
         try:
             self._save(path)
         except CiteSieveError as error:
