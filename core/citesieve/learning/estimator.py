@@ -30,6 +30,9 @@ class CostSensitiveSVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     "sampling" fits `resamples` members, each on a cost-proportionate rejection sample, and
     scores by their median margin. "cost_factor" fits one member on everything, with C
     multiplied for the positives. Either is a plain SVM at a ratio of 1.
+
+    With `fixed_size`, each article keeps its chance, but every sample has the expected number
+    of each class, which steadies the bias. `c_scale` multiplies SVMlight's default C.
     """
 
     def __init__(
@@ -38,11 +41,15 @@ class CostSensitiveSVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         method: Method = "sampling",
         resamples: int = 21,
         random_state: int | None = None,
+        fixed_size: bool = False,
+        c_scale: float = 1.0,
     ) -> None:
         self.cost_ratio = cost_ratio
         self.method = method
         self.resamples = resamples
         self.random_state = random_state
+        self.fixed_size = fixed_size
+        self.c_scale = c_scale
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -63,18 +70,26 @@ class CostSensitiveSVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
         with config_context(assume_finite=True, skip_parameter_validation=True):
             if self.method == "cost_factor":
-                members = [_fit_member(vectors, positive, seeds[0], self.cost_ratio)]
+                members = [_fit_member(vectors, positive, seeds[0], self.c_scale, self.cost_ratio)]
             elif self.cost_ratio == 1:
-                members = [_fit_member(vectors, positive, seeds[0])] * self.resamples
+                members = [_fit_member(vectors, positive, seeds[0], self.c_scale)] * self.resamples
             else:
-                rates = np.where(positive, *keep_rates(self.cost_ratio))
                 members = []
                 for seed in seeds:
-                    kept = np.random.default_rng(seed).random(len(rates)) < rates
-                    members.append(_fit_member(vectors[kept], positive[kept], seed))
+                    kept = self._sample(positive, np.random.default_rng(seed))
+                    members.append(_fit_member(vectors[kept], positive[kept], seed, self.c_scale))
         self.coef_ = np.array([weights for weights, _ in members])
         self.intercept_ = np.array([bias for _, bias in members])
         return self
+
+    def _sample(self, positive: Flags, chance: np.random.Generator) -> Flags:
+        rates = keep_rates(self.cost_ratio)
+        if not self.fixed_size:
+            return np.asarray(chance.random(len(positive)) < np.where(positive, *rates))
+        kept = np.zeros(len(positive), dtype=bool)
+        for rows, rate in zip(map(np.flatnonzero, (positive, ~positive)), rates, strict=True):
+            kept[chance.choice(rows, max(1, round(rate * len(rows))), replace=False)] = True
+        return kept
 
     def member_margins(self, X: Sparse) -> Floats:
         """One column a member."""
@@ -91,7 +106,7 @@ class CostSensitiveSVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def _fit_member(
-    vectors: Sparse, positive: Flags, seed: int, cost_factor: float = 1.0
+    vectors: Sparse, positive: Flags, seed: int, c_scale: float, cost_factor: float = 1.0
 ) -> tuple[Floats, float]:
     """SVMlight's defaults: hinge loss, a free bias and C = 1 / (mean length)²."""
     if positive.all() or not positive.any() or not vectors.data.any():
@@ -99,7 +114,7 @@ def _fit_member(
         says_yes = cost_factor * positive.sum() >= (~positive).sum()
         return np.zeros(vectors.shape[1]), 1.0 if says_yes else -1.0
     length = float(row_lengths(vectors).mean())
-    costs = {"C": length**-2, "class_weight": {0: 1.0, 1: cost_factor}}
+    costs = {"C": c_scale / length**2, "class_weight": {0: 1.0, 1: cost_factor}}
     classes = positive.astype(np.int64)
     if len(classes) <= LARGEST_EXACT_SAMPLE:
         exact = SVC(kernel="precomputed", **costs).fit(inner_products(vectors, vectors), classes)

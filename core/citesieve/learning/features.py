@@ -23,6 +23,16 @@ _WEIGHTINGS = {
     Recipe.POLYNOMIAL: Weighting.REDUNDANCY,
 }
 _FEWEST_ARTICLES = {Recipe.REJECTION: 1, Recipe.WEIGHTED: 2, Recipe.POLYNOMIAL: 5}
+# With tf-idf each block has a fixed length, so a long abstract cannot drown out the headings.
+_WORDS_LENGTH = 1.0
+_LENGTHS = {
+    ("title",): 0.5,
+    ("mesh",): 0.55,
+    ("entities",): 0.3,
+    ("keywords",): 0.3,
+    ("publication_types",): 0.2,
+    ("journal",): 0.2,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +43,7 @@ class Block:
     terms: list[str]
     spellings: list[str]
     weights: Floats
+    length: float
 
     def counts(self, corpus: Corpus) -> Sparse:
         counts = corpus.counts(self.fields)
@@ -54,16 +65,28 @@ class Features:
 
     def vectors(self, corpus: Corpus) -> Sparse:
         """One row an article, which depends on no other article of the corpus."""
-        vectors = scipy.sparse.hstack([block.counts(corpus) for block in self.blocks], format="csr")
-        if self.weighting is Weighting.BINARY:
-            vectors.data[:] = 1
-            return vectors
-        is_tf_idf = self.weighting is Weighting.TF_IDF
-        vectors.data = 1 + np.log(vectors.data) if is_tf_idf else np.log1p(vectors.data)
-        vectors.data *= np.concatenate([block.weights for block in self.blocks])[vectors.indices]
-        lengths = row_lengths(vectors)
-        vectors.data /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(vectors.indptr))
+        parts = [self._weighted(block, corpus) for block in self.blocks]
+        vectors = scipy.sparse.hstack(parts, format="csr")
+        if self.weighting is not Weighting.BINARY:
+            _scale_rows(vectors, 1.0)
         return vectors
+
+    def _weighted(self, block: Block, corpus: Corpus) -> Sparse:
+        part = block.counts(corpus)
+        match self.weighting:
+            case Weighting.BINARY:
+                part.data[:] = 1
+            case Weighting.REDUNDANCY:
+                part.data = np.log1p(part.data) * block.weights[part.indices]
+            case Weighting.TF_IDF:
+                part.data = (1 + np.log(part.data)) * block.weights[part.indices]
+                _scale_rows(part, block.length)
+        return part
+
+
+def _scale_rows(vectors: Sparse, length: float) -> None:
+    lengths = row_lengths(vectors)
+    vectors.data *= np.repeat(length / np.where(lengths > 0, lengths, 1), np.diff(vectors.indptr))
 
 
 def row_lengths(vectors: Sparse) -> Floats:
@@ -74,6 +97,8 @@ def row_lengths(vectors: Sparse) -> Floats:
 def learn_features(corpus: Corpus, labels: Flags, settings: Settings) -> Features:
     words = tuple(name for name in settings.fields_used if name in WORD_FIELDS)
     groups = [words, *((name,) for name in settings.fields_used if name not in WORD_FIELDS)]
+    if settings.recipe is Recipe.WEIGHTED and words == WORD_FIELDS:
+        groups.append(("title",))
     blocks = (_learn_block(corpus, labels, fields, settings) for fields in groups if fields)
     return Features(_WEIGHTINGS[settings.recipe], tuple(blocks))
 
@@ -101,7 +126,8 @@ def _learn_block(
     vocabulary = corpus.vocabulary(fields[0])
     kept = np.flatnonzero(keep).tolist()
     terms = [vocabulary.terms[column] for column in kept]
-    return Block(fields, terms, [vocabulary.spellings[column] for column in kept], weights[keep])
+    spellings = [vocabulary.spellings[column] for column in kept]
+    return Block(fields, terms, spellings, weights[keep], _LENGTHS.get(fields, _WORDS_LENGTH))
 
 
 def chi_square(

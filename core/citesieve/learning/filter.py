@@ -1,5 +1,6 @@
 """A trained filter: frozen features and a model, which score any corpus."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 from citesieve.learning.arrays import Flags, Floats, Integers, Sparse
 from citesieve.learning.features import Features
 from citesieve.learning.settings import Settings
-from citesieve.learning.terms import Corpus
+from citesieve.learning.terms import WORD_FIELDS, Corpus
 
 # The score of an article that fails the gate: below every margin, yet finite for the metrics.
 GATED_OUT = -100.0
@@ -70,7 +71,7 @@ class Scored(NamedTuple):
 
 class Term(NamedTuple):
     spelling: str
-    fields: tuple[str, ...]
+    field: str
     weight: float
 
 
@@ -104,10 +105,15 @@ class Filter:
 
     def strongest_terms(self, count: int = 15) -> tuple[list[Term], list[Term]]:
         """The terms that count most for including, and those that count most against."""
-        weights = self.model.term_weights()
-        names = [(word, block.fields) for block in self.features.blocks for word in block.spellings]
-        order = np.argsort(weights, kind="stable").tolist()
+        weights = iter(self.model.term_weights().tolist())
+        totals: defaultdict[tuple[str, str], float] = defaultdict(float)
+        for block in self.features.blocks:
+            # A word can be in two blocks, and counts for the sum of both.
+            field = "words" if block.fields[0] in WORD_FIELDS else block.fields[0]
+            for spelling in block.spellings:
+                totals[spelling, field] += next(weights)
+        ranked = [Term(*name, totals[name]) for name in sorted(totals, key=totals.__getitem__)]
         return (
-            [Term(*names[at], float(weights[at])) for at in order[::-1][:count] if weights[at] > 0],
-            [Term(*names[at], float(weights[at])) for at in order[:count] if weights[at] < 0],
+            [term for term in ranked[::-1][:count] if term.weight > 0],
+            [term for term in ranked[:count] if term.weight < 0],
         )

@@ -57,7 +57,12 @@ def filter_bytes(kept: KeptFilter) -> bytes:
         "degree": model.degree if isinstance(model, KernelModel) else 1,
         "weighting": trained.features.weighting,
         "blocks": [
-            {"fields": block.fields, "terms": block.terms, "spellings": block.spellings}
+            {
+                "fields": block.fields,
+                "terms": block.terms,
+                "spellings": block.spellings,
+                "length": block.length,
+            }
             for block in blocks
         ],
         "trained_on": kept.trained_on,
@@ -173,7 +178,10 @@ def _features(description: Mapping[str, Any], weights: NDArray[Any]) -> Features
         terms, spellings = list(map(str, stored["terms"])), list(map(str, stored["spellings"]))
         is_one_field = len(fields) == 1 and fields[0] in FIELD_NAMES
         require((is_one_field or fields == WORD_FIELDS) and len(terms) == len(spellings))
-        blocks.append(Block(fields, terms, spellings, weights[start : start + len(terms)]))
+        own_weights = weights[start : start + len(terms)]
+        blocks.append(
+            Block(fields, terms, spellings, own_weights, from_json(float, stored["length"]))
+        )
         start += len(terms)
     require(bool(blocks) and start == len(weights))
     return Features(Weighting(description["weighting"]), tuple(blocks))

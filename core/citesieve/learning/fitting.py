@@ -42,5 +42,8 @@ def fit(
     if settings.recipe is Recipe.POLYNOMIAL:
         tuned, choice = fit_polynomial(vectors, labels, ratio, settings.seed, progress)
         return Filter(settings, features, tuned, choice=choice)
-    svm = CostSensitiveSVM(ratio, method, settings.resamples, settings.seed).fit(vectors, labels)
+    svm = CostSensitiveSVM(ratio, method, settings.resamples, settings.seed)
+    if settings.recipe is Recipe.WEIGHTED:
+        svm.set_params(fixed_size=True, c_scale=2.0)
+    svm.fit(vectors, labels)
     return Filter(settings, features, LinearModel(svm.coef_, svm.intercept_))

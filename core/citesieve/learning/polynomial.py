@@ -21,6 +21,7 @@ GRID = tuple(product(DEGREES, COSTS))
 KERNEL_BUDGET_BYTES = 2_400_000_000
 # All inner products in single precision, and a kernel of four fifths of them in double.
 _BYTES_A_PAIR = 4 + 8 * 0.8**2
+LARGEST_PRECOMPUTED = int((KERNEL_BUDGET_BYTES / _BYTES_A_PAIR) ** 0.5)
 _ROWS_AT_ONCE = 100
 
 
@@ -30,7 +31,7 @@ def fit_polynomial(
     """Choose degree and C by mean AUC over folds of these articles, then fit on them all."""
     folds = assign_folds(labels, seed)
     tests = [folds == fold for fold in range(folds.max() + 1)]
-    precompute = len(labels) ** 2 * _BYTES_A_PAIR <= KERNEL_BUDGET_BYTES
+    precompute = len(labels) <= LARGEST_PRECOMPUTED
     trials = _shared_kernel_trials if precompute else _sparse_trials
     margins = np.empty((len(GRID), len(labels)))
     steps = len(tests) * len(GRID) + 1

@@ -21,6 +21,8 @@ from citesieve.query.evaluate import passes_gate
 TOKENIZER_VERSION = 1
 WORD_FIELDS = ("title", "abstract")
 _LONGEST_WORD = 60
+# PubMed lists no stop word that is also one of these operators.
+_OPERATORS = ("or", "not")
 _PHRASES: dict[str, Callable[[Article], Iterable[str]]] = {
     "mesh": lambda article: [heading.name for heading in article.mesh],
     "entities": lambda article: article.substances + article.entities,
@@ -163,7 +165,7 @@ def sparse_rows(values: ArrayLike, columns: ArrayLike, ends: ArrayLike, width: i
 @lru_cache(maxsize=400_000)
 def _stem(word: str) -> str:
     """The word's Porter stem, or nothing for a stop word or a bare number."""
-    if word in stopwords() or word.isdigit() or len(word) > _LONGEST_WORD:
+    if word in stopwords() or word in _OPERATORS or word.isdigit() or len(word) > _LONGEST_WORD:
         return ""
     return _porter()(word)
 

@@ -1,6 +1,9 @@
 """The project's articles as counted terms, and those of them that people have labelled."""
 
+import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +12,7 @@ from citesieve.learning.arrays import Flags, Integers
 from citesieve.learning.kept import Identity, identify
 from citesieve.learning.terms import Corpus, count_terms
 from citesieve.progress import Progress, silent
+from citesieve.project.log import Kind
 from citesieve.project.project import Project
 from citesieve.review.outcomes import Origin, outcomes, training_labels
 from citesieve.review.questions import set_settings, setting
@@ -32,6 +36,31 @@ class LabelledCorpus(ProjectCorpus):
     labels: Flags
     ranked: Flags
     random: Flags
+
+
+class Tally(NamedTuple):
+    """The labels that training would use. `digest` differs whenever they do."""
+
+    includes: int
+    excludes: int
+    digest: str
+
+
+def tally(project: Project, stage: Stage | None = None) -> Tally:
+    asked = stage or training_stage(project)
+
+    def build() -> Tally:
+        labels = training_labels(project, asked)
+        includes = sum(labels.values())
+        return Tally(includes, len(labels) - includes, labels_digest(labels))
+
+    version = project.catalog, project.log.revision(Kind.DECISION, Kind.CONSENSUS)
+    return project.memo(("tally", project.question, asked), version, build)
+
+
+def labels_digest(labels: Mapping[int, bool]) -> str:
+    signed = np.fromiter(labels, "<i8") * np.where(np.fromiter(labels.values(), bool), 1, -1)
+    return hashlib.sha256(signed.astype("<i8").tobytes()).hexdigest()
 
 
 def training_stage(project: Project) -> Stage:

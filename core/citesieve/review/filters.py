@@ -1,8 +1,6 @@
 """The filters that a question keeps: listing, using, renaming, saving and loading them."""
 
-import hashlib
 import io
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -18,8 +16,7 @@ from citesieve.learning.stored import from_json
 from citesieve.progress import Progress, silent
 from citesieve.project.artifacts import Artifact
 from citesieve.project.project import Project
-from citesieve.review.corpus import project_corpus
-from citesieve.review.outcomes import training_labels
+from citesieve.review.corpus import project_corpus, tally
 from citesieve.review.questions import setting
 from citesieve.review.scores import FILTER_KIND, clear_scores, current_filter, store_scores
 
@@ -82,16 +79,10 @@ def load_filter(project: Project, name: str) -> KeptFilter:
     return replace(project.memo("filter", stored.uuid, unpack), name=stored.name)
 
 
-def labels_digest(labels: Mapping[int, bool]) -> str:
-    return hashlib.sha256(repr(labels).encode()).hexdigest()
-
-
 def is_outdated(project: Project, summary: FilterSummary) -> bool:
     """Whether decisions have changed since they trained the filter."""
-    if summary.imported:
-        return False
-    labels = training_labels(project, Stage(summary.provenance.stage))
-    return labels_digest(labels) != summary.labels_digest
+    stage = summary.provenance.stage
+    return not summary.imported and tally(project, Stage(stage)).digest != summary.labels_digest
 
 
 def free_name(project: Project, wanted: str) -> str:

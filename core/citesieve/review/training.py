@@ -6,7 +6,6 @@ from pathlib import Path
 
 from citesieve.errors import CiteSieveError
 from citesieve.evaluation.measuring import performance_of
-from citesieve.learning.advice import shortfall
 from citesieve.learning.coverage import field_shares
 from citesieve.learning.heldout import HeldOut
 from citesieve.learning.kept import Figures, KeptFilter, Provenance
@@ -16,10 +15,8 @@ from citesieve.mesh.vocabulary import MESH_YEAR
 from citesieve.progress import Progress, silent
 from citesieve.project.artifacts import now
 from citesieve.project.project import Project
-from citesieve.query.evaluate import check
-from citesieve.review.corpus import LabelledCorpus, labelled_corpus, training_stage
-from citesieve.review.filters import FilterSummary, keep_filter, labels_digest, save_filter
-from citesieve.review.outcomes import training_labels
+from citesieve.review.corpus import LabelledCorpus, labelled_corpus, labels_digest, training_stage
+from citesieve.review.filters import FilterSummary, keep_filter, save_filter
 from citesieve.review.questions import protocol, questions
 from citesieve.version import VERSION
 
@@ -30,13 +27,6 @@ def question_settings(project: Project) -> Settings:
     return Settings(utility=protocol(project).utility)
 
 
-def class_counts(project: Project) -> tuple[int, int]:
-    """The includes and the excludes that training would use."""
-    labels = training_labels(project, training_stage(project))
-    includes = sum(labels.values())
-    return includes, len(labels) - includes
-
-
 def train(
     project: Project,
     settings: Settings,
@@ -44,12 +34,28 @@ def train(
     progress: Progress = silent,
     save_as: Path | None = None,
 ) -> FilterSummary:
-    """Cross-validate, fit on every decision, keep the filter, and score every article with it."""
+    """Build a filter from every decision, keep it, and score every article with it."""
+    labelled = labelled_corpus(project, progress)
+    kept = build_filter(project, labelled, settings, name, progress)
+    if save_as:
+        save_filter(project, kept, save_as)
+    labels = dict(zip(labelled.ids.tolist(), labelled.labels.tolist(), strict=True))
+    return keep_filter(project, kept, labels_digest(labels), progress)
+
+
+def build_filter(
+    project: Project,
+    labelled: LabelledCorpus,
+    settings: Settings,
+    name: str = "",
+    progress: Progress = silent,
+) -> KeptFilter:
+    """Cross-validate on these decisions, then fit on them all. Nothing is stored."""
     # scikit-learn takes seconds to import, and the window imports this module.
     from citesieve.learning.crossval import cross_validate
     from citesieve.learning.fitting import fit
 
-    labelled = _training_set(project, settings, progress)
+    _require_terms(labelled, settings)
     held_out = cross_validate(labelled.corpus, labelled.labels, settings, progress)
     progress("Training on every decision")
     trained = fit(labelled.corpus, labelled.labels, settings, progress)
@@ -63,7 +69,7 @@ def train(
         ranked=int(labelled.ranked.sum()),
         field_shares=field_shares(labelled.corpus),
     )
-    kept = KeptFilter(
+    return KeptFilter(
         name.strip() or _default_name(settings),
         replace(trained, threshold=held_out.threshold),
         held_out,
@@ -72,9 +78,6 @@ def train(
         figures_of(held_out, settings),
     )
     labels = dict(zip(labelled.ids.tolist(), labelled.labels.tolist(), strict=True))
-    if save_as:
-        save_filter(project, kept, save_as)
-    return keep_filter(project, kept, labels_digest(labels), progress)
 
 
 def preview_utilities(
@@ -86,14 +89,18 @@ def preview_utilities(
     """The held-out figures that training at each U_r would give."""
     from citesieve.learning.crossval import cross_validate
 
-    labelled = _training_set(project, settings, progress)
-    previews = {}
-    for done, utility in enumerate(utilities):
-        progress(f"Testing U_r = {utility:g}", done, len(utilities))
+    labelled = labelled_corpus(project, progress)
+    _require_terms(labelled, settings)
+    previews: dict[float, Figures] = {}
+
+    def report(step: str, done: int = 0, total: int = 0) -> None:
+        share = (len(previews) + done / max(1, total)) / len(utilities)
+        progress("Testing each starting value", round(100 * share), 100)
+
+    for utility in utilities:
         tried = replace(settings, utility=utility, target_recall=None)
-        previews[utility] = figures_of(
-            cross_validate(labelled.corpus, labelled.labels, tried), tried
-        )
+        held_out = cross_validate(labelled.corpus, labelled.labels, tried, report)
+        previews[utility] = figures_of(held_out, tried)
     return previews
 
 
@@ -115,17 +122,12 @@ def figures_of(held_out: HeldOut, settings: Settings) -> Figures:
     )
 
 
-def _training_set(project: Project, settings: Settings, progress: Progress) -> LabelledCorpus:
-    if advice := shortfall(*class_counts(project)):
-        raise CiteSieveError(advice)
-    if settings.gate:
-        check(settings.gate)
-    labelled = labelled_corpus(project, progress)
-    if not any(labelled.corpus.has(field).any() for field in settings.fields_used):
+def _require_terms(labelled: LabelledCorpus, settings: Settings) -> None:
+    corpus = labelled.corpus
+    if len(corpus) and not any(corpus.has(field).any() for field in settings.fields_used):
         raise CiteSieveError(
             "The decided articles have nothing in the chosen fields. Choose more fields."
         )
-    return labelled
 
 
 def _default_name(settings: Settings) -> str:
