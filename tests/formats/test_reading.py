@@ -120,6 +120,21 @@ def test_a_number_is_a_pmid_only_on_evidence(read, tags, pmid):
     assert read(f"TY  - JOUR\nTI  - One\n{tags}\nER  -\n")[0][0].pmid == pmid
 
 
+@pytest.mark.parametrize(
+    ("keywords", "mesh"),
+    [
+        (["Cough/*therapy", "Humans", "sea air"], ["Cough/*therapy", "Humans"]),
+        (["*Cough/dt [Drug Therapy]", "sea air"], ["*Cough/drug therapy"]),
+        (["Cough", "HIV/AIDS"], []),
+        (["*asthma/dt [Drug Therapy]"], []),
+    ],
+)
+def test_mesh_is_recovered_from_the_keywords_of_an_indexed_record(read, keywords, mesh):
+    (article,), _ = read("TY  - JOUR\nTI  - One\nKW  - " + "\n".join(keywords) + "\nER  -\n")
+    assert list(map(str, article.mesh)) == mesh
+    assert list(article.keywords) == keywords[len(mesh) :]
+
+
 def test_a_broken_bibtex_entry_is_reported_and_harms_no_other(read, tmp_path):
     text = "@article{a,\n title={50% of \\$5 \\& $\\alpha$ cells}}\n@article{b,\n title={Open\n"
     articles, (problem,) = read(text + "@book{a, title={Last}, author={{Salt and Sea Trust}}}\n")
@@ -190,6 +205,18 @@ def test_input_past_a_limit_is_refused(read, monkeypatch, name, limit):
 def test_an_endless_line_is_refused(read):
     with pytest.raises(CiteSieveError, match="line 2"):
         read(gzip.compress(b"TY  - JOUR\nTI  - " + b"x " * source.MAX_RECORD_SIZE, 1))
+
+
+@pytest.mark.parametrize("filler", [b"\n", b"stray words\n"])
+@pytest.mark.parametrize("name", ["ris", "medline", "bibtex"])
+def test_a_flood_of_lines_is_refused(read, name, filler):
+    with pytest.raises(CiteSieveError, match="over"):
+        read(gzip.compress(SAMPLES[name].encode() + filler * 600_000, 1))
+
+
+def test_a_line_of_an_abstract_does_not_end_a_ris_record(read):
+    (article,), _ = read("TY  - JOUR\nAB  - Tumours were\nER - positive.\nTI  - One\nER  -\n")
+    assert (article.title, article.abstract) == ("One", "Tumours were ER - positive.")
 
 
 def test_a_labelled_file_keeps_untitled_rows_in_place(tmp_path):

@@ -98,7 +98,7 @@ def test_a_workbook_is_read_from_the_sheet_with_the_articles(read):
         sheet = workbook.create_sheet(name)
         for row in (["Export"], [], ["Title", "Year", "PMID"], ["Sea air", 2018, 99000001.0]):
             sheet.append(row)
-        sheet.append(["Salt baths", datetime.datetime(2019, 3, 4), "99000002"])
+        sheet.append(["Salt baths", datetime.datetime(2019, 3, 4), "99000002", "no header"])
     saved = io.BytesIO()
     workbook.save(saved)
     articles, (problem,) = read(saved.getvalue())

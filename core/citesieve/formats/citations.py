@@ -8,6 +8,7 @@ from citesieve.article import Article
 from citesieve.formats import values
 from citesieve.formats.entries import Entry
 from citesieve.formats.labels import take_labels_from_notes
+from citesieve.formats.mesh_keywords import split_off_mesh
 
 Fields = dict[str, list[str]]
 """Values by the name of an article's field, or `date`, `last_page`, `article_number`,
@@ -58,6 +59,10 @@ def build_entry(fields: Fields, place: str, extras: Mapping[str, str] | None = N
     abstracts = [text for text in fields.get("abstract", ()) if not _COPYRIGHT_NOTICE.match(text)]
     links = " ".join([*fields.get("url", ()), *fields.get("links", ())]).split()
     doi_links = [link for link in links if "doi.org/" in link or link.startswith("10.")]
+    mesh = tuple(map(values.parse_heading, _items(fields.get("mesh", ()))))
+    keywords = _items(fields.get("keywords", ()))
+    if not mesh:
+        mesh, keywords = split_off_mesh(keywords, _is_from_pubmed(fields))
     article |= {
         "title": article["title"] or article["original_title"],
         "abstract": values.in_sections("\n".join(abstracts)),
@@ -69,8 +74,8 @@ def build_entry(fields: Fields, place: str, extras: Mapping[str, str] | None = N
         "url": next((link for link in links if link.startswith("http")), ""),
         "issns": values.parse_issns(" ".join(fields.get("issns", ()))),
         "pages": _pages(fields),
-        "mesh": tuple(map(values.parse_heading, _items(fields.get("mesh", ())))),
-        "keywords": _items(fields.get("keywords", ())),
+        "mesh": mesh,
+        "keywords": keywords,
         "languages": _items(fields.get("languages", ())),
         "source_notes": notes,
     }
@@ -98,13 +103,16 @@ def _pages(fields: Fields) -> str:
     return first or _first(fields, "article_number")
 
 
+def _is_from_pubmed(fields: Fields) -> bool:
+    database = " ".join(fields.get("database", ())).lower()
+    return bool(_PUBMED_DATABASE.search(database)) and "embase" not in database
+
+
 def _pmid(fields: Fields, links: list[str]) -> str:
     """A bare accession number counts only in a record from MEDLINE: other databases number
     their records in the same range, and a wrong PMID would merge two studies."""
-    database = " ".join(fields.get("database", ())).lower()
-    from_pubmed = _PUBMED_DATABASE.search(database) and "embase" not in database
     accession = _first(fields, "accession")
     named = accession.lower().startswith(("medline:", "pmid", "pubmed"))
-    candidates = [*fields.get("pmid", ()), accession if from_pubmed or named else ""]
+    candidates = [*fields.get("pmid", ()), accession if named or _is_from_pubmed(fields) else ""]
     candidates += _NOTED_PMID.findall("\n".join(fields.get("source_notes", ())))
     return _parsed(values.parse_pmid, candidates) or _parsed(values.pmid_in_link, links) or ""

@@ -29,21 +29,21 @@ IDENTIFYING_FIELDS = frozenset({"title", "abstract", "pmid", "doi"})
 _HEADERS = {
     "title": "title articletitle primarytitle documenttitle papertitle itemtitle studytitle "
     "titles ti t1 titel titre título titulo titolo",
-    "abstract": "abstract abstractnote abstracttext notesabstract abstracts ab n2 summary "
-    "résumé resumen resumo zusammenfassung",
+    "abstract": "abstract abstractnote abstracttext notesabstract abstracts ab n2 "
+    "briefsummary summary résumé resumen resumo zusammenfassung",
     "authors": "authors author authornames firstauthors authorfullnames authorlist contributors "
     "au a1 autoren auteurs autores firstauthor",
     "year": "year publicationyear publishedyear pubyear yearpublished yearofpublication py yr y1 "
     "jahr année año ano",
     "date": "date publicationdate datepublished dateofpublication pubdate coverdate published",
     "journal": "journal journaltitle journalname sourcetitle publicationtitle secondarytitle "
-    "journalbook periodical jf jo t2 jn so publication venue booktitle source zeitschrift",
+    "journalbook pubtitle periodical jf jo t2 jn so publication venue booktitle source zeitschrift",
     "journal_abbreviation": "journalabbreviation abbreviatedsourcetitle journalisoabbreviation "
     "alternatetitle1 ji",
     "doi": "doi di do doilink doiurl digitalobjectidentifier itemdoi",
     "pmid": "pmid pubmedid medlinepmid pm pubmed pubmedidentifier pmids",
     "pmcid": "pmcid",
-    "accession": "accessionnumber accession an ut utuniquewosid eid pui centralid ui",
+    "accession": "accessionnumber accession an ut utuniquewosid eid pui nctnumber ui",
     "database": "nameofdatabase database db databaseprovider",
     "url": "url link plink externalurl embaselink ur",
     "issns": "issn issns sn",
@@ -88,6 +88,12 @@ def recognise(header: Sequence[str], choice: ColumnChoice | None = None) -> dict
         name = _RANKS[keys[at]][0]
         if name in _GATHERED or name not in positions:
             positions.setdefault(name, []).append(at)
+    if (
+        "volume" not in positions
+        and "issue" in positions
+        and keys[positions["issue"][0]] == "number"
+    ):
+        del positions["issue"]  # more likely the row's own number
     positions |= {name: [keys.index(key)] for name, key in chosen.items() if key and key in keys}
     return positions
 

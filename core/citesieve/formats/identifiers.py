@@ -7,7 +7,7 @@ from typing import TextIO
 from citesieve.article import Article
 from citesieve.formats.entries import Entry, Problem, Reading
 from citesieve.formats.source import Source
-from citesieve.formats.values import parse_doi, parse_pmid
+from citesieve.formats.values import parse_doi, parse_pmid, within_limit
 
 _PREFIX = re.compile(r"\b(?:pmids?|pubmed ids?|dois?)\b(?!\.)\s*:?|\[(?:pmid|uid)\]|\bOR\b", re.I)
 _NUMBERING = re.compile(r"\s*\d{1,4}[.)]\s+(?=\S)")
@@ -51,7 +51,7 @@ def read(source: Source) -> Reading:
 
 def read_lines(lines: Iterable[str]) -> Iterator[Entry | Problem]:
     for number, line in enumerate(lines, 1):
-        articles = _identifiers(line)
+        articles = _identifiers(within_limit(line, f"line {number}"))
         if articles is None:
             yield Problem(f"line {number}", f"“{line.strip()[:60]}” is no PMID or DOI")
         else:

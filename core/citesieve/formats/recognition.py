@@ -51,7 +51,7 @@ _UNSUITABLE_BYTES = {
     "export a reference manager's library as RIS.",
     b"{\\rtf": f"it is a formatted document. {_INSTEAD}",
 }
-_PUBMED_TEXT = _sign(r"\A\s*\d+[.:] [^\n]*(?s:.{0,20000}?)\bPMID:\s\d")
+_PUBMED_TEXT = _sign(r"\A\s*\d+[.:] [^\n]{0,300}+(?s:.{0,20000}?)\bPMID:\s\d")
 
 
 def recognise(source: Source, columns: ColumnChoice | None) -> Recognised:
@@ -68,13 +68,15 @@ def recognise(source: Source, columns: ColumnChoice | None) -> Recognised:
     signs = [(match.start(), kind) for kind in _TAGGED_FORMATS if (match := kind.sign.search(head))]
     # A table's cells may quote tagged text, so a header above the first sign wins.
     start, kind = min(signs, key=lambda sign: sign[0], default=(0, None))
-    if kind and not _has_header(head[:start]):
+    if kind and not _has_header(head[:start], 2):
         return Recognised(kind.name, kind.read(source))
     return _untagged(source, columns)
 
 
-def _has_header(text: str) -> bool:
-    return any(header_rank(re.split("[,;\t|]", line)) > 1 for line in text.split("\n", 20)[:20])
+def _has_header(text: str, fields: int) -> bool:
+    """Whether an opening line has several cells, which name at least that many fields."""
+    rows = (re.findall(r"[^,;\t|]+", line[:5000]) for line in text.split("\n", 20)[:20])
+    return any(len(cells) > 1 and header_rank(cells) >= fields for cells in rows)
 
 
 def _tabular(
@@ -99,9 +101,8 @@ def _untagged(source: Source, columns: ColumnChoice | None) -> Recognised:
             "it is PubMed's “Abstract (text)” or “Summary (text)”, which has no fields. "
             "In PubMed, choose Save > Format: PubMed, and import that file."
         )
-    table = delimited_table(source)
-    if table and (not is_list or (len(table.header) > 1 and header_rank(table.header))):
-        return _tabular("Table", table, [], columns)
-    if is_list:
+    if is_list and not _has_header(source.head, 1):
         return Recognised("PMID or DOI list", identifiers.read(source))
+    if table := delimited_table(source):
+        return _tabular("Table", table, [], columns)
     raise UnreadableFile(f"it is in no format that CiteSieve knows. {_INSTEAD}")

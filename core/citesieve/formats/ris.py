@@ -16,7 +16,10 @@ from citesieve.formats.tagged import Dialect, tagged_records
 
 _DIALECT = Dialect(
     # Two spaces before the dash make a tag; with any other spacing it needs one after it too.
-    line=re.compile(r"([A-Za-z][A-Za-z0-9](?=\s\s[-–—])|[A-Z][A-Z0-9](?=\s{1,4}[-–—](?!\S)))\s+."),
+    line=re.compile(
+        r"(?!ER\s[-–—]\s*\S)"  # an abstract's "ER - positive"
+        r"([A-Za-z][A-Za-z0-9](?=\s\s[-–—])|[A-Z][A-Z0-9](?=\s{1,4}[-–—](?!\S)))\s+."
+    ),
     once={"TY"},
     titles={"TI", "T1"},
     start="TY",

@@ -82,6 +82,9 @@ def _write_workbook(path: Path, rows: _Rows) -> None:
         cell.data_type = "s"
         return cell
 
-    for row in rows:
-        sheet.append([as_cell(value) for value in row])
+    try:
+        for row in rows:
+            sheet.append([as_cell(value) for value in row])
+    finally:
+        sheet.close()
     workbook.save(path)

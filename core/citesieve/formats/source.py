@@ -4,7 +4,7 @@ import gzip
 import io
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, BinaryIO, cast
@@ -15,17 +15,17 @@ from citesieve import limits
 from citesieve.formats.entries import UnreadableFile
 
 SAMPLE_BYTES = 4_000_000
+_PROBE_BYTES = 16_384
+_MAX_BLANK_LINES = 1_100_000  # more than a spreadsheet has rows
 HEAD_CHARACTERS = 300_000
 MAX_RECORD_SIZE = 10 * limits.MAX_FIELD_CHARACTERS
 BYTE_ORDER_MARK = "\ufeff"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
-def check_unpacked_size(size: int) -> None:
-    if size > limits.MAX_UNPACKED_BYTES:
-        raise UnreadableFile(
-            f"it unpacks to more than {limits.MAX_UNPACKED_BYTES:,} bytes. Export it in parts."
-        )
+def check_unpacked_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise UnreadableFile(f"it unpacks to more than {limit:,} bytes. Export it in parts.")
 
 
 def oversized_record(place: str) -> UnreadableFile:
@@ -36,12 +36,21 @@ def oversized_record(place: str) -> UnreadableFile:
 
 class _Unpacked(gzip.GzipFile):
     def read(self, size: int | None = -1) -> bytes:
-        check_unpacked_size(self.tell())
+        check_unpacked_size(self.tell(), limits.MAX_UNPACKED_BYTES)
         return super().read(size)
 
     def read1(self, size: Any = -1) -> bytes:
-        check_unpacked_size(self.tell())
+        check_unpacked_size(self.tell(), limits.MAX_UNPACKED_BYTES)
         return super().read1(size)
+
+
+def _growth(opening: bytes) -> float:
+    """How many times larger the opening of a gzip file is when unpacked."""
+    unpacked = 0
+    with gzip.open(io.BytesIO(opening)) as probe, suppress(EOFError):
+        while chunk := probe.read1(SAMPLE_BYTES):
+            unpacked += len(chunk)
+    return unpacked / len(opening)
 
 
 class Source:
@@ -50,9 +59,16 @@ class Source:
     def __init__(self, file: BinaryIO, size: int) -> None:
         self._file = file
         self._size = size
-        packed = file.read(2) == b"\x1f\x8b"
+        opening = file.read(_PROBE_BYTES)
         file.seek(0)
-        self._content = cast(BinaryIO, _Unpacked(fileobj=file)) if packed else file
+        self._content = file
+        if opening.startswith(b"\x1f\x8b"):
+            self._content = cast(BinaryIO, _Unpacked(fileobj=file))
+            if 2 * size * _growth(opening) > limits.MAX_UNPACKED_BYTES:
+                # Unpacking alone takes seconds; parsing up to the limit would take minutes.
+                while self._content.read(SAMPLE_BYTES):
+                    pass
+                self._content.seek(0)
         self.sample = self._content.read(SAMPLE_BYTES)
         if len(self.sample) == SAMPLE_BYTES:
             self.sample = self.sample.rpartition(b"\n")[0] or self.sample
@@ -82,10 +98,14 @@ class Source:
 
     def lines(self) -> Iterator[str]:
         text = io.TextIOWrapper(self.binary(), self._encoding)
+        blank = 0
         try:
             for number, line in enumerate(iter(lambda: text.readline(MAX_RECORD_SIZE), ""), 1):
                 if len(line) == MAX_RECORD_SIZE:
                     raise oversized_record(f"line {number:,}")
+                blank = 0 if line.strip(",;\t \n") else blank + 1
+                if blank > _MAX_BLANK_LINES:
+                    raise UnreadableFile(f"it has over {_MAX_BLANK_LINES:,} empty lines in a row.")
                 # Joined exports carry a byte order mark in their middle.
                 yield line.replace(BYTE_ORDER_MARK, "")
         finally:

@@ -16,10 +16,11 @@ from citesieve.formats.columns import (
     recognise,
 )
 from citesieve.formats.delimited import DELIMITERS, Row, delimited_rows
-from citesieve.formats.entries import Entry, Problem, Reading
+from citesieve.formats.entries import Entry, Problem, Reading, UnreadableFile
 from citesieve.formats.source import Source
 
 OPENING_ROWS = 200
+MAX_COLUMNS = 1000
 _TEXT_FORMULA = re.compile(r'="(.*)"', re.S)
 _FOOTER = re.compile(r"(?:grand )?totals?(?::? [\d,]+(?: \w+)?)?:?", re.I)
 _NUMBERED = ("volume", "issue", "pages", "last_page", "article_number", "accession")
@@ -64,7 +65,12 @@ def table_from(rows: Iterator[Row], unit: str) -> Table:
         ranks = [sum(map(bool, cells)) >= width for _, cells in opening]
     at = ranks.index(max(ranks)) if ranks else 0
     below = opening[at + 1 :]
-    header = distinct_names(opening[at][1] if opening else [])
+    cells = opening[at][1] if opening else []
+    if any(cells[MAX_COLUMNS:]):
+        raise UnreadableFile(f"it has over {MAX_COLUMNS:,} columns. Delete those not needed.")
+    if unit == "row":  # a sheet's last columns may have no header
+        cells = cells + [""] * (max((len(row) for _, row in below), default=0) - len(cells))
+    header = distinct_names(cells[:MAX_COLUMNS])
     return Table(header, [cells for _, cells in below[:20]], chain(below, rows), unit)
 
 
@@ -105,7 +111,7 @@ def read_table(table: Table, choice: ColumnChoice | None) -> Reading:
         cells = [cell.strip() for cell in raw]
         if all(cell in PLACEHOLDERS for cell in cells) or _repeats_header(cells, positions, choice):
             continue
-        if any(cells[width:]):
+        if any(cells[width:]) and table.unit == "line":
             reason = f"has {len(cells)} cells under {width} headers; a separator is not quoted"
             yield Problem(place, reason, lost=True)
         elif _is_caption(cells, positions, width, table.unit):

@@ -78,11 +78,9 @@ def tagged_records(lines: Iterable[str], dialect: Dialect) -> Iterator[TaggedRec
         if match := dialect.line.match(line):
             if finished := splitter.add(match[1].upper(), number, line[match.end() :].strip()):
                 yield finished
-        elif not splitter.fields:
-            continue
         elif line.isspace():
             splitter.gap = len(splitter.fields)
-        elif line[:1].isspace() or not dialect.indented:
+        elif splitter.fields and (line[:1].isspace() or not dialect.indented):
             splitter.fields[-1].lines.append(line.strip())
         # Each line weighs extra, so that a flood of short ones is stopped as early.
         splitter.size += len(line) + 20

@@ -10,9 +10,11 @@ from typing import Any
 from citesieve.formats.delimited import Row
 from citesieve.formats.entries import Problem, UnreadableFile
 from citesieve.formats.source import Source, check_unpacked_size
-from citesieve.formats.tables import Table, header_rank, table_from
+from citesieve.formats.tables import MAX_COLUMNS, Table, header_rank, table_from
 
 LAST_SHEET_ROW = 1_048_576
+MAX_UNPACKED_BYTES = 500_000_000
+"""Lower than for other files, since a workbook's text is held in memory."""
 
 
 @contextmanager
@@ -35,7 +37,8 @@ def workbook_table(source: Source) -> tuple[Table, list[Problem]]:
 
     with _as_workbook():
         with zipfile.ZipFile(source.binary()) as archive:
-            check_unpacked_size(sum(member.file_size for member in archive.infolist()))
+            size = sum(member.file_size for member in archive.infolist())
+            check_unpacked_size(size, MAX_UNPACKED_BYTES)
             if not any(name.startswith("xl/") for name in archive.namelist()):
                 raise UnreadableFile(
                     "it is an archive or a document, not an Excel workbook. Unpack an archive "
@@ -64,7 +67,10 @@ def _rows(sheet: Any) -> Iterator[Row]:
             cells = next(rows, None)
         if cells is None:
             return
-        yield number, [_text(cell) for cell in cells]
+        texts = [_text(cell) for cell in cells[:MAX_COLUMNS]]
+        while texts and not texts[-1]:
+            texts.pop()
+        yield number, texts
 
 
 def _text(value: object) -> str:

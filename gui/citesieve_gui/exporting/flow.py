@@ -28,9 +28,11 @@ class ExportDialog(TaskDialog):
         self._groups: dict[str, Sequence[int]] = {_SELECTED: selection} if selection else {}
         self._groups |= {w.value: ids for w, ids in exporting.groups(session.project).items()}
         self.which = {
-            name: QRadioButton(f"{name.capitalize()} ({len(ids):,})", enabled=bool(ids))
+            name: QRadioButton(f"{name.capitalize()} ({len(ids):,})")
             for name, ids in self._groups.items()
         }
+        for name, choice in self.which.items():
+            choice.setEnabled(bool(self._groups[name]))
         self.formats = {
             suffix: QRadioButton(f"{kind.name} ({suffix}), {kind.use}")
             for suffix, kind in OUTPUT_FORMATS.items()

@@ -40,7 +40,7 @@ class FilePanel(QWidget):
         self.notice = Notice()
         self.search = SearchForm()
         self.search.hide()
-        self.take_labels = QCheckBox("Take over the decisions in this file", checked=True)
+        self.take_labels = QCheckBox("Take over the decisions in this file")
         self._decisions = column(self.take_labels, margin=8)
         self._decisions_tab = panel(self._decisions)
         self.take_labels.setVisible(not only_decisions)
