@@ -88,6 +88,11 @@ class TextIndex:
     def keys(self, within: KeyRange, limit: int | None = None) -> list[str]:
         return self._terms("cache_key_list", within, limit)
 
+    def pmids(self) -> dict[int, str]:
+        """The zero-padded PMID key of each record that has one, in import order."""
+        select = "SELECT doc, term FROM cache_key_holders WHERE term BETWEEN ? AND ? ORDER BY doc"
+        return dict(self._db.conn.execute(select, KeyRange.starting("pmid:")))
+
     def _terms(self, table: str, within: KeyRange, limit: int | None = None) -> list[str]:
         select = f"SELECT term FROM {table} WHERE term BETWEEN ? AND ? LIMIT ?"
         return [term for (term,) in self._db.conn.execute(select, (*within, limit or -1))]

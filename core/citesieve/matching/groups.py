@@ -1,0 +1,156 @@
+"""Groups the records that are certainly one article, and pairs the groups that may be."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations, product
+
+from citesieve.article import Article
+from citesieve.matching.candidates import candidate_pairs
+from citesieve.matching.citation import Citation, citation
+from citesieve.matching.pairs import Grade, contradict, grade
+from citesieve.progress import Progress, silent
+
+Pair = tuple[int, int]
+
+_VARIANTS_COMPARED = 12
+_PAIRS_PER_REPORT = 5000
+
+
+class Groups:
+    """Disjoint sets of record numbers. `apart` names records that must never be joined."""
+
+    def __init__(self, together: Iterable[Sequence[int]] = (), apart: Iterable[Pair] = ()) -> None:
+        self._members: dict[int, list[int]] = {}
+        self._barred: dict[int, set[int]] = defaultdict(set)
+        for first, second in apart:
+            self._barred[first].add(second)
+            self._barred[second].add(first)
+        for group in together:
+            for record in group[1:]:
+                self.join(group[0], record)
+
+    def of(self, record: int) -> list[int]:
+        """Its first member stands for the group."""
+        return self._members.get(record) or [record]
+
+    def leader(self, record: int) -> int:
+        return self.of(record)[0]
+
+    def are_open(self, first: int, second: int) -> bool:
+        """Whether the two are neither one group already nor kept apart."""
+        one, other = self.leader(first), self.leader(second)
+        return one != other and all(self.leader(r) != other for r in self._barred.get(one, ()))
+
+    def join(self, first: int, second: int) -> None:
+        if self.leader(first) != self.leader(second):
+            larger, smaller = sorted((self.of(first), self.of(second)), key=len, reverse=True)
+            if smaller[0] in self._barred:
+                self._barred[larger[0]] |= self._barred.pop(smaller[0])
+            larger.extend(smaller)
+            self._members.update(dict.fromkeys([larger[0], *smaller], larger))
+
+    def listed(self) -> list[list[int]]:
+        return sorted(
+            sorted(group) for record, group in self._members.items() if group[0] == record
+        )
+
+
+def join_by_pmid(groups: Groups, pmids: Mapping[int, str], new: Container[int]) -> list[Pair]:
+    """Join each new record to the first one with its PMID, and give the links made."""
+    first_with: dict[str, int] = {}
+    links = []
+    for record, pmid in pmids.items():
+        first = first_with.setdefault(pmid, record)
+        if pmid and first != record and record in new and groups.are_open(first, record):
+            groups.join(first, record)
+            links.append((first, record))
+    return links
+
+
+class Matcher:
+    """Compares records, and adds to `groups` what is certain."""
+
+    def __init__(self, citations: Mapping[int, Citation], groups: Groups) -> None:
+        self._citations = citations
+        self._groups = groups
+
+    def graded(
+        self, new: Container[int] | None = None, progress: Progress = silent
+    ) -> dict[Pair, Grade]:
+        """The pairs that are at least possible; with `new`, those with a new record in them."""
+        cited, found = self._citations, {}
+        for done, (first, second) in enumerate(candidate_pairs(cited)):
+            if done % _PAIRS_PER_REPORT == 0:
+                progress("Looking for duplicates")
+            if new is not None and first not in new and second not in new:
+                continue
+            if result := grade(cited[first], cited[second]):
+                found[first, second] = result
+        return found
+
+    def join_certain(self, graded: Mapping[Pair, Grade]) -> list[Pair]:
+        """Give the links made."""
+        links = [
+            pair for pair in sorted(graded) if graded[pair] == Grade.CERTAIN and self._join(pair)
+        ]
+        unopposed = [pair for pair in sorted(graded) if graded[pair] == Grade.UNOPPOSED]
+        leader = self._groups.leader
+        fits: dict[int, set[int]] = defaultdict(set)
+        for first, second in unopposed:
+            fits[leader(first)].add(leader(second))
+            fits[leader(second)].add(leader(first))
+        torn = {
+            group
+            for group, others in fits.items()
+            if any(
+                self._clash(*two) for two in combinations(sorted(others)[:_VARIANTS_COMPARED], 2)
+            )
+        }
+        clear = [pair for pair in unopposed if torn.isdisjoint(map(leader, pair))]
+        return links + [pair for pair in clear if self._join(pair)]
+
+    def open_pairs(self, graded: Mapping[Pair, Grade]) -> list[Pair]:
+        """One pair of records for every two groups that may be the same article."""
+        best: dict[frozenset[int], Pair] = {}
+        for pair in sorted(graded):
+            if self._groups.are_open(*pair):
+                best.setdefault(frozenset(map(self._groups.leader, pair)), pair)
+        return list(best.values())
+
+    def _join(self, pair: Pair) -> bool:
+        if not self._groups.are_open(*pair) or self._clash(*pair):
+            return False
+        self._groups.join(*pair)
+        return True
+
+    def _clash(self, first: int, second: int) -> bool:
+        one, other = self._variants(first), self._variants(second)
+        return any(contradict(*two) for two in product(one, other))
+
+    def _variants(self, record: int) -> list[Citation]:
+        """The first few members of a group, and always one with a PMID if there is any."""
+        cited = self._citations
+        members = self._groups.of(record)
+        variants = [cited[r] for r in members[:_VARIANTS_COMPARED] if r in cited]
+        later = (cited[r] for r in members[_VARIANTS_COMPARED:] if r in cited and cited[r].pmid)
+        return variants + [variant for variant in [next(later, None)] if variant]
+
+
+@dataclass(frozen=True)
+class Duplicates:
+    """Groups of record numbers, from 1. A possible group holds whole certain groups."""
+
+    certain: list[list[int]]
+    possible: list[list[int]]
+
+
+def find_duplicates(articles: Iterable[Article], progress: Progress = silent) -> Duplicates:
+    citations = dict(enumerate(map(citation, articles), 1))
+    groups = Groups()
+    join_by_pmid(groups, {record: cited.pmid for record, cited in citations.items()}, citations)
+    matcher = Matcher(citations, groups)
+    graded = matcher.graded(progress=progress)
+    matcher.join_certain(graded)
+    wider = Groups(groups.of(a) + groups.of(b) for a, b in matcher.open_pairs(graded))
+    return Duplicates(groups.listed(), wider.listed())

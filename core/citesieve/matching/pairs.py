@@ -1,0 +1,236 @@
+"""Whether two records are the same article."""
+
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from rapidfuzz.distance import OSA
+
+from citesieve.matching.citation import Citation
+from citesieve.matching.titles import Likeness, likeness
+
+
+class Grade(IntEnum):
+    DIFFERENT = 0
+    POSSIBLE = 1
+    UNOPPOSED = 2
+    """Certain, unless a record fits two different articles equally well."""
+    CERTAIN = 3
+
+
+class _Evidence(NamedTuple):
+    """Each field agrees (True), disagrees (False) or is missing from a record (None)."""
+
+    title: Likeness
+    telling: bool
+    authors: bool | None
+    year: bool | None
+    journal: bool | None
+    volume: bool | None
+    issue: bool | None
+    pages: bool | None
+    doi: bool | None
+    abstract: bool | None
+
+
+def _equal(first: object, second: object) -> bool | None:
+    return first == second if first and second else None
+
+
+def _same_surname(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
+    if first == second:
+        return True
+    one, other = "".join(first), "".join(second)
+    if one == other or (len(one) > 4 and OSA.distance(one, other) <= 1):
+        return True
+    return any(len(word) > 3 and word in second for word in first)
+
+
+def _authors(first: Citation, second: Citation) -> bool | None:
+    if not first.surnames or not second.surnames:
+        return None
+    if _same_surname(first.surnames[0], second.surnames[0]):
+        return True
+    # A first author's name may be cut differently; the co-authors then settle it.
+    later = list(zip(first.surnames[1:], second.surnames[1:], strict=False))
+    if len(later) >= 2 and all(_same_surname(*pair) for pair in later):
+        return True
+    # Names in another script say nothing either way.
+    return False if first.surnames[0][0].isascii() == second.surnames[0][0].isascii() else None
+
+
+def _shortens(short: str, word: str) -> bool:
+    letters = iter(word)
+    return short[0] == word[0] and all(letter in letters for letter in short)
+
+
+@lru_cache(maxsize=65_536)
+def _same_journal(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
+    shorter, longer = sorted((first, second), key=len)
+    if "".join(shorter) in ("".join(longer), "".join(word[0] for word in longer)):
+        return True
+    return len(shorter) == len(longer) and all(
+        _shortens(*sorted(pair, key=len)) for pair in zip(shorter, longer, strict=True)
+    )
+
+
+def _journal(first: Citation, second: Citation) -> bool | None:
+    if not first.journals or not second.journals:
+        return None
+    return any(_same_journal(one, other) for one in first.journals for other in second.journals)
+
+
+def _pages(first: Citation, second: Citation) -> bool | None:
+    if not first.first_page or not second.first_page:
+        return None
+    if first.first_page == second.first_page:
+        return True
+    # A slip in the first page; a reply on the last page of a letter is not one.
+    return first.last_page == second.last_page and all(
+        abs(record.last_page - record.first_page) > 2 for record in (first, second)
+    )
+
+
+def _title(first: Citation, second: Citation) -> Likeness:
+    best = likeness(first.title, second.title)
+    if first.other_title:
+        best = max(best, likeness(first.other_title, second.title))
+    if second.other_title:
+        best = max(best, likeness(first.title, second.other_title))
+    return best
+
+
+def contradict(first: Citation, second: Citation) -> bool:
+    """Whether something rules out merging the two unasked, even by way of a third record."""
+    if (same_pmid := _equal(first.pmid, second.pmid)) is not None:
+        return not same_pmid
+    same_doi = _equal(first.doi, second.doi)
+    if same_doi is False or first.title.kind != second.title.kind:
+        return True
+    if _numbers_differ(first, second):
+        return True
+    return not same_doi and False in (_equal(first.volume, second.volume), _pages(first, second))
+
+
+def _numbers_differ(first: Citation, second: Citation) -> bool:
+    return first.title.letters != second.title.letters and (
+        _equal(first.title.numbers, second.title.numbers) is False
+    )
+
+
+def grade(first: Citation, second: Citation) -> Grade:
+    same_pmid = _equal(first.pmid, second.pmid)
+    if same_pmid:
+        return Grade.CERTAIN
+    title, doi, pages = _title(first, second), _equal(first.doi, second.doi), _pages(first, second)
+    untitled = not (first.title.letters and second.title.letters)
+    if title == Likeness.DIFFERENT and not (doi or pages or untitled):
+        return Grade.DIFFERENT
+    evidence = _Evidence(
+        title,
+        first.title.is_telling and second.title.is_telling,
+        _authors(first, second),
+        _equal(first.year, second.year),
+        _journal(first, second),
+        _equal(first.volume, second.volume),
+        _equal(first.issue, second.issue),
+        pages,
+        doi,
+        _equal(first.abstract, second.abstract),
+    )
+    years_apart = abs(first.year - second.year) if evidence.year is False else 0
+    if evidence.authors is not False and years_apart <= 1 and not contradict(first, second):
+        if _is_certain(first, second, evidence):
+            return Grade.CERTAIN
+        if _is_unopposed(first, second, evidence):
+            return Grade.UNOPPOSED
+    if same_pmid is False:
+        possible = title >= Likeness.CONTAINED and _is_republished(first, second, evidence)
+    else:
+        possible = _is_possible(first, second, evidence, years_apart)
+    return Grade.POSSIBLE if possible else Grade.DIFFERENT
+
+
+def _is_certain(first: Citation, second: Citation, seen: _Evidence) -> bool:
+    """The records name the same place in the literature, and the same work."""
+    same_numbers = first.title.numbers == second.title.numbers
+    if seen.doi:
+        # A supplement's abstracts can all carry the supplement's DOI.
+        if seen.title == Likeness.SAME and (seen.telling or seen.pages is not False):
+            return True
+        if first == second and first.abstract:
+            return True
+    if not seen.pages or not (seen.volume or seen.doi or (seen.journal and seen.year)):
+        return False
+    if seen.title == Likeness.SAME and seen.telling:
+        return bool(seen.authors or (seen.journal and seen.issue is not False))
+    if not seen.authors or not (seen.journal or seen.issue or seen.doi):
+        return False
+    if seen.title == Likeness.SAME:
+        return seen.issue is not False and (seen.journal is not False or len(first.surnames) > 1)
+    # One team can have two abstracts on a page, but not two papers on the same run of pages.
+    is_paper = first.last_page == second.last_page > first.first_page + 1
+    return is_paper and same_numbers and seen.title >= Likeness.CONTAINED
+
+
+def _is_unopposed(first: Citation, second: Citation, seen: _Evidence) -> bool:
+    """The same title, with too little else to place the records but nothing against."""
+    if seen.title != Likeness.SAME or first.is_from_meeting != second.is_from_meeting:
+        return False
+    if seen.journal is False or (seen.year is False and not seen.volume):
+        return False
+    if first.is_in_supplement != second.is_in_supplement:
+        return False
+    if seen.abstract and (seen.telling or seen.authors):
+        return bool(seen.journal or seen.volume or not (first.journals or second.journals))
+    if not seen.telling or seen.issue is False:
+        return False
+    if seen.authors and seen.year and seen.journal:
+        return True
+    return first == second and bool(seen.authors or not first.journals)
+
+
+def _is_republished(first: Citation, second: Citation, seen: _Evidence) -> bool:
+    """Two PMIDs are two publications, so only a close repeat is worth a reviewer's look."""
+    if seen.doi and seen.authors is not False:
+        return True
+    if not (seen.telling and seen.authors) or abs(first.year - second.year) > 1:
+        return False
+    return seen.title == Likeness.SAME or first.title.kind != second.title.kind
+
+
+def _is_possible(first: Citation, second: Citation, seen: _Evidence, years_apart: int) -> bool:
+    if seen.doi:
+        return seen.authors is not False or seen.title >= Likeness.SIMILAR
+    same_place = seen.pages and seen.volume and years_apart <= 1
+    if same_place and seen.title >= Likeness.SIMILAR:
+        return seen.telling or seen.authors is not False
+    if seen.pages and seen.authors and seen.volume is not False and years_apart <= 1:
+        # Without a title, or with one in another language, a paper is known by its place.
+        is_paper = first.last_page == second.last_page > first.first_page
+        untitled = not (first.title.letters and second.title.letters)
+        other_script = first.title.letters.isascii() != second.title.letters.isascii()
+        if is_paper or untitled or other_script or seen.title >= Likeness.SIMILAR:
+            return True
+    if seen.abstract and seen.authors is not False:
+        return True
+    if not seen.telling:
+        return seen.title == Likeness.SAME and bool(
+            seen.authors and seen.year is not False and seen.journal is not False
+        )
+    return _titles_suggest(first, second, seen, years_apart)
+
+
+def _titles_suggest(first: Citation, second: Citation, seen: _Evidence, years_apart: int) -> bool:
+    if "erratum" in (first.title.kind, second.title.kind):
+        return seen.title >= Likeness.SIMILAR and seen.journal is not False and years_apart <= 2
+    if years_apart > 1 or (seen.title < Likeness.SAME and _numbers_differ(first, second)):
+        return False
+    if seen.authors is False:
+        return seen.title >= Likeness.CONTAINED and bool(seen.journal and seen.volume)
+    if seen.title == Likeness.SAME:
+        return True
+    placed_apart = False in (seen.volume, seen.pages, seen.journal, seen.doi)
+    if seen.title >= Likeness.SIMILAR:
+        return not placed_apart or bool(seen.authors and seen.volume and seen.journal)
+    return seen.title == Likeness.RELATED and bool(seen.authors and seen.year and not placed_apart)

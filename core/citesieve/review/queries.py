@@ -1,0 +1,86 @@
+"""Searching the project in PubMed's syntax, saving queries and scoring them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from citesieve.article import Stage
+from citesieve.errors import CiteSieveError
+from citesieve.evaluation.rates import Confusion, confusion
+from citesieve.project.connection import explained
+from citesieve.project.log import Kind
+from citesieve.project.project import Project
+from citesieve.query.evaluate import Matches, check, evaluate
+from citesieve.query.published import published_filter, published_filters
+from citesieve.review.outcomes import training_labels
+from citesieve.review.questions import set_settings, setting
+
+# Each saved query is a setting of its own, so that colleagues' copies merge without loss.
+_SETTING = "query:"
+_MAX_NAME_CHARACTERS = 100
+
+
+@dataclass(frozen=True)
+class QueryScore:
+    """`counts` covers the included and excluded articles; `missed` lists includes not matched."""
+
+    matches: Matches
+    counts: Confusion
+    missed: list[int]
+
+
+def search(project: Project, query: str) -> Matches:
+    """The articles that match. An empty query matches them all."""
+    catalog = project.catalog
+    if not query.strip():
+        return Matches(set(catalog.articles))
+
+    def articles(records: set[int]) -> set[int]:
+        if catalog.merged:
+            records = {catalog.article_of.get(record, 0) for record in records}
+        return records & catalog.article_set
+
+    with explained(project.path):
+        return evaluate(query, project.text_index, articles)
+
+
+def saved_queries(project: Project) -> dict[str, str]:
+    """Name to text, in order of name."""
+    keys = {e.subject for e in project.log.all(Kind.SETTING) if e.subject.startswith(_SETTING)}
+    texts = {key: setting(project, key, question="") for key in sorted(keys, key=str.casefold)}
+    return {key.removeprefix(_SETTING): text for key, text in texts.items() if text}
+
+
+def save_query(project: Project, name: str, text: str, replacing: str = "") -> None:
+    """Keep a query under a name. With `replacing`, that saved query is renamed."""
+    name = " ".join(name.split())
+    if not name or len(name) > _MAX_NAME_CHARACTERS:
+        raise CiteSieveError(f"Give the query a name of up to {_MAX_NAME_CHARACTERS} characters.")
+    if any(name in (known.name, known.title) for known in published_filters().values()):
+        raise CiteSieveError(f"“{name}” is a published filter. Give your version another name.")
+    if replacing not in ("", name) and name in saved_queries(project):
+        raise CiteSieveError(f"There is already a query called “{name}”.")
+    check(text)
+    removed = {_SETTING + replacing: None} if replacing else {}
+    with project.action("Save query"):
+        set_settings(project, {**removed, _SETTING + name: text}, question="")
+
+
+def delete_query(project: Project, name: str) -> None:
+    with project.action("Delete query"):
+        set_settings(project, {_SETTING + name: None}, question="")
+
+
+def named_query(project: Project, name: str) -> str:
+    """The text of a saved query or of a published filter."""
+    return saved_queries(project).get(name) or published_filter(name).text
+
+
+def score_query(project: Project, query: str, stage: Stage = Stage.ABSTRACT) -> QueryScore:
+    """Set a query against people's decisions on the current question."""
+    matches = search(project, query)
+    labels = training_labels(project, stage)
+    included = np.fromiter(labels.values(), dtype=bool, count=len(labels))
+    selected = np.array([article in matches.articles for article in labels], dtype=bool)
+    missed = [a for a, is_include in labels.items() if is_include and a not in matches.articles]
+    return QueryScore(matches, confusion(included, selected), missed)
