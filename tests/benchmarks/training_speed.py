@@ -57,16 +57,14 @@ def members():
     print(f"{len(labels):,} abstracts, {labels.sum()} trials, U_r {utility}")
     for recipe in (Recipe.REJECTION, Recipe.WEIGHTED):
         vectors = learn_features(corpus, labels, Settings(recipe)).vectors(corpus)
-        ours = [
-            timed(CostSensitiveSVM(utility, random_state=s).fit, vectors, labels) for s in range(3)
+        settings = {"fixed_size": True, "c_scale": 2} if recipe is Recipe.WEIGHTED else {}
+        ensemble = CostSensitiveSVM(utility, random_state=0, **settings)
+        single = SVC(kernel="linear", C=row_lengths(vectors).mean() ** -2)
+        rounds = [
+            [timed(svm.fit, vectors, labels)[0] for svm in (ensemble, single)] for _ in range(3)
         ]
-        median = np.median([seconds for seconds, _ in ours])
-        one, _ = timed(
-            SVC(kernel="linear", C=row_lengths(vectors).mean() ** -2).fit, vectors, labels
-        )
-        print(
-            f"{recipe} features: 21 members {median:.2f} s, one SVC {one:.1f} s, {one / median:.0f}×"
-        )
+        ours, one = np.median(rounds, axis=0)
+        print(f"{recipe}: 21 members {ours:.3f} s, one SVC {one:.2f} s, {one / ours:.0f} times")
 
 
 def nested():

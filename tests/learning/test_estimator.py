@@ -44,14 +44,15 @@ def test_the_solver_for_large_samples_agrees_with_the_exact_one():
 def test_each_class_is_sampled_in_proportion_to_its_cost(
     monkeypatch, ratio, includes, excludes, fixed_size
 ):
-    samples, fit_member = [], estimator._fit_member
+    vectors, labels = binary_problem(400)
+    samples, fit_member = [], estimator._Solver.fit
 
-    def recording(vectors, positive, *rest):
-        samples.append((positive.sum(), (~positive).sum()))
-        return fit_member(vectors, positive, *rest)
+    def recording(solver, rows, seed):
+        samples.append((labels[rows].sum(), (~labels[rows]).sum()))
+        return fit_member(solver, rows, seed)
 
-    monkeypatch.setattr(estimator, "_fit_member", recording)
-    CostSensitiveSVM(ratio, random_state=0, fixed_size=fixed_size).fit(*binary_problem(400))
+    monkeypatch.setattr(estimator._Solver, "fit", recording)
+    CostSensitiveSVM(ratio, random_state=0, fixed_size=fixed_size).fit(vectors, labels)
     assert len(samples) == 21
     assert (len(set(samples)) == 1) == fixed_size
     assert np.mean(samples, axis=0) == pytest.approx([includes, excludes], rel=0.1)

@@ -7,7 +7,7 @@ from scipy.stats import chi2_contingency
 
 from citesieve.article import Article, Heading
 from citesieve.learning.features import chi_square, learn_features, redundancy, row_lengths
-from citesieve.learning.kernel import inner_products
+from citesieve.learning.kernel import InnerProducts, SampleKernels
 from citesieve.learning.settings import Recipe, Settings
 from citesieve.learning.terms import count_terms
 
@@ -63,5 +63,11 @@ def test_a_long_abstract_does_not_drown_out_the_headings():
 def test_inner_products_equal_the_sparse_product():
     chance = np.random.default_rng(0)
     dense = chance.random((90, 40)) * (chance.random((90, 40)) < np.linspace(0, 0.2, 40))
-    ours = inner_products(csr_array(dense[:20]), csr_array(dense))
-    assert ours == pytest.approx(dense[:20] @ dense.T)
+    products = InnerProducts(csr_array(dense))
+    assert np.vstack([part for _, part in products.by_rows()]) == pytest.approx(dense @ dense.T)
+
+    samples = [np.arange(0, 90, 2), np.arange(0, 90, 3)]
+    for sample in samples:
+        rows, kernel = SampleKernels(csr_array(dense), samples).of(sample)
+        assert sorted(rows) == list(sample)
+        assert kernel == pytest.approx(dense[rows] @ dense[rows].T)

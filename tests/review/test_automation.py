@@ -47,7 +47,7 @@ def test_no_miss_among_few_includes_still_leaves_a_possible_loss(project):
     wrongly_below = 0.2 * (1 - 0.05 ** (1 / 12))
     assert plan.expected_loss == 0
     assert plan.loss_upper_bound == pytest.approx(110 * wrongly_below / (wrongly_below + 0.8))
-    assert "does not describe the unread" in plan.caveats[0]
+    assert "do not describe the unread" in plan.caveats[0]
 
 
 def test_exclusion_is_one_undoable_step_that_never_trains(project):

@@ -183,10 +183,8 @@ def _described(summary: filters.FilterSummary) -> dict[str, object]:
 
 
 def _show(summary: filters.FilterSummary, as_json: bool) -> None:
-    for warning in summary.warnings:
+    for warning in filter(None, (*summary.warnings, summary.caveat)):
         warn(warning)
-    if summary.provenance.ranked:
-        warn(wording.RANKED_CAVEAT)
     lines = (
         f"Kept as “{summary.name}”. {wording.origin_sentence(summary)}",
         wording.settings_sentence(summary),

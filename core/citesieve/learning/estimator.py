@@ -14,10 +14,10 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from citesieve.learning.arrays import Flags, Floats, Sparse
+from citesieve.learning.arrays import Flags, Floats, Integers, Sparse
 from citesieve.learning.costs import keep_rates
 from citesieve.learning.features import row_lengths
-from citesieve.learning.kernel import inner_products
+from citesieve.learning.kernel import SampleKernels
 
 Method = Literal["sampling", "cost_factor"]
 # The exact solver's time grows with the square of the sample, liblinear's in step with it.
@@ -68,28 +68,28 @@ class CostSensitiveSVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         vectors, positive = csr_array(X), np.asarray(y == self.classes_[1])
         seeds = check_random_state(self.random_state).randint(2**31 - 1, size=self.resamples)
 
+        if self.method == "cost_factor" or self.cost_ratio == 1:
+            samples, cost_factor = [np.arange(len(positive))], self.cost_ratio
+        else:
+            samples, cost_factor = [self._sample(positive, seed) for seed in seeds], 1.0
+        solver = _Solver(vectors, positive, samples, self.c_scale, cost_factor)
         with config_context(assume_finite=True, skip_parameter_validation=True):
-            if self.method == "cost_factor":
-                members = [_fit_member(vectors, positive, seeds[0], self.c_scale, self.cost_ratio)]
-            elif self.cost_ratio == 1:
-                members = [_fit_member(vectors, positive, seeds[0], self.c_scale)] * self.resamples
-            else:
-                members = []
-                for seed in seeds:
-                    kept = self._sample(positive, np.random.default_rng(seed))
-                    members.append(_fit_member(vectors[kept], positive[kept], seed, self.c_scale))
+            members = list(map(solver.fit, samples, seeds))
+        if self.method == "sampling" and self.cost_ratio == 1:
+            members *= self.resamples
         self.coef_ = np.array([weights for weights, _ in members])
         self.intercept_ = np.array([bias for _, bias in members])
         return self
 
-    def _sample(self, positive: Flags, chance: np.random.Generator) -> Flags:
-        rates = keep_rates(self.cost_ratio)
+    def _sample(self, positive: Flags, seed: int) -> Integers:
+        rates, chance = keep_rates(self.cost_ratio), np.random.default_rng(seed)
         if not self.fixed_size:
-            return np.asarray(chance.random(len(positive)) < np.where(positive, *rates))
-        kept = np.zeros(len(positive), dtype=bool)
-        for rows, rate in zip(map(np.flatnonzero, (positive, ~positive)), rates, strict=True):
-            kept[chance.choice(rows, max(1, round(rate * len(rows))), replace=False)] = True
-        return kept
+            return np.flatnonzero(chance.random(len(positive)) < np.where(positive, *rates))
+        drawn = [
+            chance.choice(rows, max(1, round(rate * len(rows))), replace=False)
+            for rows, rate in zip(map(np.flatnonzero, (positive, ~positive)), rates, strict=True)
+        ]
+        return np.sort(np.concatenate(drawn))
 
     def member_margins(self, X: Sparse) -> Floats:
         """One column a member."""
@@ -105,22 +105,41 @@ class CostSensitiveSVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return np.asarray(self.classes_[is_positive.astype(int)])
 
 
-def _fit_member(
-    vectors: Sparse, positive: Flags, seed: int, c_scale: float, cost_factor: float = 1.0
-) -> tuple[Floats, float]:
-    """SVMlight's defaults: hinge loss, a free bias and C = 1 / (mean length)²."""
-    if positive.all() or not positive.any() or not vectors.data.any():
-        # Nothing tells the classes apart, so the member always votes for the costlier one.
-        says_yes = cost_factor * positive.sum() >= (~positive).sum()
-        return np.zeros(vectors.shape[1]), 1.0 if says_yes else -1.0
-    length = float(row_lengths(vectors).mean())
-    costs = {"C": c_scale / length**2, "class_weight": {0: 1.0, 1: cost_factor}}
-    classes = positive.astype(np.int64)
-    if len(classes) <= LARGEST_EXACT_SAMPLE:
-        exact = SVC(kernel="precomputed", **costs).fit(inner_products(vectors, vectors), classes)
-        return vectors[exact.support_].T @ exact.dual_coef_[0], float(exact.intercept_[0])
-    # liblinear penalises the bias like one more weight: slight beside those of a large sample.
-    large = LinearSVC(loss="hinge", intercept_scaling=length, tol=0.05, random_state=seed, **costs)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        large.fit(vectors, classes)
-    return large.coef_[0], float(large.intercept_[0])
+class _Solver:
+    """SVMlight's defaults: hinge loss, a free bias and C = 1 / (mean length)² of each sample."""
+
+    def __init__(
+        self,
+        vectors: Sparse,
+        positive: Flags,
+        samples: list[Integers],
+        c_scale: float,
+        cost_factor: float,
+    ) -> None:
+        self._vectors, self._positive, self._lengths = vectors, positive, row_lengths(vectors)
+        self._c_scale, self._cost_factor = c_scale, cost_factor
+        small = [rows for rows in samples if len(rows) <= LARGEST_EXACT_SAMPLE]
+        self._kernels = SampleKernels(vectors, small)
+
+    def fit(self, rows: Integers, seed: int) -> tuple[Floats, float]:
+        """The weights and the bias."""
+        positives = int(self._positive[rows].sum())
+        if positives in (0, len(rows)) or not self._lengths[rows].any():
+            # Nothing tells the classes apart, so the member always votes for the costlier one.
+            says_yes = self._cost_factor * positives >= len(rows) - positives
+            return np.zeros(self._vectors.shape[1]), 1.0 if says_yes else -1.0
+        length = float(self._lengths[rows].mean())
+        weights = None if self._cost_factor == 1 else {False: 1.0, True: self._cost_factor}
+        costs = {"C": self._c_scale / length**2, "class_weight": weights}
+        if len(rows) <= LARGEST_EXACT_SAMPLE:
+            rows, kernel = self._kernels.of(rows)
+            exact = SVC(kernel="precomputed", **costs).fit(kernel, self._positive[rows])
+            support = self._vectors[rows[exact.support_]]
+            return support.T @ exact.dual_coef_[0], float(exact.intercept_[0])
+        # liblinear penalises the bias like one more weight: slight beside those of a large sample.
+        large = LinearSVC(
+            loss="hinge", intercept_scaling=length, tol=0.05, random_state=seed, **costs
+        )
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            large.fit(self._vectors[rows], self._positive[rows])
+        return large.coef_[0], float(large.intercept_[0])

@@ -25,7 +25,7 @@ _WEIGHTINGS = {
 _FEWEST_ARTICLES = {Recipe.REJECTION: 1, Recipe.WEIGHTED: 2, Recipe.POLYNOMIAL: 5}
 # With tf-idf each block has a fixed length, so a long abstract cannot drown out the headings.
 _WORDS_LENGTH = 1.0
-_LENGTHS = {
+_LENGTHS: dict[tuple[str, ...], float] = {
     ("title",): 0.5,
     ("mesh",): 0.55,
     ("entities",): 0.3,

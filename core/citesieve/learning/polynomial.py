@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from itertools import product
+from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 from sklearn import config_context
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
@@ -12,7 +14,7 @@ from sklearn.svm import SVC
 from citesieve.learning.arrays import Flags, Floats, Sparse
 from citesieve.learning.filter import Choice, KernelModel, LinearModel
 from citesieve.learning.folds import assign_folds
-from citesieve.learning.kernel import inner_products, product_rows
+from citesieve.learning.kernel import InnerProducts
 from citesieve.progress import Progress, silent
 
 DEGREES = (1, 2)
@@ -56,8 +58,7 @@ def fit_one(
     vectors: Sparse, labels: Flags, degree: int, cost: float, precompute: bool
 ) -> LinearModel | KernelModel:
     if precompute:
-        kernel = inner_products(vectors, vectors)
-        kernel += 1
+        kernel = _first_degree_kernel(vectors, np.float64)
         kernel **= degree
         svm = _svm(labels, cost, kernel="precomputed").fit(kernel, labels)
         coefficients = svm.dual_coef_[0]
@@ -68,6 +69,13 @@ def fit_one(
     model = KernelModel(vectors[svm.support_], coefficients, svm.intercept_.copy(), degree)
     # The coefficients sum to 0, so the constant of a first-degree kernel drops out.
     return LinearModel(model.term_weights()[np.newaxis], model.biases) if degree == 1 else model
+
+
+def _first_degree_kernel(vectors: Sparse, precision: DTypeLike) -> NDArray[Any]:
+    kernel = np.empty((vectors.shape[0],) * 2, dtype=precision)
+    for rows, products in InnerProducts(vectors).by_rows():
+        np.add(products, 1, out=kernel[rows])
+    return kernel
 
 
 def _svm(labels: Flags, cost: float, **kernel: object) -> SVC:
@@ -84,17 +92,15 @@ def _sparse_trials(vectors: Sparse, labels: Flags, tests: list[Flags]) -> Iterat
 
 def _shared_kernel_trials(vectors: Sparse, labels: Flags, tests: list[Flags]) -> Iterator[Floats]:
     """The same margins, from inner products that are computed once."""
-    shifted = np.empty((len(labels), len(labels)), dtype=np.float32)
-    for rows, products in product_rows(vectors, vectors):
-        shifted[rows] = products + 1
+    shared = _first_degree_kernel(vectors, np.float32)
     room = np.empty(max(int((~test).sum()) for test in tests) ** 2)
     for test in tests:
         train, tested = np.flatnonzero(~test), np.flatnonzero(test)
         kernel = room[: len(train) ** 2].reshape(len(train), len(train))
         for start in range(0, len(train), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
-            kernel[rows] = shifted[train[rows]].take(train, axis=1)
-        across = shifted[tested]
+            kernel[rows] = shared[train[rows]].take(train, axis=1)
+        across = shared[tested]
         for degree in DEGREES:
             # In place, which is right because the first degree leaves both as they are.
             kernel **= degree

@@ -70,6 +70,7 @@ class Settings:
             if not holds:
                 raise CiteSieveError(message)
         object.__setattr__(self, "recipe", Recipe(self.recipe))
+        object.__setattr__(self, "utility", float(self.utility))
         object.__setattr__(self, "gate", self.gate.strip())
         if self.fields is not None:
             object.__setattr__(self, "fields", tuple(f for f in FIELD_NAMES if f in self.fields))

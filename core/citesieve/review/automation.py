@@ -163,14 +163,5 @@ def _loss(
         f"{counted(figures.includes, 'include')}. The estimate takes {prevalence:.1%} of the "
         "unread articles to be relevant."
     )
-    if summary.imported:
-        caveats.append(
-            "The filter was tested on another project's articles, so the estimate may not hold "
-            "for these. Screen a random sample first."
-        )
-    elif kept.provenance.ranked:
-        caveats.append(
-            "Decisions were gathered likeliest first, so this estimate does not describe the "
-            "unread articles. Screen a random sample first."
-        )
+    caveats += filter(None, [summary.caveat])
     return share(figures.recall), share(figures.recall_lower_bound), basis, caveats

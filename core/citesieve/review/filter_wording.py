@@ -2,16 +2,12 @@
 
 from math import ceil, floor
 
-from citesieve.learning.settings import FIELD_NAMES, Recipe
+from citesieve.learning.costs import cost_ratio, keep_rates
+from citesieve.learning.settings import FIELD_NAMES, Recipe, Settings
 from citesieve.review.automation import Exclusion, SampleCheck
 from citesieve.review.decisions import counted
 from citesieve.review.filters import FilterSummary
-
-RANKED_CAVEAT = (
-    "Some decisions were gathered likeliest first, so they hold more includes, and easier ones, "
-    "than the unread articles do. Held-out figures do not describe the unread rest. "
-    "Screen a random sample to find out."
-)
+from citesieve.review.sampling import Sample
 
 
 def lower_bound_text(bound: float) -> str:
@@ -97,11 +93,37 @@ def exclusion_sentences(plan: Exclusion) -> list[str]:
 
 
 def sample_check_sentence(check: SampleCheck) -> str:
-    partly = f" {counted(check.unread, 'sampled article')} to go." if check.unread else ""
     if not check.includes:
-        return f"The random sample has no include, so it cannot show the filter's recall.{partly}"
+        return "That cannot show the filter's recall: draw a larger sample."
     return (
-        f"In the random sample it kept {check.found:,} of {counted(check.includes, 'include')}: "
-        f"recall is at least {lower_bound_text(check.recall_lower_bound)} with 95% confidence."
-        f"{partly}"
+        f"The filter keeps {check.found:,} of them: its recall on unread articles is at least "
+        f"{lower_bound_text(check.recall_lower_bound)} with 95% confidence."
+    )
+
+
+def sample_sentence(sample: Sample) -> str:
+    if sample.unread:
+        return (
+            f"{len(sample.unread):,} of the {len(sample.articles):,} articles in the random sample "
+            "are still to be screened. Until then, nothing here describes the unread rest."
+        )
+    includes = sum(sample.labels.values())
+    return (
+        f"The random sample holds {counted(includes, 'include')} in {len(sample.labels):,} "
+        f"articles ({sample.prevalence or 0:.1%})."
+    )
+
+
+def sampling_sentence(settings: Settings, includes: int, excludes: int) -> str:
+    """What the settings make of these decisions, before any gate; nothing without both kinds."""
+    if not includes or not excludes:
+        return ""
+    ratio = cost_ratio(settings.utility, settings.prevalence, includes, excludes)
+    if settings.recipe is Recipe.POLYNOMIAL:
+        return f"w_r = {ratio:.2f}. This recipe takes no samples; w_r sets its threshold."
+    rates = keep_rates(ratio)
+    positives = f"P_r(+) = {rates.include:.4g}, " if rates.include < 1 else ""
+    return (
+        f"{positives}P_r(−) = {rates.exclude:.4g}, w_r = {ratio:.2f}. Each sample holds about "
+        f"{rates.sample_size(includes, excludes):,.0f} of your {includes + excludes:,} decisions."
     )

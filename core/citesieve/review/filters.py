@@ -21,6 +21,14 @@ from citesieve.review.questions import setting
 from citesieve.review.scores import FILTER_KIND, clear_scores, current_filter, store_scores
 
 EXCLUSIONS_SETTING = "filter_exclusions"
+RANKED_CAVEAT = (
+    "Decisions were gathered likeliest first, so these estimates do not describe the unread "
+    "articles. Screen a random sample to find out."
+)
+IMPORTED_CAVEAT = (
+    "The filter was tested on another project's articles, so its estimates may not hold for "
+    "these. Screen a random sample to find out."
+)
 
 
 @dataclass(frozen=True)
@@ -47,6 +55,13 @@ class FilterSummary(Details):
     @property
     def imported(self) -> bool:
         return not self.labels_digest
+
+    @property
+    def caveat(self) -> str:
+        """Why the held-out figures may not describe this project's unread articles, if so."""
+        if self.imported:
+            return IMPORTED_CAVEAT
+        return RANKED_CAVEAT if self.provenance.ranked else ""
 
 
 def list_filters(project: Project) -> list[FilterSummary]:

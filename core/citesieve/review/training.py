@@ -77,7 +77,6 @@ def build_filter(
         provenance,
         figures_of(held_out, settings),
     )
-    labels = dict(zip(labelled.ids.tolist(), labelled.labels.tolist(), strict=True))
 
 
 def preview_utilities(

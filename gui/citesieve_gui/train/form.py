@@ -1,0 +1,173 @@
+"""The settings of a new filter, asked in plain words."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QToolButton, QWidget
+
+from citesieve.learning.settings import MAX_UTILITY, Recipe, Settings
+from citesieve.review.corpus import Tally
+from citesieve.review.filter_wording import sampling_sentence
+from citesieve_gui.train.advanced import AdvancedSettings
+from citesieve_gui.train.starting_values import StartingValues
+from citesieve_gui.widgets.basics import button, card, column, label, row, tooltip
+
+_RECIPES = {
+    Recipe.WEIGHTED: "The best on most reviews: a vote of linear SVMs on weighted words.",
+    Recipe.REJECTION: "The rejection-sampling SVM exactly as published.",
+    Recipe.POLYNOMIAL: "The polynomial SVM as published, tuned by nested cross-validation. "
+    "It takes minutes on 15,000 decisions.",
+}
+
+
+class _Number(QDoubleSpinBox):
+    """Shows no trailing zeros."""
+
+    def textFromValue(self, value: float) -> str:
+        return self.locale().toString(value, "g", 8).replace(self.locale().groupSeparator(), "")
+
+
+def _number(name: str, low: float, high: float, value: float, suffix: str = "") -> QDoubleSpinBox:
+    box = _Number(decimals=3, minimum=low, maximum=high, suffix=suffix)
+    box.setAccessibleName(name)
+    box.setValue(value)
+    box.setFixedWidth(88)
+    return box
+
+
+class SettingsForm(QWidget):
+    changed = Signal()
+    preview_wanted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.utility = _number("U_r", 0.1, MAX_UTILITY, 20)
+        self.starting_values = StartingValues()
+        self.starting_values.picked.connect(self._pick)
+        self.preview = button("Work out these figures", self.preview_wanted.emit)
+
+        self.use_prevalence = QCheckBox("Expect this share to be relevant:")
+        self.use_prevalence.setToolTip(
+            tooltip(
+                "The expected prevalence. Set it when the articles that the filter will be used on "
+                "hold a different share of relevant ones than your decisions do."
+            )
+        )
+        self.prevalence = _number("Expected prevalence", 0.001, 99.9, 2, " %")
+        self.sampling = label(role="muted")
+        self.sampling.setToolTip(
+            tooltip(
+                "P_r(−) is the chance that an exclude enters a sample. w_r, its inverse, is U_r "
+                "corrected for the expected prevalence."
+            )
+        )
+        self.use_target = QCheckBox("Set the threshold for a recall of:")
+        self.use_target.setToolTip(
+            tooltip(
+                "In place of U_r's threshold, take the highest one at which held-out recall "
+                "reaches this with 95% confidence. Claiming 95% takes at least 59 includes."
+            )
+        )
+        self.target = _number("Target recall", 1, 99.9, 95, " %")
+
+        self.recipe = QComboBox()
+        self.recipe.setAccessibleName("Recipe")
+        self.recipe.addItems([recipe.capitalize() for recipe in _RECIPES])
+        self._about_recipe = label(role="muted")
+        self.show_advanced = QToolButton(autoRaise=True)
+        self.show_advanced.setText("Advanced")
+        self.show_advanced.setCheckable(True)
+        self.show_advanced.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.advanced = AdvancedSettings()
+        self._lay_out()
+        self._connect()
+        self._fold(False)
+        self._recipe_chosen()
+
+    def _lay_out(self) -> None:
+        cost = card(
+            label("Missing one relevant article is as bad as", "section"),
+            row(
+                label("reading", "section", wrap=False),
+                self.utility,
+                label("irrelevant ones.", "section", wrap=False),
+                label("This is U_r.", "muted", wrap=False),
+                None,
+            ),
+            self.starting_values,
+            self.preview,
+        )
+        aims = card(
+            row(self.use_prevalence, None, self.prevalence),
+            self.sampling,
+            row(self.use_target, None, self.target),
+        )
+        method = card(
+            row(label("Recipe", wrap=False), self.recipe, None, self.show_advanced),
+            self._about_recipe,
+            self.advanced,
+        )
+        self.setLayout(column(cost, aims, method, None))
+
+    def _connect(self) -> None:
+        for number in (self.utility, self.prevalence, self.target):
+            number.valueChanged.connect(self.changed)
+        for box, number in ((self.use_prevalence, self.prevalence), (self.use_target, self.target)):
+            number.setEnabled(False)
+            box.toggled.connect(number.setEnabled)
+            box.toggled.connect(self.changed)
+        self.utility.valueChanged.connect(self.starting_values.mark)
+        self.recipe.currentIndexChanged.connect(self._recipe_chosen)
+        self.show_advanced.toggled.connect(self._fold)
+        self.advanced.changed.connect(self.changed)
+
+    def settings(self) -> Settings:
+        """Raises `CiteSieveError` if they make no sense."""
+        recipe = self._recipe()
+        return Settings(
+            recipe,
+            self.utility.value(),
+            prevalence=_share(self.use_prevalence, self.prevalence),
+            target_recall=_share(self.use_target, self.target),
+            **self.advanced.values(recipe),
+        )
+
+    def show_settings(self, settings: Settings) -> None:
+        self.recipe.setCurrentIndex(list(_RECIPES).index(settings.recipe))
+        self._pick(settings.utility)
+        _show_share(self.use_prevalence, self.prevalence, settings.prevalence)
+        _show_share(self.use_target, self.target, settings.target_recall)
+        self.advanced.show_settings(settings)
+
+    def show_prevalence(self, share: float) -> None:
+        _show_share(self.use_prevalence, self.prevalence, share)
+
+    def show_sampling(self, settings: Settings, decided: Tally) -> None:
+        self.sampling.setText(sampling_sentence(settings, decided.includes, decided.excludes))
+        self.sampling.setVisible(bool(self.sampling.text()))
+
+    def _recipe(self) -> Recipe:
+        return list(_RECIPES)[self.recipe.currentIndex()]
+
+    def _recipe_chosen(self) -> None:
+        self._about_recipe.setText(_RECIPES[self._recipe()])
+        self.advanced.show_recipe(Settings(self._recipe()))
+        self.changed.emit()
+
+    def _pick(self, utility: float) -> None:
+        self.utility.setValue(utility)
+        self.starting_values.mark(utility)
+
+    def _fold(self, shown: bool) -> None:
+        self.advanced.setVisible(shown)
+        self.show_advanced.setArrowType(
+            Qt.ArrowType.DownArrow if shown else Qt.ArrowType.RightArrow
+        )
+
+
+def _share(used: QCheckBox, percent: QDoubleSpinBox) -> float | None:
+    return round(percent.value() / 100, 6) if used.isChecked() else None
+
+
+def _show_share(used: QCheckBox, percent: QDoubleSpinBox, share: float | None) -> None:
+    if share is not None:
+        percent.setValue(100 * share)
+    used.setChecked(share is not None)

@@ -1,0 +1,165 @@
+"""The question's kept filters, and what can be done with one."""
+
+import re
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QInputDialog, QMenu, QPushButton, QStackedWidget
+
+from citesieve.learning.filterfile import SUFFIX
+from citesieve.learning.settings import Settings
+from citesieve.review import filters
+from citesieve.review.decisions import counted
+from citesieve.review.filters import FilterSummary
+from citesieve.review.scores import unscored_count
+from citesieve_gui.session import Session
+from citesieve_gui.train.exclusion import offer_exclusion
+from citesieve_gui.train.filter_view import FilterView
+from citesieve_gui.train.sample_advice import SampleAdvice
+from citesieve_gui.train.scrolling import scrolling
+from citesieve_gui.widgets.basics import (
+    EmptyState,
+    Notice,
+    button,
+    column,
+    confirm,
+    label,
+    panel,
+    row,
+)
+from citesieve_gui.widgets.file_dialogs import ask_open_path, ask_save_path
+
+_FILE_TYPE = f"CiteSieve filter (*{SUFFIX})"
+
+
+class KeptFilters(QStackedWidget):
+    settings_wanted = Signal(Settings)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._filters: dict[str, FilterSummary] = {}
+        self.chooser = QComboBox(minimumContentsLength=16)
+        self.chooser.setAccessibleName("Kept filters")
+        self.chooser.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.chooser.activated.connect(self._show_chosen)
+        self.use = button("", self._use)
+        self.notice = Notice()
+        self.sample = SampleAdvice(session)
+        self.view = FilterView()
+
+        self.load = self._action("Load a filter file…", self._load)
+        self.save = self._action("Save the filter to a file…", self._save)
+        self.reuse = self._action(
+            "Copy its settings to the form",
+            lambda: self.settings_wanted.emit(self._chosen.settings),
+        )
+        self.rename = self._action("Rename the filter…", self._rename)
+        self.delete = self._action("Delete the filter…", self._delete)
+        more = QPushButton("More  ")
+        more.setAccessibleName("More actions on filters")
+        more.setMenu(QMenu(more))
+        more.menu().addActions(self.actions())
+        self.exclude = self._action("Exclude unread articles…", lambda: offer_exclusion(session))
+        self.exclude_button = button(
+            self.exclude.text(),
+            self.exclude.trigger,
+            tip="Shows how many unread articles are below the threshold of the filter in use, and "
+            "the estimated loss, before anything changes.",
+        )
+
+        top = row(label("Filter", wrap=False), self.chooser, self.use, more, stretch=self.chooser)
+        body = scrolling(panel(column(self.notice, self.sample, self.view, stretch=self.view)))
+        onward = row(
+            button("See the scores", lambda: session.go_to("Articles")),
+            button("Evaluate", lambda: session.go_to("Evaluate")),
+            None,
+            self.exclude_button,
+        )
+        self.addWidget(
+            EmptyState(
+                "No filter yet",
+                "A filter learns from your includes and excludes, and scores every article. "
+                "Train one on the left, or load one that was saved from another project.",
+                button(self.load.text(), self._load),
+            )
+        )
+        self.addWidget(panel(column(top, body, onward, stretch=body)))
+
+    def _action(self, title: str, triggered: Callable[[], object]) -> QAction:
+        action = QAction(title, self)
+        action.triggered.connect(lambda: triggered())
+        self.addAction(action)
+        return action
+
+    @property
+    def _chosen(self) -> FilterSummary:
+        return self._filters[self.chooser.currentData()]
+
+    def refresh(self) -> None:
+        """Stays on the chosen filter unless another has come into use."""
+        in_use_before = [name for name, kept in self._filters.items() if kept.is_current]
+        self._filters = {kept.name: kept for kept in filters.list_filters(self._session.project)}
+        in_use = [name for name, kept in self._filters.items() if kept.is_current]
+        wanted = in_use[0] if in_use and in_use != in_use_before else self.chooser.currentData()
+        self.chooser.clear()
+        for name in reversed(self._filters):
+            self.chooser.addItem(f"{name} (in use)" if name in in_use else name, name)
+        self.chooser.setCurrentIndex(max(0, self.chooser.findData(wanted)))
+        self.setCurrentIndex(int(bool(self._filters)))
+        for action in self.actions():
+            action.setEnabled(action is self.load or bool(self._filters))
+        if self._filters:
+            self._show_chosen()
+
+    def _show_chosen(self) -> None:
+        project, chosen = self._session.project, self._chosen
+        unscored = unscored_count(project) if chosen.is_current else 0
+        self.use.setText(
+            f"Score {counted(unscored, 'new article')}" if unscored else "Use this filter"
+        )
+        self.use.setVisible(bool(unscored) or not chosen.is_current)
+        self.exclude.setEnabled(chosen.is_current)
+        self.exclude_button.setEnabled(chosen.is_current)
+        warnings = list(chosen.warnings)
+        if filters.is_outdated(project, chosen):
+            warnings.append(
+                "Decisions have changed since this filter was trained. Train again to use them."
+            )
+        self.notice.say(" ".join(warnings), "warning")
+        self.sample.show_for(chosen)
+        self.view.show_filter(chosen)
+
+    def _use(self) -> None:
+        self._session.run("The scoring", filters.use_filter, self._chosen.name)
+
+    def _load(self) -> None:
+        if path := ask_open_path(self, "Load a filter", f"{_FILE_TYPE};;All files (*)"):
+            self._session.run("Loading the filter", filters.import_filter, path)
+
+    def _save(self) -> None:
+        name, session = self._chosen.name, self._session
+        stem = re.sub(r"[^\w-]+", " ", name).strip() or "filter"
+        if path := ask_save_path(self, "Save the filter", stem + SUFFIX, _FILE_TYPE):
+            session.run(
+                "Saving the filter",
+                filters.export_filter,
+                name,
+                path,
+                done=lambda _: session.notify(f"Saved the filter as {path.name}."),
+            )
+
+    def _rename(self) -> None:
+        name = self._chosen.name
+        typed, accepted = QInputDialog.getText(self, "Rename the filter", "Name:", text=name)
+        if accepted:
+            self._session.act(filters.rename_filter, name, typed)
+
+    def _delete(self) -> None:
+        name = self._chosen.name
+        question = f"Delete “{name}”? Your decisions stay as they are."
+        if confirm(self, "Delete the filter", question, "Delete"):
+            self._session.act(filters.delete_filter, name)

@@ -1,0 +1,194 @@
+"""The Train page: the settings of a new filter on the left, the kept ones on the right."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QAction, QHideEvent, QShowEvent
+from PySide6.QtWidgets import QLineEdit
+
+from citesieve.article import Stage
+from citesieve.errors import Cancelled, CiteSieveError
+from citesieve.learning.advice import shortfall
+from citesieve.learning.settings import Recipe, Settings
+from citesieve.review import training
+from citesieve.review.corpus import set_training_stage, tally, training_stage
+from citesieve.review.decisions import counted
+from citesieve.review.filters import list_filters
+from citesieve.review.questions import change_protocol, protocol
+from citesieve_gui.session import Session
+from citesieve_gui.tasks.runner import Task
+from citesieve_gui.train.form import SettingsForm
+from citesieve_gui.train.kept_filters import KeptFilters
+from citesieve_gui.train.scrolling import scrolling
+from citesieve_gui.widgets.basics import Notice, button, column, label, panel, row
+from citesieve_gui.widgets.page import Page
+
+_TYPING_PAUSE_MILLISECONDS = 700
+_MOST_DECISIONS_PREVIEWED_UNASKED = 5000
+
+
+class TrainPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._training: Task | None = None
+        self._preview: Task | None = None
+        self._previewed: object = None
+        self._stored_utility: float | None = None
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MILLISECONDS)
+        self._pause.timeout.connect(self._start_preview)
+
+        self.decided = label(role="muted")
+        self.form = SettingsForm()
+        self.notice = Notice()
+        self.screen_more = button("Go to Screen", lambda: session.go_to("Screen"))
+        self.name = QLineEdit(placeholderText="Name (optional)")
+        self.name.setAccessibleName("Name of the filter")
+        self.train = QAction("Train a filter", self)
+        self.train.setShortcut("Ctrl+T")
+        self.train.triggered.connect(self._train)
+        self.name.returnPressed.connect(self.train.trigger)
+        self.train_button = button("Train", self.train.trigger, "primary")
+        self.kept = KeptFilters(session)
+        self.addActions([self.train, *self.kept.actions()])
+
+        settings = scrolling(self.form)
+        heading = label("New filter", "heading", wrap=False)
+        last = row(self.name, self.screen_more, self.train_button)
+        left = panel(column(heading, self.decided, settings, self.notice, last, stretch=settings))
+        left.setFixedWidth(self.fontMetrics().averageCharWidth() * 62)
+        layout = row(left, self.kept, margin=12, stretch=self.kept)
+        layout.setSpacing(16)
+        self.setLayout(layout)
+
+        own = [
+            kept for kept in list_filters(session.project) if kept.is_current and not kept.imported
+        ]
+        self.form.show_settings(own[0].settings if own else Settings())
+        self.form.changed.connect(self._settings_changed)
+        self.form.starting_values.picked.connect(self.save_drafts)
+        self.form.preview_wanted.connect(self._start_preview)
+        self.form.utility.editingFinished.connect(self.save_drafts)
+        self.form.advanced.stage.activated.connect(self._choose_stage)
+        self.kept.settings_wanted.connect(self.form.show_settings)
+        self.kept.sample.prevalence_chosen.connect(self.form.show_prevalence)
+
+    def refresh(self) -> None:
+        project = self.session.project
+        utility, stage = protocol(project).utility, self.form.advanced.stage
+        if utility != self._stored_utility:
+            self._stored_utility = utility
+            self.form.utility.setValue(utility)
+        stage.setCurrentIndex(stage.findData(training_stage(project)))
+        includes, excludes, _ = tally(project)
+        self.decided.setText(
+            f"It will learn from {counted(includes, 'include')} and {counted(excludes, 'exclude')}."
+        )
+        self.kept.refresh()
+        self._settings_changed()
+
+    def save_drafts(self) -> None:
+        utility = self.form.utility.value()
+        if self._stored_utility not in (None, utility) and not self.session.busy_reason:
+            self._stored_utility = utility
+            self.session.act(lambda project: change_protocol(project, utility=utility))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._settings_changed()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._pause.stop()
+        super().hideEvent(event)
+
+    def _choose_stage(self) -> None:
+        self.session.act(set_training_stage, Stage(self.form.advanced.stage.currentData()))
+
+    def _usable_settings(self) -> Settings | None:
+        """The form's settings; or None, with the reason on show."""
+        decided = tally(self.session.project)
+        advice = shortfall(decided.includes, decided.excludes)
+        self.notice.say(advice)
+        self.screen_more.setVisible(bool(advice))
+        try:
+            settings = self.form.settings()
+        except CiteSieveError as error:
+            self.notice.show_error(error)
+            return None
+        self.form.show_sampling(settings, decided)
+        if not self.form.advanced.gate_is_sound():
+            self.notice.say("The gate, under Advanced, is not a valid query.", "problem")
+            return None
+        return None if advice else settings
+
+    def _settings_changed(self) -> None:
+        settings = self._usable_settings()
+        ready = settings is not None and self._training is None
+        self.train.setEnabled(ready)
+        self.train_button.setEnabled(ready)
+        if settings and self._preview_key(settings) == self._previewed:
+            return
+        self._forget_preview()
+        includes, excludes, _ = tally(self.session.project)
+        is_quick = includes + excludes <= _MOST_DECISIONS_PREVIEWED_UNASKED
+        unasked = is_quick and settings is not None and settings.recipe is not Recipe.POLYNOMIAL
+        self.form.preview.setVisible(ready and not unasked)
+        if ready and unasked and self.isVisible():
+            self._pause.start()
+
+    def _preview_key(self, settings: Settings) -> object:
+        return replace(settings, utility=1, target_recall=None), tally(self.session.project)
+
+    def _forget_preview(self) -> None:
+        self._pause.stop()
+        self._previewed = None
+        self.form.starting_values.show_figures({})
+        preview, self._preview = self._preview, None
+        if preview is not None:
+            preview.dropped = True
+            self.session.cancel(preview)
+
+    def _start_preview(self) -> None:
+        settings = self._usable_settings()
+        if settings is None:
+            return
+        self._previewed = self._preview_key(settings)
+        self.form.preview.hide()
+        self.form.starting_values.show_figures({}, "…")
+        self._preview = self.session.run(
+            "Testing the starting values",
+            training.preview_utilities,
+            settings,
+            done=self.form.starting_values.show_figures,
+            failed=self._preview_failed,
+            owner=self,
+        )
+
+    def _preview_failed(self, error: CiteSieveError) -> None:
+        self.form.starting_values.show_figures({})
+        self.form.preview.show()
+        if not isinstance(error, Cancelled):
+            self.notice.say(str(error))
+
+    def _train(self) -> None:
+        settings = self.form.settings()
+        self.save_drafts()
+        if self._preview in self.session.tasks.tasks:
+            self._forget_preview()
+        self._training = self.session.run(
+            "The training",
+            training.train,
+            settings,
+            self.name.text(),
+            done=lambda _: self._trained(None),
+            failed=self._trained,
+            owner=self,
+        )
+        self._settings_changed()
+
+    def _trained(self, error: CiteSieveError | None) -> None:
+        self._training = None
+        self._settings_changed()
+        if error is None:
+            self.name.clear()
+        else:
+            self.notice.say(str(error), "info" if isinstance(error, Cancelled) else "problem")
