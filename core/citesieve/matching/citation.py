@@ -22,13 +22,18 @@ _NO_AUTHOR = frozenset({"anonymous", "anon", "al", "others", "listed", "unknown"
 
 
 class Citation(NamedTuple):
-    """What is unknown is empty or 0. `surnames` holds the words of each author's surname."""
+    """What is unknown is empty or 0.
+
+    `surnames` holds the words of each author's surname,
+    and `first_author` those of the first one's whole name.
+    """
 
     title: Title
     other_title: Title | None
     pmid: str
     doi: str
     surnames: tuple[tuple[str, ...], ...]
+    first_author: frozenset[str]
     year: int
     journals: tuple[tuple[str, ...], ...]
     volume: int
@@ -54,6 +59,9 @@ def citation(article: Article) -> Citation:
         article.pmid,
         article.doi,
         tuple(filter(None, map(_surname, authors))),
+        frozenset(word for word in _plain_words(authors[0][:200]) if len(word) > 2)
+        if authors
+        else frozenset(),
         article.year or 0,
         tuple(filter(None, map(_journal, (article.journal, article.journal_abbreviation)))),
         _number(article.volume),
@@ -77,11 +85,12 @@ def _is_meeting(types: str) -> bool:
 def _surname(author: str) -> tuple[str, ...]:
     """Word by word, since databases cut compound surnames in different places."""
     surname = surname_and_initials(author[:200])[0]
-    if not surname or surname in _NO_AUTHOR:
-        return ()
+    return () if surname in _NO_AUTHOR else tuple(_plain_words(surname))
+
+
+def _plain_words(name: str) -> list[str]:
     # Müller is also written Mueller.
-    plain = surname.replace("ue", "u").replace("oe", "o").replace("ae", "a")
-    return tuple(plain.split("_"))
+    return words(name.lower().replace("ue", "u").replace("oe", "o").replace("ae", "a"))
 
 
 @lru_cache(maxsize=16_384)

@@ -51,9 +51,15 @@ def _authors(first: Citation, second: Citation) -> bool | None:
         return None
     if _same_surname(first.surnames[0], second.surnames[0]):
         return True
-    # A first author's name may be cut differently; the co-authors then settle it.
-    later = list(zip(first.surnames[1:], second.surnames[1:], strict=False))
-    if len(later) >= 2 and all(_same_surname(*pair) for pair in later):
+    # A first author's name may be cut or turned differently; the co-authors then settle it.
+    later = [
+        _same_surname(*two) for two in zip(first.surnames[1:], second.surnames[1:], strict=False)
+    ]
+    if len(later) >= 2 and all(later):
+        return True
+    if first.first_author.issuperset(second.surnames[0]) or second.first_author.issuperset(
+        first.surnames[0]
+    ):
         return True
     # Names in another script say nothing either way.
     return False if first.surnames[0][0].isascii() == second.surnames[0][0].isascii() else None
@@ -89,6 +95,11 @@ def _pages(first: Citation, second: Citation) -> bool | None:
     return first.last_page == second.last_page and all(
         abs(record.last_page - record.first_page) > 2 for record in (first, second)
     )
+
+
+def _span_same_pages(first: Citation, second: Citation) -> bool:
+    """A very long run is more likely a whole supplement than one paper."""
+    return first.last_page == second.last_page and 0 < first.last_page - first.first_page < 100
 
 
 def _title(first: Citation, second: Citation) -> Likeness:
@@ -169,8 +180,8 @@ def _is_certain(first: Citation, second: Citation, seen: _Evidence) -> bool:
     if seen.title == Likeness.SAME:
         return seen.issue is not False and (seen.journal is not False or len(first.surnames) > 1)
     # One team can have two abstracts on a page, but not two papers on the same run of pages.
-    is_paper = first.last_page == second.last_page > first.first_page + 1
-    return is_paper and same_numbers and seen.title >= Likeness.CONTAINED
+    is_paper = _span_same_pages(first, second)
+    return is_paper and same_numbers and seen.title == Likeness.CONTAINED
 
 
 def _is_unopposed(first: Citation, second: Citation, seen: _Evidence) -> bool:
@@ -207,7 +218,7 @@ def _is_possible(first: Citation, second: Citation, seen: _Evidence, years_apart
         return seen.telling or seen.authors is not False
     if seen.pages and seen.authors and seen.volume is not False and years_apart <= 1:
         # Without a title, or with one in another language, a paper is known by its place.
-        is_paper = first.last_page == second.last_page > first.first_page
+        is_paper = _span_same_pages(first, second)
         untitled = not (first.title.letters and second.title.letters)
         other_script = first.title.letters.isascii() != second.title.letters.isascii()
         if is_paper or untitled or other_script or seen.title >= Likeness.SIMILAR:
@@ -226,11 +237,15 @@ def _titles_suggest(first: Citation, second: Citation, seen: _Evidence, years_ap
         return seen.title >= Likeness.SIMILAR and seen.journal is not False and years_apart <= 2
     if years_apart > 1 or (seen.title < Likeness.SAME and _numbers_differ(first, second)):
         return False
+    if seen.year is seen.volume is seen.pages is False:
+        return False
     if seen.authors is False:
         return seen.title >= Likeness.CONTAINED and bool(seen.journal and seen.volume)
     if seen.title == Likeness.SAME:
         return True
     placed_apart = False in (seen.volume, seen.pages, seen.journal, seen.doi)
+    if seen.title == Likeness.CONTAINED and seen.authors and seen.volume and seen.journal:
+        return True
     if seen.title >= Likeness.SIMILAR:
-        return not placed_apart or bool(seen.authors and seen.volume and seen.journal)
+        return not placed_apart
     return seen.title == Likeness.RELATED and bool(seen.authors and seen.year and not placed_apart)

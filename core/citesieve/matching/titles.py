@@ -24,7 +24,8 @@ _CITATION_AT_END = re.compile(r"\s*(?:\.\.\.\s?[A-Z].*(?:19|20)\d\d.*|\(vol\.? \
 _ERRATUM = re.compile(
     r"^\W*(?:(?:author|publisher)'?s? )?(?:errat(?:um|a)|corrigend|retraction(?: note| notice)?"
     r"(?:[:.]| to\b)|addendum|expression of concern|correction(?:\W*$|\s*[:.\"“-]| to\b| for:))"
-    r"|\(vol\.? \d+, p|\((?:19|20)\d\d\) ?\d+ ?[(:,]|[-:(\[.] ?(?:erratum|correction|corrigendum)\W*$",
+    r"|\(vol\.? \d+, p|\((?:19|20)\d\d\) ?\d+ ?[(:,]"
+    r"|[-:(\[.] ?(?:erratum|correction|corrigendum)\W*$",
     re.IGNORECASE,
 )
 _REPLY = re.compile(

@@ -7,6 +7,7 @@ import numpy as np
 from citesieve.article import Stage
 from citesieve.errors import CiteSieveError
 from citesieve.evaluation.rates import Confusion, confusion
+from citesieve.progress import Progress, silent
 from citesieve.project.connection import explained
 from citesieve.project.log import Kind
 from citesieve.project.project import Project
@@ -76,8 +77,11 @@ def named_query(project: Project, name: str) -> str:
     return saved_queries(project).get(name) or published_filter(name).text
 
 
-def score_query(project: Project, query: str, stage: Stage = Stage.ABSTRACT) -> QueryScore:
+def score_query(
+    project: Project, query: str, stage: Stage = Stage.ABSTRACT, progress: Progress = silent
+) -> QueryScore:
     """Set a query against people's decisions on the current question."""
+    progress("Running the query")
     matches = search(project, query)
     labels = training_labels(project, stage)
     included = np.fromiter(labels.values(), dtype=bool, count=len(labels))

@@ -1,0 +1,1 @@
+"""Reviewing possible duplicates and undoing merges."""
