@@ -3,7 +3,10 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from citesieve.project.project import Project
 from tests.shared_data import SHARED
+
+pytest_plugins = ["tests.pubmed_fixtures"]
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile(
@@ -22,3 +25,10 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("the outside data in ../shared is absent")
     return SHARED
+
+
+@pytest.fixture
+def project(tmp_path):
+    """An empty project; tests/invented.py fills it."""
+    with Project.create(tmp_path / "review.citesieve") as created:
+        yield created

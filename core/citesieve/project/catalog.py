@@ -110,6 +110,11 @@ class Catalog:
         self.articles: list[int] = sorted(self.article_set)
         """In import order, without those that only withdrawn searches found."""
 
+    @property
+    def pool(self) -> tuple[int, int]:
+        """The number of articles and the newest one's id; either grows when one is added."""
+        return len(self.articles), self.articles[-1] if self.articles else 0
+
     def members(self, article: int) -> Sequence[int]:
         return self.merged.get(article) or (article,)
 

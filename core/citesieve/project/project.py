@@ -133,8 +133,12 @@ class Project:
                 self._batch = ""
         connection.checkpoint(self.db)
 
+    @property
+    def is_in_place(self) -> bool:
+        return self.path.exists() and os.path.samestat(self._identity, self.path.stat())
+
     def _check_in_place(self) -> None:
-        if not (self.path.exists() and os.path.samestat(self._identity, self.path.stat())):
+        if not self.is_in_place:
             raise CiteSieveError(
                 f"{self.path.name} was moved, replaced or deleted while it was open, so nothing "
                 "was changed. Use File > Save a copy to keep your work, then open the copy."

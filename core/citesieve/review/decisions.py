@@ -1,6 +1,6 @@
 """Deciding on articles, and writing notes on them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from citesieve.article import Stage, Verdict
 from citesieve.project.log import Draft, Event, Kind
@@ -25,7 +25,7 @@ def decide(
 ) -> None:
     """Replace one reviewer's decisions, by default those of the one at work. None clears them."""
     who = reviewer or project.reviewer
-    data = _data(verdict, stage, reason, origin, detail)
+    data = _data(verdict, stage, reason, origin, detail) | {"pool": project.catalog.pool}
     label = f"{verdict or 'clear'} {counted(len(articles), 'article')}"
     with project.action(label):
         project.append(*_replacements(project, Kind.DECISION, articles, data, who, of_all=False))
@@ -55,7 +55,7 @@ def exclude_by_automation(project: Project, articles: Sequence[int], automation:
 
 def _data(
     verdict: Verdict | None, stage: Stage, reason: str, origin: Origin, detail: str
-) -> dict[str, str]:
+) -> dict[str, object]:
     return {
         "stage": stage,
         "verdict": verdict or "",
@@ -69,7 +69,7 @@ def _replacements(
     project: Project,
     kind: Kind,
     articles: Iterable[int],
-    data: dict[str, str],
+    data: Mapping[str, object],
     reviewer: str,
     *,
     of_all: bool,

@@ -1,0 +1,35 @@
+"""Cohen's kappa between two screeners."""
+
+import math
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+
+
+@dataclass(frozen=True)
+class Kappa:
+    """With the large-sample 95% interval of Fleiss, Cohen and Everitt (1969)."""
+
+    value: float
+    low: float
+    high: float
+
+
+def cohen_kappa(pairs: Sequence[tuple[Hashable, Hashable]]) -> Kappa | None:
+    """None where it is undefined: no pairs, or both gave one and the same verdict throughout."""
+    total = len(pairs)
+    cells = {cell: count / total for cell, count in Counter(pairs).items()}
+    if len({verdict for cell in cells for verdict in cell}) < 2:
+        return None
+    first, second = (Counter(pair[side] for pair in pairs) for side in (0, 1))
+    observed = sum(share for (one, other), share in cells.items() if one == other)
+    chance = sum(first[verdict] * second[verdict] for verdict in first) / total**2
+    kappa = (observed - chance) / (1 - chance)
+    spread = sum(
+        share * ((one == other) - (second[one] + first[other]) / total * (1 - kappa)) ** 2
+        for (one, other), share in cells.items()
+    )
+    variance = (spread - (kappa - chance * (1 - kappa)) ** 2) / (total * (1 - chance) ** 2)
+    margin = NormalDist().inv_cdf(0.975) * math.sqrt(max(variance, 0))
+    return Kappa(kappa, max(kappa - margin, -1), min(kappa + margin, 1))

@@ -1,0 +1,54 @@
+"""How well each pair of reviewers agreed, on their own decisions before any consensus."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import combinations
+
+from citesieve.article import Stage, Verdict
+from citesieve.evaluation.agreement import Kappa, cohen_kappa
+from citesieve.project.project import Project
+from citesieve.review.outcomes import outcomes
+from citesieve.review.people import reviewers
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """Over the three verdicts. `both` is the number of articles that the two screened."""
+
+    names: tuple[str, str]
+    both: int
+    agreed: int
+    kappa: Kappa | None
+
+    def statement(self) -> str:
+        agreed = (
+            f"{self.names[0]} and {self.names[1]} agreed on {self.agreed:,} of the {self.both:,} "
+            f"articles that both screened ({self.agreed / self.both:.1%})"
+        )
+        if self.kappa is None:
+            return f"{agreed}; kappa is undefined, as only one verdict was used."
+        return (
+            f"{agreed}; Cohen's kappa was {self.kappa.value:.2f} "
+            f"(95% CI {self.kappa.low:.2f} to {self.kappa.high:.2f})."
+        )
+
+
+def agreements(project: Project, stage: Stage = Stage.ABSTRACT) -> list[Agreement]:
+    names = reviewers(project)
+    pairs: dict[tuple[str, str], list[tuple[Verdict, Verdict]]] = defaultdict(list)
+    for outcome in outcomes(project, stage).decided.values():
+        screeners = sorted({d.event.reviewer for d in outcome.decisions}, key=names.__getitem__)
+        for one, other in combinations(screeners, 2):
+            first, second = outcome.by(one), outcome.by(other)
+            if first and second:
+                pairs[one, other].append((first.verdict, second.verdict))
+    found = (
+        Agreement(
+            (names[one], names[other]),
+            len(verdicts),
+            sum(first == second for first, second in verdicts),
+            cohen_kappa(verdicts),
+        )
+        for (one, other), verdicts in pairs.items()
+    )
+    return sorted(found, key=lambda agreement: agreement.names)
