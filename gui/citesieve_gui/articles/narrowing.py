@@ -1,0 +1,130 @@
+"""The controls that narrow the Articles table."""
+
+from collections.abc import Collection, Sequence
+
+from PySide6.QtCore import QRegularExpression, Signal
+from PySide6.QtGui import QRegularExpressionValidator
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+
+from citesieve.errors import CiteSieveError
+from citesieve.limits import MAX_QUERY_CHARACTERS
+from citesieve.project.project import Project
+from citesieve.query.syntax import QueryError
+from citesieve.review import queries
+from citesieve.review.listing import Narrowing
+from citesieve.review.outcomes import STATUS_WORDS, Status, outcomes
+from citesieve.review.searches import searches
+from citesieve_gui.widgets.basics import Notice, button, column, row, tooltip
+
+_ALWAYS_OFFERED = (Status.UNSCREENED, Status.INCLUDED, Status.MAYBE, Status.EXCLUDED)
+
+
+class NarrowingBar(QWidget):
+    changed = Signal()
+
+    def __init__(self, project: Project) -> None:
+        super().__init__()
+        self._project = project
+        self._asked = ""
+        self._subset: tuple[str, frozenset[int]] | None = None
+        self.query = QLineEdit(clearButtonEnabled=True, accessibleName="Search the articles")
+        self.query.setMaxLength(2 * MAX_QUERY_CHARACTERS)
+        self.query.setPlaceholderText("Words or a PubMed query, then Enter")
+        self.query.setToolTip(tooltip("For example: random*[tiab] AND hypertension[mh]"))
+        self.query.returnPressed.connect(self._ask)
+        self.query.textChanged.connect(self._ask_if_emptied)
+        self.status = QComboBox(accessibleName="Decision", minimumWidth=165)
+        self.search = QComboBox(accessibleName="Found by search", minimumContentsLength=14)
+        self.search.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.first_year, self.last_year = self._year("From year"), self._year("To year")
+        for choice in (self.status, self.search):
+            choice.activated.connect(self.changed)
+        self.show_all = button("Show all", self.reset)
+        self.notice = Notice()
+        controls = (self.status, self.search, self.first_year, self.last_year, self.show_all)
+        self.setLayout(column(row(self.query, *controls, stretch=self.query), self.notice))
+
+    def _year(self, name: str) -> QLineEdit:
+        box = QLineEdit(placeholderText=name, accessibleName=name, maximumWidth=78)
+        box.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,4}"), box))
+        box.textEdited.connect(lambda text: len(text) in (0, 4) and self.changed.emit())
+        return box
+
+    def _ask(self) -> None:
+        self._asked = self.query.text()
+        self.changed.emit()
+
+    def _ask_if_emptied(self, text: str) -> None:
+        if self._asked and not text:
+            self._ask()
+
+    def reset(self, query: str = "", subset: tuple[str, Sequence[int]] | None = None) -> None:
+        self._asked = ""
+        self._subset = subset and (subset[0], frozenset(subset[1]))
+        for box in (self.first_year, self.last_year):
+            box.clear()
+        for choice in (self.status, self.search):
+            choice.setCurrentIndex(0)
+        self.query.setText(query)
+        self._ask()
+
+    def list_choices(self) -> None:
+        view = outcomes(self._project)
+        offered = (*_ALWAYS_OFFERED, self.status.currentData())
+        statuses = {
+            f"{STATUS_WORDS[status]} ({view.count(status):,})": status.value
+            for status in Status
+            if view.count(status) or status in offered
+        }
+        _refill(self.status, [("Any decision", None), *statuses.items()])
+        counted = [(each.name, each.id) for each in searches(self._project) if each.is_counted]
+        _refill(self.search, [("All searches", None), *counted])
+
+    @property
+    def title(self) -> str:
+        named = [self._subset[0]] if self._subset else []
+        if status := self.status.currentData():
+            named.append(STATUS_WORDS[Status(status)])
+        return ", ".join([*named, *filter(None, [self._asked.strip()[:30]])]) or "Chosen articles"
+
+    def narrowing(self) -> Narrowing:
+        self.notice.say(f"Showing only: {self._subset[0]}" if self._subset else "")
+        among: list[Collection[int]] = [self._subset[1]] if self._subset else []
+        if self._asked.strip():
+            among.append(self._matches())
+        first, last = (box.text() for box in (self.first_year, self.last_year))
+        status = self.status.currentData()
+        narrowing = Narrowing(
+            Status(status) if status else None,
+            self.search.currentData(),
+            int(first) if len(first) == 4 else None,
+            int(last) if len(last) == 4 else None,
+            tuple(among),
+        )
+        self.show_all.setEnabled(narrowing != Narrowing())
+        return narrowing
+
+    def _matches(self) -> Collection[int]:
+        project, asked = self._project, self._asked
+        try:
+            matches = project.memo(
+                "search box", (project.catalog, asked), lambda: queries.search(project, asked)
+            )
+        except CiteSieveError as error:
+            self.notice.show_error(error)
+            if isinstance(error, QueryError):
+                self.query.setSelection(min(error.position, len(asked) - 1), 1)
+            return ()
+        if matches.warnings:
+            self.notice.say(" ".join(matches.warnings), "warning")
+        return matches.articles
+
+
+def _refill(choice: QComboBox, items: Sequence[tuple[str, object]]) -> None:
+    chosen = choice.currentData()
+    choice.clear()
+    for text, value in items:
+        choice.addItem(text, value)
+    choice.setCurrentIndex(max(0, choice.findData(chosen)))

@@ -1,0 +1,204 @@
+"""Every article in a table, with a reading pane, for looking up and deciding one or many."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedLayout
+
+from citesieve.article import Article, Verdict
+from citesieve.review import decisions
+from citesieve.review.decisions import counted
+from citesieve.review.listing import Sort, list_articles
+from citesieve.review.outcomes import outcomes
+from citesieve.review.questions import protocol
+from citesieve.review.scores import Score, Scores
+from citesieve.review.screening import visible_scores
+from citesieve_gui.articles.narrowing import NarrowingBar
+from citesieve_gui.session import Session
+from citesieve_gui.widgets.article_table import AUTHOR, JOURNAL, TITLE, YEAR, ArticleTable, Column
+from citesieve_gui.widgets.basics import button, column, confirm, label, panel, row
+from citesieve_gui.widgets.deciding import (
+    DecisionBar,
+    NoteBox,
+    key_action,
+    outcome_lines,
+    status_colour,
+    status_text,
+)
+from citesieve_gui.widgets.no_articles import no_articles
+from citesieve_gui.widgets.page import Page
+from citesieve_gui.widgets.reading_pane import ReadingPane
+from citesieve_gui.widgets.splitter import RememberedSplitter
+
+_SORTS = (
+    *(Sort.IMPORT, Sort.DECISION, Sort.TITLE, Sort.AUTHOR, Sort.JOURNAL, Sort.YEAR),
+    *(Sort.SCORE, Sort.VOTES, Sort.SCORE),
+)
+_MANY = 50
+_TOO_MANY_TO_WAIT_FOR = 1000
+
+
+class ArticlesPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._outcomes = outcomes(session.project)
+        self._scores: Scores | None = None
+        self._reviewer = session.project.reviewer
+        self.narrowing = NarrowingBar(session.project)
+        self.narrowing.changed.connect(lambda: self._list(from_top=True))
+        self.table = ArticleTable(session.project, self._columns(), "Articles")
+        self.table.selection_changed.connect(self._show_selection)
+        header = self.table.horizontalHeader()
+        header.setSortIndicatorShown(True)
+        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        header.sortIndicatorChanged.connect(lambda: self._list(from_top=True))
+        self.count = label(role="muted", wrap=False)
+        self.reading = ReadingPane(session, smaller=1)
+        self.standing = label()
+        self.bar = DecisionBar(self)
+        self.bar.decided.connect(self._decide)
+        self.note = NoteBox(session)
+        self.note.finished.connect(self.table.setFocus)
+        self._clear = key_action(self, "Clear my decision", ["Del"], lambda: self._decide(None, ""))
+        key_action(self, "Write a note", ["N"], self.note.setFocus)
+        self._clear_button = button("Clear my decision", self._clear.trigger)
+        tip = "The selected articles or, with one selected, all that are listed"
+        self.screen_button = button("Screen these", self._screen, tip=tip)
+        self.export_button = button("Export these…", self._export, tip=tip)
+        self._lay_out()
+        session.tasks.state_changed.connect(self._offer_decisions)
+
+    def _lay_out(self) -> None:
+        side = panel(
+            column(self.bar, self.standing, self.note, row(self._clear_button, None), None)
+        )
+        side.setFixedWidth(max(400, self.bar.sizeHint().width()))
+        below_table = row(self.count, None, self.screen_button, self.export_button)
+        parts = {
+            panel(column(self.table, below_table)): 340,
+            panel(row(self.reading, side, stretch=self.reading)): 260,
+        }
+        splitter = RememberedSplitter("articles", Qt.Orientation.Vertical, parts)
+        self._views = QStackedLayout(self)
+        self._views.addWidget(no_articles(self.session))
+        self._views.addWidget(panel(column(self.narrowing, splitter, margin=10, stretch=splitter)))
+
+    def _columns(self) -> list[Column]:
+        def scored(text: Callable[[Score], str]) -> Callable[[int, Article], str]:
+            def cell(article: int, _: Article) -> str:
+                score = self._scores.by_article.get(article) if self._scores else None
+                return text(score) if score else ""
+
+            return cell
+
+        return [
+            Column("No.", 58, lambda article, _: str(article), help="Place in import order"),
+            Column(
+                "Decision",
+                112,
+                lambda article, _: status_text(self._outcomes[article], self._reviewer),
+                lambda article: status_colour(self._outcomes[article].status),
+            ),
+            *(TITLE, AUTHOR, JOURNAL, YEAR),
+            Column(
+                "Score",
+                64,
+                scored(lambda score: f"{max(score.score, -99):+.2f}"),
+                help="The current filter's score: the higher, the likelier an include.",
+            ),
+            Column(
+                "Votes",
+                64,
+                scored(lambda score: f"{score.votes}/{score.members}"),
+                help="How many of the filter's members voted to include.",
+            ),
+            Column(
+                "Predicted",
+                88,
+                scored(lambda score: "Include" if score.predicted else "Exclude"),
+                help="The filter's verdict at its threshold. It decides nothing by itself.",
+            ),
+        ]
+
+    def refresh(self) -> None:
+        project = self.session.project
+        self._outcomes, self._scores = outcomes(project), visible_scores(project)
+        self._views.setCurrentIndex(int(bool(project.catalog.articles)))
+        for place, sort in enumerate(_SORTS):
+            self.table.setColumnHidden(place, sort in (Sort.SCORE, Sort.VOTES) and not self._scores)
+        self.narrowing.list_choices()
+        self._list()
+
+    def _list(self, *, from_top: bool = False) -> None:
+        header = self.table.horizontalHeader()
+        articles = list_articles(
+            self.session.project,
+            self.narrowing.narrowing(),
+            _SORTS[header.sortIndicatorSection()],
+            header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
+        )
+        self.table.show_articles(articles, from_top=from_top)
+        self._show_selection()
+
+    def _show_selection(self) -> None:
+        project, selected = self.session.project, self.table.selected()
+        listed, total = len(self.table.rows.articles), len(project.catalog.articles)
+        count = (
+            counted(total, "article") if listed == total else f"{listed:,} of {total:,} articles"
+        )
+        self.count.setText(count + (f", {len(selected):,} selected" if len(selected) > 1 else ""))
+        only = selected[0] if len(selected) == 1 else None
+        self.reading.show_article(selected[0] if selected else None)
+        self.reading.setPlaceholderText("Select an article." if listed else "No article matches.")
+        self.note.show_note(only)
+        for control in (self.screen_button, self.export_button):
+            control.setEnabled(listed > 0)
+        if only is not None:
+            self.standing.setText("\n".join(outcome_lines(project, only, self._outcomes[only])))
+        else:
+            many = f"A decision applies to all {len(selected):,} selected articles."
+            self.standing.setText(many if selected else "")
+        self._offer_decisions()
+
+    def _offer_decisions(self) -> None:
+        busy = self.session.busy_reason
+        possible = self.table.selectionModel().hasSelection() and not busy
+        self.bar.offer(protocol(self.session.project).reasons, possible)
+        self.bar.setToolTip(busy)
+        self.note.setReadOnly(bool(busy))
+        self._clear.setEnabled(possible)
+        self._clear_button.setEnabled(possible)
+
+    def _decide(self, verdict: Verdict | None, reason: str) -> None:
+        selected, chosen = self.table.selected(), verdict and Verdict(verdict)
+        doing = f"{(chosen or 'clear').capitalize()} {counted(len(selected), 'article')}"
+        warning = f"{doing}? This replaces your own decisions on them. Undo takes it back."
+        if len(selected) >= _MANY and not confirm(self, "Decide many", warning, doing):
+            return
+        if len(selected) >= _TOO_MANY_TO_WAIT_FOR:
+            deciding = partial(decisions.decide, reason=reason)
+            self.session.run("Deciding", deciding, selected, chosen, holds_file=True)
+        elif self.session.act(decisions.decide, selected, chosen, reason=reason) and chosen:
+            self.table.move_past(selected[0])
+
+    def _meant(self) -> Sequence[int]:
+        selected = self.table.selected()
+        return selected if len(selected) > 1 else self.table.rows.articles
+
+    def _screen(self) -> None:
+        self.session.screen_articles(self._meant(), self.narrowing.title)
+
+    def _export(self) -> None:
+        self.session.perform("exporting.flow:export_articles", list(self._meant()))
+
+    def show_subset(self, articles: Sequence[int], title: str) -> None:
+        self.narrowing.reset(subset=(title, articles))
+
+    def show_query(self, query: str | None) -> None:
+        if query is not None:
+            self.narrowing.reset(" ".join(query.split()))
+        self.narrowing.query.setFocus()
+
+    def save_drafts(self) -> None:
+        self.note.save()

@@ -1,0 +1,34 @@
+"""The Help menu's dialogs."""
+
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from citesieve.version import VERSION
+
+_KEYS = {
+    "I, M, E": "Include, maybe, exclude",
+    "1 to 9": "Exclude for that reason",
+    "N": "Write a note; Enter returns to the article",
+    "← and →": "Step back and forward through what you have decided",
+    "↑, ↓ and Space": "Scroll the abstract",
+    "+ and −": "Larger and smaller text",
+    "Ctrl+Z, Ctrl+Shift+Z": "Undo, redo",
+    "Ctrl+1 to Ctrl+6": "Go to a page",
+    "Ctrl+F": "Find articles",
+}
+
+
+def show_keys(window: QWidget) -> None:
+    rows = "".join(f"<tr><td><b>{key}</b></td><td>{use}</td></tr>" for key, use in _KEYS.items())
+    QMessageBox.about(window, "Keys", f"<table cellpadding='4'>{rows}</table>")
+
+
+def show_about(window: QWidget) -> None:
+    QMessageBox.about(
+        window,
+        "About CiteSieve",
+        f"<h3>CiteSieve {VERSION}</h3>"
+        "<p>Offline citation screening for systematic reviews. Free under the MIT licence.</p>"
+        "<p>Contains MeSH 2024, courtesy of the U.S. National Library of Medicine. That is not "
+        "the current release, and NLM does not endorse CiteSieve.</p>"
+        "<p>Built on Qt (PySide6), scikit-learn, NLTK, Biopython, sqlite-utils and Matplotlib.</p>",
+    )

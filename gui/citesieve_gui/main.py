@@ -1,0 +1,86 @@
+"""The `citesieve` program."""
+
+import argparse
+import importlib
+import sys
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from citesieve_gui.system_libraries import missing_libraries_message
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+    from citesieve_gui.window import MainWindow
+
+_LOADED_EARLY = (
+    "citesieve_gui.project_files",
+    "matplotlib.backends.backend_qtagg",
+    "scipy.stats",
+    "citesieve_gui.train.page",
+    "citesieve_gui.evaluate.page",
+    "citesieve_gui.report.page",
+)
+
+
+def _options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="citesieve", description="Open the CiteSieve window.")
+    parser.add_argument("project", nargs="?", type=Path, help="a project file to open")
+    parser.add_argument("--demo", action="store_true", help="open the practice review")
+    return parser.parse_args()
+
+
+def start() -> "tuple[QApplication, MainWindow]":
+    """Put the window on screen. Qt is imported here, since worker processes import this module."""
+    from PySide6.QtGui import QIcon
+    from PySide6.QtWidgets import QApplication
+
+    import citesieve_resources
+    from citesieve_gui import theme
+    from citesieve_gui.faults import FaultReporter
+    from citesieve_gui.window import MainWindow
+
+    application = QApplication(["citesieve"])
+    application.setOrganizationName("CiteSieve")
+    application.setApplicationName("CiteSieve")
+    application.setDesktopFileName("citesieve")
+    application.setStyle("Fusion")
+    icon = Path(citesieve_resources.__file__).with_name("icons") / "citesieve.png"
+    application.setWindowIcon(QIcon(str(icon)))
+    theme.apply_theme()
+    application.styleHints().colorSchemeChanged.connect(theme.apply_theme)
+    window = MainWindow()
+    sys.excepthook = FaultReporter(window)
+    window.show()
+    application.processEvents()
+    return application, window
+
+
+def load_early() -> threading.Thread:
+    """Import the slow libraries while the reviewer looks around."""
+
+    def load() -> None:
+        for module in _LOADED_EARLY:
+            importlib.import_module(module)
+
+    # Each Qt call gives up the interpreter lock; the default takes 5 ms to win it back.
+    sys.setswitchinterval(0.0002)
+    loader = threading.Thread(target=load, daemon=True)
+    loader.start()
+    return loader
+
+
+def main() -> None:
+    if getattr(sys, "frozen", False):
+        importlib.import_module("multiprocessing").freeze_support()
+    options = _options()
+    if message := missing_libraries_message():
+        sys.exit(message)
+    application, window = start()
+    if options.demo:
+        window.perform("project_files:open_practice")
+    elif options.project:
+        window.open_project(options.project)
+    load_early()
+    sys.exit(application.exec())

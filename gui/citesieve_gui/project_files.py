@@ -1,0 +1,107 @@
+"""The File menu's commands on whole projects."""
+
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QStandardPaths
+from PySide6.QtWidgets import QInputDialog
+
+from citesieve.errors import CiteSieveError
+from citesieve.project.project import Project
+from citesieve.project.schema import SUFFIX
+from citesieve.review import backups
+from citesieve_gui.session import Session
+from citesieve_gui.tasks.runner import Task, runner
+from citesieve_gui.tasks.worker import Request
+from citesieve_gui.widgets.file_dialogs import ask_open_path, ask_save_path
+from citesieve_gui.window import MainWindow
+from citesieve_gui.workspace import Workspace
+
+PROJECT_FILES = f"CiteSieve projects (*{SUFFIX})"
+
+
+def _show(window: MainWindow, project: Project) -> None:
+    if not window.close_project():
+        project.close()
+        return
+    window.show_workspace(Workspace(Session(project, window)))
+    window.session.keep_backups()
+
+
+def open_project(window: MainWindow, path: Path) -> None:
+    _show(window, Project(path))
+
+
+def ask_open(window: MainWindow) -> None:
+    if path := ask_open_path(window, "Open a project", f"{PROJECT_FILES};;All files (*)"):
+        window.open_project(path)
+
+
+def new_project(window: MainWindow) -> bool:
+    path = ask_save_path(window, "Name the new project", f"My review{SUFFIX}", PROJECT_FILES)
+    if path is not None:
+        _show(window, Project.create(path))
+    return path is not None
+
+
+def take_dropped(window: MainWindow, paths: list[Path]) -> None:
+    if paths[0].suffix == SUFFIX:
+        window.open_project(paths[0])
+    elif window.workspace is not None or new_project(window):
+        window.perform("importing.flow:import_files", paths)
+
+
+def open_practice(window: MainWindow) -> None:
+    """It is built on first use, and then keeps what the reviewer does in it."""
+    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
+    path = Path(folder) / f"Practice review (invented articles){SUFFIX}"
+    if path.exists():
+        window.open_project(path)
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+
+    def finish(task: Task, _: Any, error: CiteSieveError | None) -> None:
+        if error is None:
+            window.open_project(path)
+        elif not task.dropped:
+            window.notice.show_error(error)
+
+    window.show_tasks()
+    request = Request("citesieve.review.practice:create_practice_review", (path,), None, "")
+    runner("tasks").submit(Task("Building the practice review", request, finish, key="practice"))
+
+
+def save_copy(window: MainWindow) -> None:
+    session = window.session
+    name = f"{session.project.path.stem} copy{SUFFIX}"
+    path = ask_save_path(window, "Save a copy", name, PROJECT_FILES)
+    if path is None:
+        return
+    saved = f"A copy is saved as {path.name}."
+    if session.project.is_in_place:
+        session.run("Saving a copy", Project.save_copy, path, done=lambda _: session.notify(saved))
+    else:
+        # Only this connection still reaches a file that has vanished.
+        session.project.save_copy(path)
+        session.notify(saved)
+
+
+def restore_backup(window: MainWindow) -> None:
+    """Works with no project open too, since a damaged one cannot be opened."""
+    if window.workspace is not None:
+        path: Path | None = window.session.project.path
+    else:
+        path = ask_open_path(window, "Which project needs restoring?", PROJECT_FILES)
+    if path is None:
+        return
+    known = {f"{backup.taken:%A %d %B %Y, %H:%M:%S}": backup for backup in backups.backups_of(path)}
+    if not known:
+        raise CiteSieveError(f"There is no backup of {path.name} beside it yet.")
+    prompt = (
+        "The backup opens as a new file beside the project, which stays as it is.\nBackup from:"
+    )
+    choice, accepted = QInputDialog.getItem(
+        window, "Restore a backup", prompt, list(known), editable=False
+    )
+    if accepted:
+        window.open_project(backups.restore(path, known[choice]))

@@ -1,0 +1,299 @@
+"""One article at a time, by keyboard."""
+
+from contextlib import suppress
+from functools import partial
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QStackedLayout, QStackedWidget
+
+from citesieve.article import Verdict
+from citesieve.errors import CiteSieveError
+from citesieve.project.log import Event, Kind
+from citesieve.review import screening
+from citesieve.review.decisions import counted
+from citesieve.review.outcomes import Origin, outcomes
+from citesieve.review.questions import protocol
+from citesieve.review.sampling import latest_sample
+from citesieve.review.screening import ORIGIN_OF, Order
+from citesieve.review.stopping import ScreeningProgress
+from citesieve_gui.screen.history import History
+from citesieve_gui.screen.queue import Queue
+from citesieve_gui.screen.side_panel import SidePanel
+from citesieve_gui.session import Session
+from citesieve_gui.widgets.basics import EmptyState, Notice, button, column, label, panel, row
+from citesieve_gui.widgets.deciding import DecisionBar, NoteBox, decision_text, key_action
+from citesieve_gui.widgets.no_articles import no_articles
+from citesieve_gui.widgets.page import Page
+from citesieve_gui.widgets.reading_pane import ReadingPane, text_size
+from citesieve_gui.widgets.splitter import RememberedSplitter
+
+_ORDERS = {
+    Order.RANKED: "Likeliest first (learns as you go)",
+    Order.FILTER: "By the trained filter",
+    Order.RANDOM: "Random order",
+    Order.IMPORT: "Import order",
+    Order.SAMPLE: "The random sample",
+}
+_TEXT_SIZES = range(11, 29)
+
+
+class ScreenPage(Page):
+    """`waiting` is the article that the queue brought up; the history may show an earlier one."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.waiting: int | None = None
+        self._origin = Origin.RANKED
+        self._deciding = False
+        self._catalog = session.project.catalog
+        self.queue = Queue(session, self)
+        self.queue.ordered.connect(self._show)
+        self.queue.progressed.connect(self._show_progress)
+        self.history = History(session.project, self)
+        self.history.moved.connect(self._look_back)
+        self.order = QComboBox(accessibleName="Order", focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.order.activated.connect(lambda: self._choose(Order(self.order.currentData())))
+        self.count = label(role="muted", wrap=False)
+        self.notice = Notice()
+        self.reading = ReadingPane(session)
+        self.bar = DecisionBar(self)
+        self.bar.decided.connect(self._decide)
+        self.note = NoteBox(session)
+        self.note.finished.connect(self.reading.setFocus)
+        self.side = SidePanel(session)
+        self._articles_button = button("Go to Articles", lambda: session.go_to("Articles"))
+        self._rest_button = button(
+            "Screen the rest", partial(self._choose, Order.RANKED), "primary"
+        )
+        self.finished = EmptyState("", "", self._rest_button, self._articles_button)
+        self._lay_out(self._add_actions())
+        session.stepped.connect(self._return_to)
+        session.tasks.state_changed.connect(self._offer_decisions)
+        place = screening.saved_place(session.project)
+        self.queue.choose(place.order)
+        self.waiting = session.project.article_at(place.record)
+        self._origin = ORIGIN_OF[place.order]
+
+    def _add_actions(self) -> QMenu:
+        key_action(self, "Write a note", ["N"], self.note.setFocus)
+        key_action(self, "Back to the previous article", ["Left"], self.history.back)
+        key_action(self, "Forward", ["Right"], self.history.forward)
+        menu = QMenu(self)
+        for title, keys, triggered in (
+            ("Larger text", ["+", "=", "Ctrl++"], partial(self._resize_text, 1)),
+            ("Smaller text", ["-", "Ctrl+-"], partial(self._resize_text, -1)),
+            ("Selection as include keyword", ["K"], partial(self._add_keyword, True)),
+            ("Selection as exclude keyword", ["Shift+K"], partial(self._add_keyword, False)),
+        ):
+            menu.addAction(key_action(self, title, keys, triggered))
+        self.hide_cues = key_action(self, "Hide scores, authors and journal", ["H"], self._hide)
+        self.hide_cues.setCheckable(True)
+        self.hide_cues.setChecked(bool(QSettings().value("hide cues", False, bool)))
+        menu.addAction(self.hide_cues)
+        return menu
+
+    def _lay_out(self, display_menu: QMenu) -> None:
+        display = QPushButton("Display   ", focusPolicy=Qt.FocusPolicy.TabFocus)
+        display.setMenu(display_menu)
+        self.undo_button = button("Undo", lambda: self.session.perform("history:undo"))
+        self.redo_button = button("Redo", lambda: self.session.perform("history:redo"))
+        for each in (self.undo_button, self.redo_button):
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for each in (*self.bar.buttons.values(), self.bar.reason_button):
+            each.setMinimumSize(112, 38)
+        self._middle = QStackedWidget()
+        self._middle.addWidget(self.reading)
+        self._middle.addWidget(self.finished)
+        main = column(
+            row(self.order, display, None, self.count, self.history),
+            self.notice,
+            self._middle,
+            self.note,
+            row(self.bar, None, self.undo_button, self.redo_button),
+            stretch=self._middle,
+        )
+        self.side.setMinimumWidth(300)
+        parts = {panel(main): 800, self.side: 310}
+        splitter = RememberedSplitter("screen", Qt.Orientation.Horizontal, parts)
+        self._views = QStackedLayout(self)
+        self._views.addWidget(no_articles(self.session))
+        self._views.addWidget(panel(row(splitter, margin=10)))
+
+    @property
+    def shown(self) -> int | None:
+        return self.history.article or self.waiting
+
+    def refresh(self) -> None:
+        if self._deciding:
+            return
+        project = self.session.project
+        self._views.setCurrentIndex(int(bool(project.catalog.articles)))
+        if project.catalog is not self._catalog:
+            self._catalog = project.catalog
+            self.waiting = self._catalog.article_of.get(self.waiting or 0)
+            self.history.leave()
+            self.queue.forget_ranking()
+        self.queue.choose(self.queue.order)
+        self._list_orders()
+        if self.waiting is not None and not self.queue.waits()(self.waiting):
+            self.waiting = None
+        if project.catalog.articles:
+            self.queue.update(self.shown)
+        self._show()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.reading.setFocus()
+
+    def _list_orders(self) -> None:
+        titles = dict(_ORDERS)
+        if not self.session.project.log.all(Kind.DRAW):
+            del titles[Order.SAMPLE]
+        if self.queue.subset is not None:
+            titles[Order.SUBSET] = f"Subset: {self.queue.subset.title[:28]}"
+        self.order.clear()
+        for order, title in titles.items():
+            self.order.addItem(title, order.value)
+        self.order.setCurrentIndex(self.order.findData(self.queue.order.value))
+
+    def _choose(self, order: Order) -> None:
+        self.note.save()
+        self.history.leave()
+        self.queue.choose(order)
+        self.waiting = None
+        self.refresh()
+        self.save_drafts()
+        self.reading.setFocus()
+
+    def screen_subset(self, articles: list[int], title: str) -> None:
+        if self.session.act(screening.choose_subset, articles, title):
+            self._choose(Order.SUBSET)
+
+    def screen_sample(self) -> None:
+        if latest_sample(self.session.project) is not None:
+            self._choose(Order.SAMPLE)
+
+    def _show(self) -> None:
+        project = self.session.project
+        if self.waiting is None:
+            self.waiting, self._origin = self.queue.following(None), ORIGIN_OF[self.queue.order]
+        article, hidden = self.shown, self.hide_cues.isChecked()
+        had_article = self._middle.currentWidget() is self.reading
+        self._middle.setCurrentWidget(self.finished if article is None else self.reading)
+        self.reading.hide_source = hidden
+        self.reading.show_article(article)
+        self.note.show_note(article)
+        self.side.show_criteria(protocol(project))
+        self.side.why_card.setVisible(self.queue.order == Order.RANKED and not hidden)
+        self.side.show_reasons(self.queue.reasons.get(article or 0))
+        self._offer_decisions()
+        if article is None:
+            self._explain_no_article()
+        elif not had_article:
+            self.reading.setFocus()
+
+    def _offer_decisions(self) -> None:
+        project, busy = self.session.project, self.session.busy_reason
+        self.bar.offer(protocol(project).reasons, self.shown is not None and not busy)
+        self.note.setReadOnly(bool(busy))
+        mine = outcomes(project)[self.shown or 0].by(project.reviewer)
+        if busy or (self.queue.problem and self.shown):
+            self.notice.say(busy or self.queue.problem, "warning")
+        elif mine is None:
+            self.notice.clear()
+        else:
+            onward = ", or press → to go on" if self.history.article else ""
+            self.notice.say(
+                f"You decided: {decision_text(mine)}. Decide again to change it{onward}."
+            )
+
+    def _explain_no_article(self) -> None:
+        left = screening.waiting_count(self.session.project)
+        ranking = self.queue.is_ranking and left > 0
+        if self.queue.problem:
+            words = "This order cannot be used", self.queue.problem
+        elif ranking:
+            words = "Ranking the articles…", "In a large project the first ranking takes a minute."
+        elif left:
+            words = "You have finished these", f"{counted(left, 'other article')} still to screen."
+        else:
+            words = "Nothing is left to screen", "Includes and maybes are on the Full text page."
+        self.finished.heading.setText(words[0])
+        self.finished.advice.setText(words[1])
+        self._rest_button.setVisible(left > 0 and not ranking)
+        self._articles_button.setVisible(not ranking)
+
+    def _show_progress(self, progress: ScreeningProgress) -> None:
+        evidence, seconds = progress.evidence, progress.seconds_each
+        facts = [f"{evidence.screened:,} of {evidence.total:,} read", f"{evidence.included:,} kept"]
+        self.count.setText(
+            " · ".join(facts + ([f"{3600 / seconds:,.0f} an hour"] if seconds else []))
+        )
+        self.count.setToolTip(
+            "Kept: included or maybe. The pace is that of your last 50 decisions."
+        )
+        self.side.show_progress(progress)
+
+    def _decide(self, verdict: Verdict, reason: str) -> None:
+        article = self.shown
+        if article is None or not self.note.save():
+            return
+        revisited = article != self.waiting
+        following = self.waiting if revisited else self.queue.following(article)
+        origin = Origin.PICKED if revisited else self._origin
+        arguments = (article, Verdict(verdict), reason, origin, self.queue.order, following)
+        # A full refresh would work the order out anew, between key press and next article.
+        self._deciding = True
+        try:
+            stored = self.session.act(screening.decide_and_move_on, *arguments)
+        finally:
+            self._deciding = False
+        if not stored:
+            return
+        if not revisited:
+            self.waiting, self._origin = following, ORIGIN_OF[self.queue.order]
+        self.history.leave()
+        self.queue.update(self.shown)
+        self._show()
+        self.session.hinted.emit(f"Saved: {verdict}{f' ({reason})' if reason else ''}.")
+
+    def _look_back(self) -> None:
+        self._show()
+        self.queue.update(self.shown)
+
+    def _return_to(self, step: Event) -> None:
+        """After an undo, the article that it was about comes back."""
+        project = self.session.project
+        article = project.article_at(step.subject)
+        events = project.log.batch(step.batch)
+        if article is None or step.kind != Kind.DECISION or not self.isVisible():
+            return
+        if events[0].subject not in project.record_uuids(article):
+            return
+        if self.queue.waits()(article):
+            self.history.leave()
+            self.waiting, self._origin = article, Origin(step.data["origin"])
+            self._look_back()
+        elif not project.log.is_live(step):
+            self.history.go_to(article)
+
+    def _resize_text(self, change: int) -> None:
+        if text_size() + change in _TEXT_SIZES:
+            QSettings().setValue("text size", text_size() + change)
+            self._show()
+
+    def _add_keyword(self, for_including: bool) -> None:
+        self.reading.add_selection_as_keyword(for_including)
+
+    def _hide(self) -> None:
+        QSettings().setValue("hide cues", self.hide_cues.isChecked())
+        self._show()
+
+    def save_drafts(self) -> None:
+        self.note.save()
+        project = self.session.project
+        if project.catalog.articles and not self.session.busy_reason:
+            # Losing the place costs nothing, so it is no reason to hold up what comes next.
+            with suppress(CiteSieveError):
+                screening.save_place(project, self.queue.order, self.waiting)

@@ -1,0 +1,116 @@
+"""What comes next on the Screen page, kept up to date by the ranking worker."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from shiboken6 import isValid
+
+from citesieve.errors import CiteSieveError
+from citesieve.review import screening
+from citesieve.review.outcomes import outcomes
+from citesieve.review.screening import Order
+from citesieve_gui.session import Session
+from citesieve_gui.tasks.runner import Task
+from citesieve_gui.tasks.worker import Request
+
+_PROGRESS = "citesieve.review.stopping:screening_progress"
+_RANK = "citesieve.review.ranking:rank"
+
+
+class Queue(QObject):
+    """At most one request is under way; changes meanwhile are answered by a single new one."""
+
+    ordered = Signal()
+    progressed = Signal(object)
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session = session
+        self.order = Order.RANKED
+        self.problem = ""
+        self.reasons: dict[int, list[tuple[str, float]]] = {}
+        self.subset: screening.Subset | None = None
+        self._ahead: Sequence[int] = ()
+        self._start = 0
+        self._shown: int | None = None
+        self._under_way = self._outdated = False
+
+    @property
+    def is_ranking(self) -> bool:
+        return self.order == Order.RANKED and self._under_way
+
+    def choose(self, order: Order) -> None:
+        """Also starts over, for when articles have been added or decisions taken back."""
+        project = self._session.project
+        if order != Order.RANKED or self.order != Order.RANKED:
+            self._ahead = ()
+        self.order, self.problem, self._start = order, "", 0
+        self.subset = screening.saved_subset(project)
+        if order != Order.RANKED:
+            try:
+                self._ahead = screening.fixed_order(project, order)
+            except CiteSieveError as error:
+                self.problem = str(error)
+
+    def forget_ranking(self) -> None:
+        if self.order == Order.RANKED:
+            self._ahead, self._start = (), 0
+
+    def waits(self) -> Callable[[int], bool]:
+        project = self._session.project
+        if self.order != Order.SUBSET or self.subset is None:
+            return screening.waiting_test(project)
+        view, reviewer, since = outcomes(project), project.reviewer, self.subset.since
+
+        def undecided_since(article: int) -> bool:
+            mine = view[article].by(reviewer)
+            return mine is None or mine.event.id <= since
+
+        return undecided_since
+
+    def following(self, shown: int | None) -> int | None:
+        waits = self.waits()
+        while self._start < len(self._ahead) and not waits(self._ahead[self._start]):
+            self._start += 1
+        rest = (self._ahead[place] for place in range(self._start, len(self._ahead)))
+        return next((article for article in rest if article != shown and waits(article)), None)
+
+    def update(self, shown: int | None) -> None:
+        self._shown, self._outdated = shown, self._under_way
+        if not self._under_way:
+            self._under_way = True
+            self._ask(_PROGRESS, (), self._take_progress)
+
+    def _ask(self, function: str, arguments: tuple[Any, ...], take: Callable[[Any], None]) -> None:
+        def finish(_: Task, result: Any, error: CiteSieveError | None) -> None:
+            if not isValid(self):
+                return
+            if error is None:
+                take(result)
+            else:
+                self.problem, self._under_way = str(error), False
+                self.ordered.emit()
+
+        project = self._session.project
+        request = Request(function, arguments, project.path, project.question)
+        self._session.ranking.submit(Task("The ranking", request, finish))
+
+    def _take_progress(self, progress: object) -> None:
+        if self.order == Order.RANKED:
+            self._ask(_RANK, (self._shown,), self._take_ranking)
+        else:
+            self._finish()
+        self.progressed.emit(progress)
+
+    def _take_ranking(self, ranking: tuple[list[int], dict[int, list[tuple[str, float]]]]) -> None:
+        if self.order == Order.RANKED:
+            self._ahead, self.reasons = ranking
+            self._start, self.problem = 0, ""
+        self._finish()
+        self.ordered.emit()
+
+    def _finish(self) -> None:
+        self._under_way = False
+        if self._outdated:
+            self.update(self._shown)

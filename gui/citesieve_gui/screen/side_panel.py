@@ -1,0 +1,137 @@
+"""Beside the article: the criteria, why it ranks here, progress, and whether it is safe to stop."""
+
+from collections.abc import Sequence
+from functools import partial
+from html import escape
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QLabel, QTextBrowser, QToolButton, QWidget
+
+from citesieve.review.questions import Protocol
+from citesieve.review.stopping import ASSUMPTIONS, ScreeningProgress
+from citesieve_gui.session import Session
+from citesieve_gui.theme import colours
+from citesieve_gui.widgets.article_html import keyword_style
+from citesieve_gui.widgets.basics import card, column, label, row, tooltip
+from citesieve_gui.widgets.plot import PlotView
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from citesieve.reporting.style import Theme
+
+_TERMS_EACH_WAY = 4
+_PLOT_PAUSE_MILLISECONDS = 500
+
+
+def _draw(progress: ScreeningProgress, figure: "Figure", theme: "Theme") -> None:
+    from citesieve.reporting.screening_figures import draw_recall_curve
+
+    draw_recall_curve(figure, theme, progress.found, progress.evidence.total, compact=True)
+
+
+class SidePanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._rules: Protocol | None = None
+        self._progress: ScreeningProgress | None = None
+        self.criteria = QTextBrowser(frameShape=QFrame.Shape.NoFrame, openLinks=False)
+        self.criteria.setAccessibleName("Criteria and keywords")
+        self.criteria.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.criteria.setMinimumHeight(36)
+        self.criteria.document().setDocumentMargin(0)
+        self.why = QLabel(textFormat=Qt.TextFormat.RichText, alignment=Qt.AlignmentFlag.AlignTop)
+        self.why.setFixedHeight(_TERMS_EACH_WAY * self.fontMetrics().lineSpacing() + 2)
+        self.why.setMinimumWidth(100)
+        self.why.setToolTip(
+            tooltip(
+                "The words and headings of this article that count most for (+) and against (−)."
+            )
+        )
+        self.why_card = card(label("Why it ranks here", "section"), self.why)
+        self.plot = PlotView("Includes found against articles read", compact=True)
+        self.plot.setFixedHeight(112)
+        self.safe, self.evidence = label(role="section"), label(role="muted")
+        self.evidence.setToolTip(tooltip(ASSUMPTIONS))
+        edit = self._link("Edit…", session, "protocol.criteria:edit_criteria")
+        stop = self._link("Stop…", session, "screen.stop:ask_to_stop")
+        criteria = card(row(label("Criteria", "section"), None, edit), self.criteria)
+        progress = card(self.plot, row(self.safe, stop, stretch=self.safe), self.evidence)
+        for each in (criteria, self.why_card, progress):
+            inside = each.layout()
+            assert inside is not None
+            inside.setSpacing(3)
+            inside.setContentsMargins(10, 8, 10, 8)
+        self.setLayout(column(criteria, self.why_card, progress, stretch=criteria))
+        # Drawing takes longer than a decision, so it waits for a pause.
+        self._pause = QTimer(self, singleShot=True, interval=_PLOT_PAUSE_MILLISECONDS)
+        self._pause.timeout.connect(self._plot)
+
+    @staticmethod
+    def _link(text: str, session: Session, target: str) -> QToolButton:
+        link = QToolButton(text=text, focusPolicy=Qt.FocusPolicy.TabFocus)
+        link.clicked.connect(lambda: session.perform(target))
+        return link
+
+    def show_criteria(self, rules: Protocol) -> None:
+        if rules == self._rules:
+            return
+        self._rules = rules
+        advice = "Write down what to include and exclude. It stays here, and gives the first order."
+        parts = [
+            f"<p style='white-space:pre-wrap'>{escape(rules.criteria)}</p>"
+            if rules.criteria
+            else f"<p style='color:{colours().muted}'>{advice}</p>"
+        ]
+        for side, words in ((True, rules.include_keywords), (False, rules.exclude_keywords)):
+            marked = (f"<span style='{keyword_style(side)}'>{escape(w)}</span>" for w in words)
+            parts += [f"<p>{'For' if side else 'Against'}: {', '.join(marked)}</p>"] * bool(words)
+        self.criteria.setHtml("".join(parts))
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange and self._rules is not None:
+            rules, self._rules = self._rules, None
+            self.show_criteria(rules)
+
+    def show_reasons(self, terms: Sequence[tuple[str, float]] | None) -> None:
+        """None while they are being worked out."""
+        scheme = colours()
+        strongest = sorted(terms or (), key=lambda term: -abs(term[1]))
+        cells = []
+        for sign, colour, wanted in (("+", scheme.include, True), ("−", scheme.exclude, False)):
+            words = [term for term, weight in strongest if (weight > 0) == wanted]
+            short = (word if len(word) < 21 else f"{word[:19]}…" for word in words)
+            lines = [f"{sign}&nbsp;{escape(word)}" for word in short][:_TERMS_EACH_WAY]
+            cells.append(f"<td width='50%' style='color:{colour}'>{'<br>'.join(lines)}</td>")
+        nothing = f"<span style='color:{scheme.muted}'>Nothing learned yet.</span>"
+        table = f"<table width='100%' cellspacing='0'><tr>{''.join(cells)}</tr></table>"
+        self.why.setText(nothing if terms == [] else table)
+
+    def show_progress(self, progress: ScreeningProgress) -> None:
+        earlier, self._progress = self._progress, progress
+        heading, detail = stop_words(progress)
+        self.safe.setText(heading)
+        self.evidence.setText(detail)
+        if earlier is None or earlier.found != progress.found:
+            self._pause.start()
+
+    def _plot(self) -> None:
+        if self._progress is not None:
+            self.plot.show_plot(partial(_draw, self._progress))
+
+
+def stop_words(progress: ScreeningProgress) -> tuple[str, str]:
+    evidence = progress.evidence
+    target = f"{evidence.target * 100:g}% recall"
+    if not evidence.unread:
+        if progress.stop is not None:
+            return "You have stopped", f"{progress.stop.excluded:,} were excluded by automation."
+        return "All read", "Nothing is waiting for you."
+    if evidence.p is None:
+        return "Safe to stop? Unknown", "The test needs decisions made in ranked or random order."
+    if evidence.passed:
+        return "Safe to stop? Yes", f"The test supports at least {target} ({evidence.p_text})."
+    more = f"About {evidence.more_excludes:,} more excludes in a row would show {target}"
+    return "Safe to stop? Not yet", f"{more} ({evidence.p_text})."

@@ -1,0 +1,155 @@
+"""The open project as pages and dialogs see it: one way to change it, one signal when it has."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
+
+from citesieve.errors import Cancelled, CiteSieveError
+from citesieve.project.project import Project
+from citesieve.review import backups
+from citesieve_gui.tasks.runner import Task, runner
+from citesieve_gui.tasks.worker import Request
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_BACKUP_CHECK_MILLISECONDS = 5 * 60 * 1000
+
+
+class Session(QObject):
+    """Read `project` freely on the window's thread; change it through `act` or `run`."""
+
+    changed = Signal()
+    noticed = Signal(str, str)
+    hinted = Signal(str)
+    """A passing remark for the status bar."""
+    stepped = Signal(object)
+    """An event of the action just undone or redone."""
+    command_wanted = Signal(str, object)
+    page_wanted = Signal(str)
+    articles_wanted = Signal(object, str)
+    query_wanted = Signal(str)
+    screening_wanted = Signal(object, str)
+    sample_wanted = Signal()
+
+    def __init__(self, project: Project, window: QWidget) -> None:
+        super().__init__(window)
+        self.project = project
+        self.window = window
+        self.tasks = runner("tasks")
+        self.ranking = runner("ranking")
+        self._backup_timer = QTimer(self, interval=_BACKUP_CHECK_MILLISECONDS)
+        self._backup_timer.timeout.connect(self._back_up_if_due)
+
+    def keep_backups(self) -> None:
+        self._backup_timer.start()
+        self._back_up_if_due()
+
+    def _back_up_if_due(self) -> None:
+        if not self.tasks.tasks and backups.is_due(self.project):
+            self.run("The backup", backups.back_up)
+
+    def close(self) -> None:
+        self._backup_timer.stop()
+        self.tasks.release_project()
+        self.ranking.release_project()
+        self.project.close()
+
+    @property
+    def busy_reason(self) -> str:
+        """Why nothing can be decided just now; empty if it can."""
+        holder = next((task for task in self.tasks.tasks if task.holds_file), None)
+        return f"{holder.title} is under way. Wait for it, or cancel it." if holder else ""
+
+    def act(
+        self, action: Callable[Concatenate[Project, P], object], *args: P.args, **kwargs: P.kwargs
+    ) -> bool:
+        """Do a quick `review` action now. True once it is on disk; else the window says why not."""
+        try:
+            self.call(action, *args, **kwargs)
+        except CiteSieveError as error:
+            self.show_problem(str(error))
+            return False
+        return True
+
+    def call(
+        self, action: Callable[Concatenate[Project, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """As `act`, for a caller that wants the result or shows the `CiteSieveError` itself."""
+        if self.busy_reason:
+            raise CiteSieveError(self.busy_reason)
+        result = action(self.project, *args, **kwargs)
+        self.changed.emit()
+        return result
+
+    def run(
+        self,
+        title: str,
+        function: Callable[..., T],
+        *arguments: object,
+        done: Callable[[T], object] | None = None,
+        failed: Callable[[CiteSieveError], object] | None = None,
+        owner: QObject | None = None,
+        key: object = None,
+        holds_file: bool = False,
+        with_project: bool = True,
+    ) -> Task:
+        """Run `function(project, *arguments, progress=...)` in the worker; use partial for keywords.
+
+        `title` is a noun phrase such as "The import". `failed` also hears of a Cancel; without it
+        the window shows the reason. Neither callback runs once `owner` is deleted or a task with
+        the same `key` has been started. `holds_file` is for a long transaction: deciding waits.
+        """
+
+        def finish(task: Task, result: Any, error: CiteSieveError | None) -> None:
+            if task.committed:
+                self.project.sync()
+                self.changed.emit()
+            if task.dropped or not (owner is None or isValid(owner)):
+                return
+            if error is not None:
+                (failed or self._show_failure)(error)
+            elif done is not None:
+                done(result)
+
+        path = self.project.path if with_project else None
+        request = Request(function, arguments, path, self.project.question)
+        task = Task(title, request, finish, key, holds_file)
+        self.tasks.submit(task)
+        return task
+
+    def cancel(self, task: Task) -> None:
+        self.tasks.cancel(task)
+
+    def _show_failure(self, error: CiteSieveError) -> None:
+        self.noticed.emit(str(error), "info" if isinstance(error, Cancelled) else "problem")
+
+    def notify(self, text: str) -> None:
+        self.noticed.emit(text, "info")
+
+    def show_problem(self, text: str) -> None:
+        self.noticed.emit(text, "problem")
+
+    def perform(self, target: str, *arguments: object) -> None:
+        """Carry out a command of the menus."""
+        self.command_wanted.emit(target, arguments)
+
+    def go_to(self, page: str) -> None:
+        """One of "Articles", "Screen", "Full text", "Train", "Evaluate" and "Report"."""
+        self.page_wanted.emit(page)
+
+    def show_articles(self, articles: Sequence[int], title: str) -> None:
+        self.articles_wanted.emit(list(articles), title)
+
+    def show_query(self, query: str) -> None:
+        self.query_wanted.emit(query)
+
+    def screen_articles(self, articles: Sequence[int], title: str) -> None:
+        self.screening_wanted.emit(list(articles), title)
+
+    def screen_sample(self) -> None:
+        """Open the Screen page on the latest random sample."""
+        self.sample_wanted.emit()

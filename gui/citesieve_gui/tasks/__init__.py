@@ -1,0 +1,1 @@
+"""Long work, kept off the window's thread."""

@@ -1,0 +1,133 @@
+"""A table that holds article ids and reads a row's text only when it is seen."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from citesieve.article import Article
+from citesieve.project.project import Project
+from citesieve_gui.widgets.basics import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+_NO_PARENT = QModelIndex()
+# Plain ints, since `data` compares one for every role of every cell painted.
+_DISPLAY = Qt.ItemDataRole.DisplayRole.value
+_FOREGROUND = Qt.ItemDataRole.ForegroundRole.value
+_TOOLTIP = Qt.ItemDataRole.ToolTipRole.value
+
+
+class Column(NamedTuple):
+    """A width of 0 takes the room that is left."""
+
+    title: str
+    width: int
+    text: Callable[[int, Article], str]
+    colour: Callable[[int], str] | None = None
+    help: str = ""
+
+
+TITLE = Column("Title", 0, lambda _, article: article.title or "(No title)")
+AUTHOR = Column("First author", 130, lambda _, article: next(iter(article.authors), ""))
+JOURNAL = Column("Journal", 150, lambda _, text: text.journal_abbreviation or text.journal)
+YEAR = Column("Year", 56, lambda _, article: str(article.year or ""))
+
+
+class ArticleModel(QAbstractTableModel):
+    def __init__(self, project: Project, columns: Sequence[Column]) -> None:
+        super().__init__()
+        self.articles: Sequence[int] = ()
+        self.columns = columns
+        self.read = lru_cache(maxsize=500)(project.article)
+
+    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+        return len(self.articles)
+
+    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+        return len(self.columns)
+
+    def data(self, index: Index, role: int = _DISPLAY) -> object:
+        if role not in (_DISPLAY, _FOREGROUND, _TOOLTIP):
+            return None
+        article, column = self.articles[index.row()], self.columns[index.column()]
+        if role == _FOREGROUND:
+            return QColor(column.colour(article)) if column.colour else None
+        text = column.text(article, self.read(article))[:500]
+        return text if role == _DISPLAY else tooltip(text)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> object:
+        if role not in (_DISPLAY, _TOOLTIP) or orientation != Qt.Orientation.Horizontal:
+            return None
+        column = self.columns[section]
+        return column.title if role == _DISPLAY else tooltip(column.help)
+
+
+class ArticleTable(QTableView):
+    selection_changed = Signal()
+
+    def __init__(self, project: Project, columns: Sequence[Column], name: str) -> None:
+        super().__init__(alternatingRowColors=True, showGrid=False, wordWrap=False)
+        self._project, self._catalog = project, project.catalog
+        self.rows = ArticleModel(project, columns)
+        self.setModel(self.rows)
+        self.setAccessibleName(name)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        # To paint itself, a header would otherwise ask each selected row for its flags.
+        header.setSelectionModel(QItemSelectionModel(self.rows, header))
+        for place, column in enumerate(columns):
+            if column.width:
+                self.setColumnWidth(place, column.width)
+            else:
+                header.setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
+        self.selectionModel().selectionChanged.connect(self.selection_changed)
+
+    def keyboardSearch(self, search: str) -> None:
+        """It would read every row; letters are for deciding."""
+
+    def selected(self) -> list[int]:
+        spans = self.selectionModel().selection()
+        ranges = sorted((spans.at(n).top(), spans.at(n).bottom()) for n in range(spans.count()))
+        chosen = (a for top, bottom in ranges for a in self.rows.articles[top : bottom + 1])
+        return list(dict.fromkeys(chosen))
+
+    def show_articles(self, articles: Sequence[int], *, from_top: bool = False) -> None:
+        """Keeps the current article selected, or else the row that takes its place."""
+        if self._catalog is not self._project.catalog:
+            self._catalog = self._project.catalog
+            self.rows.read.cache_clear()
+        if articles == self.rows.articles:
+            self.viewport().update()
+            return
+        place, scrolled = self.currentIndex().row(), self.verticalScrollBar().value()
+        if from_top or place < 0:
+            place = scrolled = 0
+        else:
+            with suppress(ValueError):
+                place = articles.index(self.rows.articles[place])
+        self.rows.beginResetModel()
+        self.rows.articles = articles
+        self.rows.endResetModel()
+        self.verticalScrollBar().setValue(scrolled)
+        self.selectRow(min(place, len(articles) - 1))
+
+    def move_past(self, article: int) -> None:
+        """After a decision on one article that is still listed, go to the next."""
+        if self.selected() == [article]:
+            self.selectRow(min(self.currentIndex().row() + 1, len(self.rows.articles) - 1))

@@ -1,0 +1,48 @@
+"""Asking for files, starting in the folder last used."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from citesieve_gui.widgets.basics import confirm
+
+
+def _folder() -> Path:
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    return Path(str(QSettings().value("folder", documents)))
+
+
+def _remember(path: Path) -> Path:
+    QSettings().setValue("folder", str(path.parent))
+    return path
+
+
+def ask_open_paths(parent: QWidget, title: str, filters: str) -> list[Path]:
+    names, _ = QFileDialog.getOpenFileNames(parent, title, str(_folder()), filters)
+    return [_remember(Path(name)) for name in names]
+
+
+def ask_open_path(parent: QWidget, title: str, filters: str) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(_folder()), filters)
+    return _remember(Path(name)) if name else None
+
+
+def ask_save_path(parent: QWidget, title: str, name: str, filters: str) -> Path | None:
+    """`filters` reads "CSV (*.csv);;Excel (*.xlsx)". The path ends in one of their suffixes."""
+    typed, chosen = QFileDialog.getSaveFileName(parent, title, str(_folder() / name), filters)
+    if not typed:
+        return None
+    path = _remember(Path(typed))
+    if path.suffix.lower() in _suffixes(filters) or not _suffixes(filters):
+        return path
+    path = path.with_name(path.name + _suffixes(chosen + filters)[0])
+    # The dialog asked about the name as typed, not about this one.
+    if path.exists() and not confirm(parent, title, f"{path.name} already exists.", "Replace it"):
+        return None
+    return path
+
+
+def _suffixes(filters: str) -> list[str]:
+    return re.findall(r"\*(\.[\w-]+)", filters)

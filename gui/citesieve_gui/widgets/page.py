@@ -1,0 +1,36 @@
+"""The base of every page."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from citesieve_gui.session import Session
+
+
+class Page(QWidget):
+    """Built when first opened, and anew for another question or reviewer.
+
+    `refresh` runs when the page comes into view, and after each change while it is in view.
+    """
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._stale = True
+        session.changed.connect(self._project_changed)
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def save_drafts(self) -> None:
+        """Store anything typed and not yet stored, since the page is about to go."""
+
+    def _project_changed(self) -> None:
+        self._stale = not self.isVisible()
+        if not self._stale:
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._stale:
+            self._stale = False
+            self.refresh()

@@ -1,0 +1,87 @@
+"""One article, at a reading width, with the reviewer's keywords marked."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, QSettings
+from PySide6.QtGui import QContextMenuEvent, QDesktopServices, QResizeEvent
+from PySide6.QtWidgets import QMenu, QTextBrowser
+
+from citesieve.article import Article
+from citesieve.review.keywords import add_keyword
+from citesieve.review.questions import protocol
+from citesieve_gui.session import Session
+from citesieve_gui.widgets.article_html import Look, article_html
+
+_LINE_IN_EMS = 50
+_LONGEST_KEYWORD = 80
+
+
+def text_size() -> int:
+    return int(str(QSettings().value("text size", Look.size)))
+
+
+class ReadingPane(QTextBrowser):
+    def __init__(self, session: Session, *, smaller: int = 0) -> None:
+        super().__init__(openLinks=False)
+        self.setAccessibleName("Article")
+        self.hide_source = False
+        self._session = session
+        self._smaller = smaller
+        self._shown: tuple[Article, Look] | None = None
+        self.document().setDocumentMargin(14)
+        self.anchorClicked.connect(QDesktopServices.openUrl)
+
+    def show_article(self, article: int | None) -> None:
+        """Showing the same article again keeps the reader's place in it."""
+        if article is None:
+            self._shown = None
+            self.clear()
+            return
+        project = self._session.project
+        rules = protocol(project)
+        size = text_size() - self._smaller
+        look = Look(size, self.hide_source, rules.include_keywords, rules.exclude_keywords)
+        earlier, self._shown = self._shown, (project.article(article), look)
+        if earlier != self._shown:
+            self._render(keep_place=earlier is not None and earlier[0] == self._shown[0])
+
+    def _render(self, *, keep_place: bool) -> None:
+        if self._shown is not None:
+            place = self.verticalScrollBar().value()
+            self._fit_width()
+            self.setHtml(article_html(*self._shown))
+            self.verticalScrollBar().setValue(place if keep_place else 0)
+
+    def _fit_width(self) -> None:
+        margin = max(0, (self.width() - _LINE_IN_EMS * text_size()) // 2)
+        if margin != self.viewportMargins().left():
+            self.setViewportMargins(margin, 0, margin, 0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_width()
+        super().resizeEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange:
+            self._render(keep_place=True)
+
+    def add_selection_as_keyword(self, for_including: bool) -> None:
+        selected = self.textCursor().selectedText()
+        if 0 < len(selected) <= _LONGEST_KEYWORD:
+            self._session.act(add_keyword, selected, for_including=for_including)
+        else:
+            self._session.notify("First select a word or a short phrase in the article.")
+
+    def context_menu(self) -> QMenu:
+        menu = self.createStandardContextMenu()
+        menu.addSeparator()
+        for title, side in (("Add as include keyword", True), ("Add as exclude keyword", False)):
+            action = menu.addAction(title, partial(self.add_selection_as_keyword, side))
+            action.setEnabled(self.textCursor().hasSelection())
+        return menu
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = self.context_menu()
+        menu.aboutToHide.connect(menu.deleteLater)
+        menu.popup(event.globalPos())

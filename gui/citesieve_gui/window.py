@@ -1,0 +1,144 @@
+"""The main window: the start page, or one open project."""
+
+import pkgutil
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QSettings
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from citesieve.errors import CiteSieveError
+from citesieve_gui.menus import Menus
+from citesieve_gui.start_page import StartPage, remember_project
+from citesieve_gui.widgets.basics import Notice, column, confirm, panel, row
+
+if TYPE_CHECKING:
+    from citesieve_gui.session import Session
+    from citesieve_gui.widgets.task_bar import TaskBar
+    from citesieve_gui.workspace import Workspace
+
+
+class MainWindow(QMainWindow):
+    """Imports what a project needs only when one is opened, so that it appears at once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.workspace: Workspace | None = None
+        self._task_bar: TaskBar | None = None
+        self.notice = Notice(closable=True)
+        self.start_page = StartPage(
+            lambda: self.perform("project_files:new_project"),
+            lambda: self.perform("project_files:ask_open"),
+            lambda: self.perform("project_files:open_practice"),
+        )
+        self.start_page.recent_chosen.connect(self.open_project)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.start_page)
+        notices = row(self.notice)
+        notices.setContentsMargins(12, 0, 12, 0)
+        layout = column(self._stack, notices, stretch=self._stack)
+        layout.setSpacing(0)
+        self.setCentralWidget(panel(layout))
+        self.menus = Menus(self.perform, self._show_page, self.open_project)
+        self.setMenuBar(self.menus)
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().setMinimumHeight(34)
+        self.setWindowTitle("CiteSieve")
+        self.setAcceptDrops(True)
+        self.resize(1280, 720)
+        geometry = QSettings().value("geometry")
+        if isinstance(geometry, QByteArray):
+            self.restoreGeometry(geometry)
+
+    @property
+    def session(self) -> "Session":
+        assert self.workspace is not None
+        return self.workspace.session
+
+    def perform(self, target: str, *arguments: object) -> None:
+        """Carry out a command of `commands.MENUS`."""
+        self.notice.clear()
+        if self.workspace is not None:
+            self.workspace.save_drafts()
+        try:
+            if ":" not in target:
+                getattr(self, target)()
+                return
+            subject = self if target.startswith(("project_files:", "help:")) else self.session
+            pkgutil.resolve_name(f"citesieve_gui.{target}")(subject, *arguments)
+        except CiteSieveError as error:
+            self.notice.show_error(error)
+
+    def show_tasks(self) -> None:
+        """Call before the first task; the start page has no need of multiprocessing."""
+        from citesieve_gui.widgets.task_bar import TaskBar
+
+        if self._task_bar is None:
+            self._task_bar = TaskBar()
+            self.statusBar().addPermanentWidget(self._task_bar)
+            self._task_bar.hide()
+
+    def _show_page(self, name: str) -> None:
+        self.session.go_to(name)
+
+    def open_project(self, path: Path) -> None:
+        if self.workspace is None or self.session.project.path != path.resolve():
+            self.perform("project_files:open_project", path)
+
+    def show_workspace(self, workspace: "Workspace") -> None:
+        self.workspace = workspace
+        self.show_tasks()
+        project = self.session.project
+        self._stack.addWidget(workspace)
+        self._stack.setCurrentWidget(workspace)
+        self.session.command_wanted.connect(lambda target, given: self.perform(target, *given))
+        self.session.noticed.connect(self.notice.say)
+        self.session.changed.connect(self.notice.clear)
+        self.session.hinted.connect(lambda text: self.statusBar().showMessage(text, 6000))
+        workspace.page_shown.connect(self.menus.show_page_actions)
+        workspace.page_list.currentRowChanged.connect(self.notice.clear)
+        self.menus.enable_project_commands(True)
+        self.setWindowTitle(f"{project.path.stem} — CiteSieve")
+        remember_project(project.path)
+        workspace.show_page(str(QSettings().value(f"pages/{project.uuid}", "Articles")))
+
+    def close_project(self) -> bool:
+        """False if the reviewer would rather let a running task finish."""
+        if self.workspace is None:
+            return True
+        session = self.session
+        task = session.tasks.running
+        if task is not None and task.holds_file:
+            warning = f"{task.title} is still under way. Closing cancels it and changes nothing."
+            if not confirm(self, "Close the project", warning, "Cancel it and close"):
+                return False
+        self.workspace.save_drafts()
+        QSettings().setValue(f"pages/{session.project.uuid}", self.workspace.page_name)
+        self.menus.show_page_actions([])
+        self.menus.enable_project_commands(False)
+        self._stack.removeWidget(self.workspace)
+        self.workspace.dispose()
+        self.workspace = None
+        self.start_page.list_recent()
+        self.setWindowTitle("CiteSieve")
+        return True
+
+    def find_articles(self) -> None:
+        assert self.workspace is not None
+        self.workspace.show_query()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.close_project():
+            QSettings().setValue("geometry", self.saveGeometry())
+        else:
+            event.ignore()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        event.acceptProposedAction()
+        self.perform("project_files:take_dropped", paths)

@@ -1,0 +1,131 @@
+"""An open project's pages, and the list that switches between them."""
+
+import pkgutil
+from collections.abc import Sequence
+from typing import cast
+
+import qtawesome
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtWidgets import QComboBox, QDialog, QListWidget, QStackedWidget, QWidget
+
+from citesieve.review import people, questions
+from citesieve_gui.articles.page import ArticlesPage
+from citesieve_gui.commands import PAGES
+from citesieve_gui.screen.page import ScreenPage
+from citesieve_gui.session import Session
+from citesieve_gui.theme import colours
+from citesieve_gui.widgets.basics import column, label, panel, row
+from citesieve_gui.widgets.page import Page
+
+
+class Workspace(QWidget):
+    page_shown = Signal(object)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._pages: dict[str, Page] = {}
+        self._seat = (session.project.question, session.project.reviewer)
+        self._stack = QStackedWidget()
+        self.page_list = QListWidget(objectName="pages", iconSize=QSize(20, 20))
+        self.page_list.setAccessibleName("Pages")
+        self.page_list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.page_list.addItems(list(PAGES))
+        self.page_list.currentTextChanged.connect(self.show_page)
+        self._question_label = label("Question", "muted")
+        self.question = QComboBox(accessibleName="Question")
+        self.question.activated.connect(self._switch_question)
+        self._reviewer = label(role="muted")
+        side = panel(
+            column(self.page_list, self._reviewer, self._question_label, self.question, margin=8)
+        )
+        side.setFixedWidth(136)
+        layout = row(side, self._stack)
+        layout.setSpacing(0)
+        self.setLayout(layout)
+        session.changed.connect(self._project_changed)
+        session.page_wanted.connect(self.show_page)
+        session.articles_wanted.connect(self._show_articles)
+        session.query_wanted.connect(self.show_query)
+        session.screening_wanted.connect(self._screen_articles)
+        session.sample_wanted.connect(self._screen_sample)
+        self._colour_icons()
+        self._project_changed()
+
+    @property
+    def page_name(self) -> str:
+        return self.page_list.currentItem().text()
+
+    def show_page(self, name: str) -> Page:
+        if name not in self._pages:
+            page_type = pkgutil.resolve_name(f"citesieve_gui.{PAGES[name][0]}")
+            self._pages[name] = page_type(self.session)
+            self._stack.addWidget(self._pages[name])
+        self._stack.setCurrentWidget(self._pages[name])
+        self.page_list.setCurrentRow(list(PAGES).index(name))
+        self.page_shown.emit(self._pages[name].actions())
+        return self._pages[name]
+
+    def dispose(self) -> None:
+        for dialog in self.session.window.findChildren(QDialog):
+            dialog.close()
+        self.hide()
+        self.session.close()
+        self.session.deleteLater()
+        self.deleteLater()
+
+    def save_drafts(self) -> None:
+        for page in self._pages.values():
+            page.save_drafts()
+
+    def _show_articles(self, articles: Sequence[int], title: str) -> None:
+        cast(ArticlesPage, self.show_page("Articles")).show_subset(articles, title)
+
+    def show_query(self, query: str | None = None) -> None:
+        cast(ArticlesPage, self.show_page("Articles")).show_query(query)
+
+    def _screen_articles(self, articles: Sequence[int], title: str) -> None:
+        cast(ScreenPage, self.show_page("Screen")).screen_subset(articles, title)
+
+    def _screen_sample(self) -> None:
+        cast(ScreenPage, self.show_page("Screen")).screen_sample()
+
+    def _switch_question(self) -> None:
+        self.save_drafts()
+        if not self.session.act(questions.switch_question, self.question.currentData()):
+            self._project_changed()
+
+    def _project_changed(self) -> None:
+        project = self.session.project
+        known, reviewers = questions.questions(project), people.reviewers(project)
+        self.question.clear()
+        for uuid, name in known.items():
+            self.question.addItem(name, uuid)
+        self.question.setCurrentIndex(self.question.findData(project.question))
+        for widget in (self._question_label, self.question):
+            widget.setHidden(len(known) < 2)
+        self._reviewer.setText(f"Screening as\n{reviewers[project.reviewer]}")
+        self._reviewer.setHidden(len(reviewers) < 2)
+        if self._seat != (project.question, project.reviewer):
+            self._seat = (project.question, project.reviewer)
+            self._rebuild_pages()
+
+    def _rebuild_pages(self) -> None:
+        for page in self._pages.values():
+            page.hide()
+            self._stack.removeWidget(page)
+            page.deleteLater()
+        self._pages.clear()
+        self.show_page(self.page_name)
+
+    def _colour_icons(self) -> None:
+        tint = colours().accent
+        for place, (_, icon) in enumerate(PAGES.values()):
+            self.page_list.item(place).setIcon(
+                qtawesome.icon(icon, color=tint, color_selected=tint)
+            )
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self._colour_icons()
+        super().changeEvent(event)
