@@ -13,11 +13,9 @@ from citesieve.review import backups
 from citesieve_gui.session import Session
 from citesieve_gui.tasks.runner import Task, runner
 from citesieve_gui.tasks.worker import Request
-from citesieve_gui.widgets.file_dialogs import ask_open_path, ask_save_path
+from citesieve_gui.widgets.file_dialogs import PROJECT_FILES, ask_open_path, ask_save_path
 from citesieve_gui.window import MainWindow
 from citesieve_gui.workspace import Workspace
-
-PROJECT_FILES = f"CiteSieve projects (*{SUFFIX})"
 
 
 def _show(window: MainWindow, project: Project) -> None:

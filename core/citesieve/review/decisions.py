@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from citesieve.article import Stage, Verdict
+from citesieve.errors import CiteSieveError
 from citesieve.project.log import Draft, Event, Kind
 from citesieve.project.project import Project
-from citesieve.review.outcomes import Origin
+from citesieve.review.outcomes import Origin, outcomes
 
 
 def counted(count: int, noun: str) -> str:
@@ -40,11 +41,23 @@ def record_consensus(
     reason: str = "",
 ) -> None:
     """Settle an article for everyone; each screener's own decision is kept."""
+    if stage == Stage.FULL_TEXT:
+        given = (decision.reason for decision in outcomes(project, stage)[article].decisions)
+        reasons = set(filter(None, given))
+        reason = reason or (reasons.pop() if len(reasons) == 1 else "")
+        check_full_text_verdict(verdict, reason)
     data = _data(verdict, stage, reason, Origin.PICKED, "")
     with project.action("the consensus"):
         project.append(
             *_replacements(project, Kind.CONSENSUS, [article], data, project.reviewer, of_all=True)
         )
+
+
+def check_full_text_verdict(verdict: Verdict | None, reason: str) -> None:
+    if verdict == Verdict.MAYBE:
+        raise CiteSieveError("A full text is either included or excluded.")
+    if verdict == Verdict.EXCLUDE and not reason.strip():
+        raise CiteSieveError("Choose a reason: PRISMA asks for one for each full text excluded.")
 
 
 def exclude_by_automation(project: Project, articles: Sequence[int], automation: str) -> None:

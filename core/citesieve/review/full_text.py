@@ -9,7 +9,7 @@ from citesieve.article import Stage, Verdict
 from citesieve.errors import CiteSieveError
 from citesieve.project.log import Event, Kind, new_uuid
 from citesieve.project.project import Project
-from citesieve.review.decisions import decide
+from citesieve.review.decisions import check_full_text_verdict, decide
 from citesieve.review.outcomes import Outcome, Status, outcomes
 
 HANDED_OVER = "full text handed over"
@@ -80,8 +80,7 @@ def set_retrieval(project: Project, articles: Sequence[int], state: Retrieval) -
 def assess(
     project: Project, articles: Sequence[int], verdict: Verdict | None, reason: str = ""
 ) -> None:
-    if verdict == Verdict.EXCLUDE and not reason.strip():
-        raise CiteSieveError("Choose a reason: PRISMA asks for one for each full text excluded.")
+    check_full_text_verdict(verdict, reason)
     decide(project, articles, verdict, stage=Stage.FULL_TEXT, reason=reason)
 
 

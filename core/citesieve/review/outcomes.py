@@ -51,6 +51,11 @@ STATUS_WORDS = {
     Status.UNFINISHED: "Needs a second screener",
     Status.CONFLICT: "Conflict",
 }
+WHICH_COUNTS = (
+    "Which decision counts: the consensus, or else the verdict that the screeners agree on. "
+    "A conflict counts for nothing until it is settled. Where two must screen, an article "
+    "screened once is unfinished: it can train a filter, but is exported without a decision."
+)
 
 
 class Decision(NamedTuple):

@@ -1,7 +1,7 @@
 """The reviewers of a project, and who is at work in this copy."""
 
 from citesieve.errors import CiteSieveError
-from citesieve.project.log import Draft, Kind, new_uuid
+from citesieve.project.log import Kind, new_uuid
 from citesieve.project.project import Project
 
 
@@ -18,12 +18,12 @@ def named(project: Project, kind: Kind, name: str) -> str | None:
     return next((uuid for uuid, own in known if own.casefold() == wanted), None)
 
 
-def give_name(project: Project, kind: Kind, uuid: str, name: str) -> Draft:
+def give_name(project: Project, kind: Kind, uuid: str, name: str) -> None:
     if not name.strip():
         raise CiteSieveError(f"Give the {kind} a name.")
     if named(project, kind, name) not in (None, uuid):
         raise CiteSieveError(f"There is already a {kind} called {name.strip()}.")
-    return project.log.replacement(kind, uuid, {"name": name.strip()})
+    project.append(project.log.replacement(kind, uuid, {"name": name.strip()}))
 
 
 def reviewers(project: Project) -> dict[str, str]:
@@ -35,12 +35,12 @@ def reviewer_named(project: Project, name: str) -> str:
     uuid = named(project, Kind.REVIEWER, name)
     if uuid is None:
         uuid = new_uuid()
-        project.append(give_name(project, Kind.REVIEWER, uuid, name))
+        give_name(project, Kind.REVIEWER, uuid, name)
     return uuid
 
 
 def rename_reviewer(project: Project, reviewer: str, name: str) -> None:
-    project.append(give_name(project, Kind.REVIEWER, reviewer, name))
+    give_name(project, Kind.REVIEWER, reviewer, name)
 
 
 def switch_reviewer(project: Project, reviewer: str) -> None:

@@ -45,12 +45,12 @@ def question_named(project: Project, name: str) -> str:
 
 def add_question(project: Project, name: str) -> str:
     uuid = new_uuid()
-    project.append(give_name(project, Kind.QUESTION, uuid, name))
+    give_name(project, Kind.QUESTION, uuid, name)
     return uuid
 
 
 def rename_question(project: Project, question: str, name: str) -> None:
-    project.append(give_name(project, Kind.QUESTION, question, name))
+    give_name(project, Kind.QUESTION, question, name)
 
 
 def switch_question(project: Project, question: str) -> None:

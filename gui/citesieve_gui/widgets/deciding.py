@@ -104,6 +104,9 @@ class DecisionBar(QWidget):
         self.reason_button.setMenu(self._menu)
         self.setLayout(row(*self.buttons.values(), self.reason_button))
 
+    def ask_reason(self) -> None:
+        self._menu.popup(self.reason_button.mapToGlobal(self.reason_button.rect().bottomLeft()))
+
     def _exclude_for(self, place: int) -> None:
         self.decided.emit(Verdict.EXCLUDE, self._reasons[place])
 

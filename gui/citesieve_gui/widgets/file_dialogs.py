@@ -6,7 +6,10 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from citesieve.project.schema import SUFFIX
 from citesieve_gui.widgets.basics import confirm
+
+PROJECT_FILES = f"CiteSieve projects (*{SUFFIX})"
 
 
 def _folder() -> Path:

@@ -1,0 +1,1 @@
+"""The Full text page."""

@@ -1,0 +1,189 @@
+"""The reports that moved on: fetch each, assess it, and group those of one study."""
+
+from collections import Counter
+from functools import partial
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QInputDialog, QStackedLayout
+
+from citesieve.article import Verdict
+from citesieve.errors import CiteSieveError
+from citesieve.review import full_text
+from citesieve.review.decisions import counted
+from citesieve.review.full_text import Report, Retrieval
+from citesieve.review.outcomes import Status
+from citesieve.review.questions import protocol
+from citesieve_gui.session import Session
+from citesieve_gui.widgets.article_table import AUTHOR, TITLE, YEAR, ArticleTable, Column
+from citesieve_gui.widgets.basics import EmptyState, Notice, button, column, label, panel, row
+from citesieve_gui.widgets.deciding import (
+    DecisionBar,
+    NoteBox,
+    key_action,
+    outcome_lines,
+    status_colour,
+    status_text,
+)
+from citesieve_gui.widgets.file_dialogs import ask_open_path
+from citesieve_gui.widgets.page import Page
+from citesieve_gui.widgets.reading_pane import ReadingPane
+from citesieve_gui.widgets.splitter import RememberedSplitter
+
+_RETRIEVAL_WORDS = {
+    Retrieval.SOUGHT: "Sought",
+    Retrieval.RETRIEVED: "Retrieved",
+    Retrieval.NOT_RETRIEVED: "Not retrieved",
+}
+
+
+class FullTextPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._reports: dict[int, Report] = {}
+        self.summary, self.standing, self.notice = label(), label(), Notice()
+        self.table = ArticleTable(session.project, self._columns(), "Full texts")
+        self.table.selection_changed.connect(self._show_selection)
+        self.table.doubleClicked.connect(self._open_pdf)
+        self.reading = ReadingPane(session, smaller=1)
+        self.bar = DecisionBar(self, (Verdict.INCLUDE, Verdict.EXCLUDE))
+        self.bar.decided.connect(self._assess)
+        self.note = NoteBox(session)
+        self.note.finished.connect(self.table.setFocus)
+        key_action(self, "Write a note", ["N"], self.note.setFocus)
+        self.buttons = {}
+        for title, key, triggered in (
+            ("Link a PDF…", "L", self._link_pdf),
+            ("Open the PDF", "O", self._open_pdf),
+            ("Retrieved", "R", partial(self._mark, Retrieval.RETRIEVED)),
+            ("Not retrieved", "Shift+R", partial(self._mark, Retrieval.NOT_RETRIEVED)),
+            ("Still sought", "S", partial(self._mark, Retrieval.SOUGHT)),
+            ("Group as one study…", "G", self._group),
+            ("Ungroup", "Shift+G", self._ungroup),
+            ("Clear my decision", "Del", partial(self._assess, None, "")),
+        ):
+            self.buttons[title] = button(title, triggered, tip=f"Key: {key}")
+            key_action(self, title, [key], self.buttons[title].click)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        *tools, clear = self.buttons.values()
+        side = panel(column(self.bar, self.standing, self.note, row(clear, None), None))
+        side.setFixedWidth(360)
+        listing = column(self.summary, self.table, row(*tools[:5], None, *tools[5:]), self.notice)
+        parts = {panel(listing): 380, panel(row(self.reading, side, stretch=self.reading)): 260}
+        self._views = QStackedLayout(self)
+        self._views.addWidget(
+            EmptyState(
+                "No articles have moved on yet",
+                "What you include or mark maybe on title and abstract comes here, to be fetched "
+                "and assessed in full.",
+                button("Go to Screen", lambda: self.session.go_to("Screen"), "primary"),
+            )
+        )
+        splitter = RememberedSplitter("full text", Qt.Orientation.Vertical, parts)
+        self._views.addWidget(panel(row(splitter, margin=10)))
+
+    def _columns(self) -> list[Column]:
+        reviewer = self.session.project.reviewer
+
+        def retrieval(report: Report) -> str:
+            return _RETRIEVAL_WORDS[report.retrieval] + (" · PDF" if report.pdf else "")
+
+        return [
+            Column("Full text", 120, lambda article, _: retrieval(self._reports[article])),
+            Column(
+                "Decision",
+                112,
+                lambda article, _: status_text(self._reports[article].outcome, reviewer),
+                lambda article: status_colour(self._reports[article].outcome.status),
+            ),
+            Column("Reason", 140, lambda article, _: self._reports[article].outcome.reason),
+            *(TITLE, AUTHOR, YEAR),
+            Column(
+                "Study",
+                120,
+                lambda article, _: self._reports[article].study_name,
+                help="Reports grouped as one study count as one in the PRISMA diagram.",
+            ),
+        ]
+
+    def refresh(self) -> None:
+        self._reports = full_text.reports(self.session.project)
+        self._views.setCurrentIndex(int(bool(self._reports)))
+        self.table.show_articles(list(self._reports))
+        reports = self._reports.values()
+        fetched = Counter(report.retrieval for report in reports)
+        assessed = Counter(report.outcome.status for report in reports)
+        decided = assessed[Status.INCLUDED] + assessed[Status.EXCLUDED]
+        self.summary.setText(
+            f"{counted(len(reports), 'report')}: {fetched[Retrieval.SOUGHT]:,} still sought, "
+            f"{fetched[Retrieval.NOT_RETRIEVED]:,} not retrieved, "
+            f"{fetched[Retrieval.RETRIEVED] - decided:,} to assess, "
+            f"{assessed[Status.EXCLUDED]:,} excluded, {assessed[Status.INCLUDED]:,} included."
+        )
+        self._show_selection()
+
+    def _show_selection(self) -> None:
+        project = self.session.project
+        selected = [article for article in self.table.selected() if article in self._reports]
+        only = selected[0] if len(selected) == 1 else None
+        self.notice.clear()
+        self.reading.show_article(next(iter(selected), None))
+        self.note.show_note(only)
+        self.bar.offer(protocol(project).reasons, bool(selected))
+        for each in self.buttons.values():
+            each.setEnabled(bool(selected))
+        self.buttons["Link a PDF…"].setEnabled(only is not None)
+        self.buttons["Open the PDF"].setEnabled(only is not None and bool(self._reports[only].pdf))
+        self.buttons["Ungroup"].setEnabled(any(self._reports[a].study_name for a in selected))
+        if only is None:
+            self.standing.setText(f"{counted(len(selected), 'report')} selected.")
+        elif (outcome := self._reports[only].outcome).status == Status.UNSCREENED:
+            self.standing.setText("Not assessed yet.")
+        else:
+            self.standing.setText("\n".join(outcome_lines(project, only, outcome)))
+
+    def _assess(self, verdict: Verdict | None, reason: str) -> None:
+        selected, chosen = self.table.selected(), verdict and Verdict(verdict)
+        if chosen == Verdict.EXCLUDE and not reason and protocol(self.session.project).reasons:
+            self.bar.ask_reason()
+        elif self.session.act(full_text.assess, selected, chosen, reason) and chosen:
+            self.table.move_past(selected[0])
+
+    def _mark(self, state: Retrieval) -> None:
+        self.session.act(full_text.set_retrieval, self.table.selected(), state)
+
+    def _link_pdf(self) -> None:
+        if path := ask_open_path(self, "Link a PDF", "PDF files (*.pdf *.PDF)"):
+            self.session.act(full_text.link_pdf, self.table.selected()[0], path)
+
+    def _open_pdf(self) -> None:
+        if not self.buttons["Open the PDF"].isEnabled():
+            return
+        try:
+            report = self._reports[self.table.selected()[0]]
+            path = full_text.pdf_to_open(self.session.project, report)
+        except CiteSieveError as error:
+            self.notice.show_error(error)
+            return
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
+            self.notice.say(f"This computer has no PDF viewer set up to open {path}.", "problem")
+
+    def _group(self) -> None:
+        selected = self.table.selected()
+        if len(selected) < 2:
+            self.notice.say("Select two or more reports of the same study, with Ctrl or Shift.")
+            return
+        first = self.session.project.article(selected[0])
+        author = next(iter(first.authors), "Study").split(",")[0]
+        suggested = f"{author} {first.year or ''}".strip()
+        name, accepted = QInputDialog.getText(self, "Group reports", "Study name:", text=suggested)
+        if accepted:
+            self.session.act(full_text.group_as_study, selected, name.strip() or suggested)
+
+    def _ungroup(self) -> None:
+        self.session.act(full_text.ungroup, self.table.selected())
+
+    def save_drafts(self) -> None:
+        self.note.save()

@@ -1,0 +1,1 @@
+"""Dialogs for a review's questions, criteria, keywords and reasons."""

@@ -1,0 +1,1 @@
+"""Dialogs for working with other reviewers."""

@@ -1,0 +1,121 @@
+"""Agreement between reviewers, and the queue in which their conflicts are settled."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox
+
+from citesieve.article import Stage, Verdict
+from citesieve.project.log import Kind
+from citesieve.review import undo
+from citesieve.review.agreement import agreements
+from citesieve.review.decisions import counted, record_consensus
+from citesieve.review.outcomes import WHICH_COUNTS, Outcomes, Status, outcomes
+from citesieve.review.questions import protocol
+from citesieve_gui.session import Session
+from citesieve_gui.widgets.article_table import TITLE, ArticleTable, Column
+from citesieve_gui.widgets.basics import button, card, column, label, row, tooltip
+from citesieve_gui.widgets.deciding import (
+    DecisionBar,
+    key_action,
+    outcome_lines,
+    status_colour,
+    status_text,
+)
+from citesieve_gui.widgets.dialog import ProjectDialog
+from citesieve_gui.widgets.reading_pane import ReadingPane
+
+_KAPPA_HELP = (
+    "Cohen's kappa is agreement beyond chance over include, maybe and exclude: 1 is perfect and 0 "
+    "is chance. It uses each reviewer's own decisions, not the consensus. With few includes it "
+    "can be low although most decisions agree."
+)
+
+
+class ConflictsDialog(ProjectDialog):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Agreement and conflicts", 980)
+        self.stage = QComboBox(accessibleName="Stage")
+        self.stage.addItem("Titles and abstracts", Stage.ABSTRACT.value)
+        self.stage.addItem("Full texts", Stage.FULL_TEXT.value)
+        if not self._conflicts(Stage.ABSTRACT) and self._conflicts(Stage.FULL_TEXT):
+            self.stage.setCurrentIndex(1)
+        self.stage.currentIndexChanged.connect(self._list)
+        self.show_settled = QCheckBox("Show settled ones too")
+        self.show_settled.toggled.connect(self._list)
+        self.agreement, self.count, self.positions = label(), label(role="section"), label()
+        self.agreement.setToolTip(tooltip(_KAPPA_HELP))
+        self.agreement.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        standing = Column(
+            "Standing",
+            100,
+            lambda article, _: status_text(self._view[article], session.project.reviewer),
+            lambda article: status_colour(self._view[article].status),
+        )
+        self.table = ArticleTable(session.project, [standing, TITLE], "Conflicts")
+        self.table.setSelectionMode(ArticleTable.SelectionMode.SingleSelection)
+        self.table.setFixedWidth(380)
+        self.table.selection_changed.connect(self._show_selection)
+        self.reading = ReadingPane(session, smaller=1)
+        self.bar = DecisionBar(self)
+        self.bar.decided.connect(self._settle)
+        undoing = key_action(self, "Undo", ["Ctrl+Z"], self._undo)
+        self._undo_button = button("Undo", undoing.trigger)
+        deciding = row(label("Consensus", "section", wrap=False), self.bar, None, self._undo_button)
+        middle = row(self.table, column(self.reading, self.positions, deciding))
+        self.lay_out(
+            card(self.agreement),
+            row(self.stage, self.show_settled, self.count, stretch=self.count),
+            middle,
+            label(WHICH_COUNTS, "muted"),
+            stretch=middle,
+        )
+        self.resize(1060, 640)
+        session.changed.connect(self._list)
+        self._list()
+        self.table.setFocus()
+
+    @property
+    def _stage(self) -> Stage:
+        return Stage(self.stage.currentData())
+
+    @property
+    def _view(self) -> Outcomes:
+        return outcomes(self.session.project, self._stage)
+
+    def _conflicts(self, stage: Stage) -> list[int]:
+        return outcomes(self.session.project, stage).with_status(Status.CONFLICT)
+
+    def _list(self) -> None:
+        statements = [each.statement() for each in agreements(self.session.project, self._stage)]
+        nothing = "No article has been screened by two reviewers at this stage yet."
+        self.agreement.setText("\n".join(statements) or nothing)
+        listed = self._conflicts(self._stage)
+        self.count.setText(f"{counted(len(listed), 'conflict')} to settle")
+        if self.show_settled.isChecked():
+            listed += sorted(a for a, outcome in self._view.decided.items() if outcome.consensus)
+        self.table.show_articles(listed)
+        self._undo_button.setEnabled(self._can_undo())
+        self._show_selection()
+
+    def _show_selection(self) -> None:
+        project, article = self.session.project, next(iter(self.table.selected()), None)
+        self.reading.show_article(article)
+        lines = outcome_lines(project, article, self._view[article]) if article else []
+        self.positions.setText("\n".join(lines))
+        self.bar.offer(protocol(project).reasons, article is not None)
+        self.bar.buttons[Verdict.MAYBE].setVisible(self._stage == Stage.ABSTRACT)
+
+    def _settle(self, verdict: Verdict, reason: str) -> None:
+        article = self.table.selected()[0]
+        self.attempt(record_consensus, article, Verdict(verdict), stage=self._stage, reason=reason)
+
+    def _can_undo(self) -> bool:
+        step = undo.next_undo(self.session.project)
+        return step is not None and step.kind == Kind.CONSENSUS
+
+    def _undo(self) -> None:
+        if self._can_undo():
+            self.attempt(undo.undo)
+
+
+def resolve_conflicts(session: Session) -> None:
+    ConflictsDialog(session).open()

@@ -1,0 +1,109 @@
+"""Making a blind copy for a colleague, and merging their file back."""
+
+import re
+
+from PySide6.QtWidgets import QLineEdit, QRadioButton, QSpinBox
+
+from citesieve.article import Stage
+from citesieve.project.schema import SUFFIX
+from citesieve.review import colleagues
+from citesieve.review.colleagues import Handover, Merged, Portion
+from citesieve.review.decisions import counted
+from citesieve_gui.session import Session
+from citesieve_gui.team.conflicts import resolve_conflicts
+from citesieve_gui.widgets.basics import button, label, row
+from citesieve_gui.widgets.dialog import ProjectDialog
+from citesieve_gui.widgets.file_dialogs import PROJECT_FILES, ask_open_path, ask_save_path
+from citesieve_gui.widgets.task_bar import TaskBar
+
+_CHOICES = {
+    (Stage.ABSTRACT, Portion.ALL): "All articles: we both screen everything",
+    (Stage.ABSTRACT, Portion.PILOT): "A pilot: we both screen the same random sample",
+    (Stage.ABSTRACT, Portion.SHARE): "A share: they screen some unread articles in my place",
+    (Stage.FULL_TEXT, Portion.ALL): "The full texts: we both assess all that moved on",
+}
+
+
+class BlindCopyDialog(ProjectDialog):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Make a blind copy for a colleague", 540)
+        self.colleague = QLineEdit(accessibleName="Colleague's name", maxLength=80)
+        self.choices = {choice: QRadioButton(text) for choice, text in _CHOICES.items()}
+        total = max(1, len(session.project.catalog.articles))
+        self.count = QSpinBox(minimum=1, maximum=total, accessibleName="Number of articles")
+        self.count.setValue(100)
+        self.make = button("Save the copy…", self._make, "primary")
+        about = (
+            "The copy holds the articles, criteria and keywords, and none of your decisions, "
+            "notes or filters. Send it by any means; when it comes back, use Team > Merge."
+        )
+        self.lay_out(
+            label(about, "muted"),
+            row(label("Colleague's name", wrap=False), self.colleague),
+            *self.choices.values(),
+            row(label("Articles in the pilot or share", wrap=False), self.count, None),
+            TaskBar(),
+            go_ahead=self.make,
+        )
+        for choice in self.choices.values():
+            choice.clicked.connect(self._offer_count)
+        self.choices[Stage.ABSTRACT, Portion.ALL].click()
+
+    def _chosen(self) -> tuple[Stage, Portion]:
+        return next(choice for choice, radio in self.choices.items() if radio.isChecked())
+
+    def _offer_count(self) -> None:
+        self.count.setEnabled(self._chosen()[1] != Portion.ALL)
+
+    def _make(self) -> None:
+        name, session = self.colleague.text().strip(), self.session
+        if not name:
+            self.notice.say("Give your colleague's name; their decisions will carry it.", "problem")
+            return
+        plain_name = re.sub(r"[^\w -]", "", name)
+        suggested = f"{session.project.path.stem} for {plain_name}{SUFFIX}"
+        path = ask_save_path(self, "Save the blind copy", suggested, PROJECT_FILES)
+        if path is None:
+            return
+
+        def done(count: int) -> None:
+            self.accept()
+            session.notify(f"{path.name} holds {counted(count, 'article')} for {name}.")
+
+        stage, portion = self._chosen()
+        task = session.run(
+            "The blind copy",
+            colleagues.make_blind_copy,
+            path,
+            Handover(name, portion, self.count.value(), stage),
+            done=done,
+            failed=self.notice.show_error,
+            owner=self,
+            key=self.windowTitle(),
+            holds_file=True,
+        )
+        self.rejected.connect(lambda: session.cancel(task))
+
+
+def make_blind_copy(session: Session) -> None:
+    BlindCopyDialog(session).open()
+
+
+def merge_colleague(session: Session) -> None:
+    path = ask_open_path(session.window, "Merge a colleague's file", PROJECT_FILES)
+    if path is None:
+        return
+
+    def done(merged: Merged) -> None:
+        if not merged.events and not merged.records:
+            session.notify(f"{path.name} holds nothing that is not here already.")
+            return
+        records = f" and {counted(merged.records, 'record')}" if merged.records else ""
+        session.notify(
+            f"Merged {counted(merged.decisions, 'decision')}{records} from {path.name}. "
+            f"{counted(merged.conflicts, 'conflict')} to settle."
+        )
+        if merged.conflicts:
+            resolve_conflicts(session)
+
+    session.run("The merge", colleagues.merge_colleague, path, done=done, holds_file=True)

@@ -1,0 +1,50 @@
+"""Who screens, and how many screeners each article needs."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox
+
+from citesieve.project.log import Kind
+from citesieve.review.outcomes import WHICH_COUNTS
+from citesieve.review.people import switch_reviewer
+from citesieve.review.questions import change_protocol, protocol
+from citesieve_gui.session import Session
+from citesieve_gui.widgets.basics import label
+from citesieve_gui.widgets.dialog import ProjectDialog
+from citesieve_gui.widgets.names import NameList, Naming
+
+_NAMING = Naming(
+    Kind.REVIEWER, lambda project: project.reviewer, switch_reviewer, "Screen as this one", "you"
+)
+
+
+class ReviewersDialog(ProjectDialog):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Reviewers", 540)
+        self.reviewers = NameList(self, _NAMING)
+        self.needs_two = {
+            "screeners": QCheckBox("Two people screen every title and abstract"),
+            "full_text_screeners": QCheckBox("Two people assess every full text"),
+        }
+        for setting, box in self.needs_two.items():
+            box.setChecked(getattr(protocol(session.project), setting) > 1)
+            box.clicked.connect(partial(self._require, setting))
+        about = (
+            "Each decision carries its reviewer's name. Take turns on this computer, or use "
+            "Team > Make a blind copy for a colleague."
+        )
+        self.lay_out(
+            label(about, "muted"),
+            self.reviewers,
+            *self.needs_two.values(),
+            label(WHICH_COUNTS, "muted"),
+        )
+
+    def _require(self, setting: str, *_: object) -> None:
+        box = self.needs_two[setting]
+        if not self.attempt(change_protocol, **{setting: 2 if box.isChecked() else 1}):
+            box.toggle()
+
+
+def manage_reviewers(session: Session) -> None:
+    ReviewersDialog(session).open()

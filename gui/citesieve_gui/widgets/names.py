@@ -1,0 +1,65 @@
+"""A list of named things to add to, rename and switch between: questions or reviewers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
+
+from citesieve.project.log import Kind, new_uuid
+from citesieve.project.project import Project
+from citesieve.review import people
+from citesieve_gui.widgets.basics import button, column, row
+from citesieve_gui.widgets.dialog import ProjectDialog
+
+
+@dataclass(frozen=True)
+class Naming:
+    kind: Kind
+    current: Callable[[Project], str]
+    switch: Callable[[Project, str], None]
+    switch_title: str
+    current_mark: str
+
+
+class NameList(QWidget):
+    def __init__(self, dialog: ProjectDialog, naming: Naming) -> None:
+        super().__init__()
+        self._dialog, self._naming = dialog, naming
+        self.names = QListWidget()
+        self.names.setAccessibleName(f"{naming.kind.capitalize()}s")
+        self.name = QLineEdit(placeholderText="Name", accessibleName="Name", maxLength=80)
+        self.add = button("Add", self._add)
+        self.rename = button("Rename selected", self._rename)
+        self.switch = button(naming.switch_title, self._switch)
+        naming_row = row(self.name, self.add, self.rename, stretch=self.name)
+        self.setLayout(column(self.names, row(self.switch, None), naming_row))
+        self._list(naming.current(dialog.session.project))
+
+    def _selected(self) -> str:
+        return str(self.names.currentItem().data(Qt.ItemDataRole.UserRole))
+
+    def _list(self, selected: str) -> None:
+        project, naming = self._dialog.session.project, self._naming
+        self.name.clear()
+        self.names.clear()
+        for uuid, name in people.names(project, naming.kind).items():
+            mark = f"  ({naming.current_mark})" if uuid == naming.current(project) else ""
+            item = QListWidgetItem(name + mark, self.names)
+            item.setData(Qt.ItemDataRole.UserRole, uuid)
+            if uuid == selected:
+                self.names.setCurrentItem(item)
+
+    def _add(self) -> None:
+        self._name(new_uuid())
+
+    def _rename(self) -> None:
+        self._name(self._selected())
+
+    def _name(self, uuid: str) -> None:
+        if self._dialog.attempt(people.give_name, self._naming.kind, uuid, self.name.text()):
+            self._list(uuid)
+
+    def _switch(self) -> None:
+        if self._dialog.attempt(self._naming.switch, self._selected()):
+            self._list(self._selected())
