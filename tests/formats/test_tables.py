@@ -66,6 +66,12 @@ def test_a_file_cut_inside_a_quoted_cell_is_refused(read):
         read('title,abstract,year\nOne,Ok.,2015\nTwo,"Cut sho')
 
 
+def test_a_table_with_no_known_header_at_all(read):
+    text = "My papers\n\nPaper;When\nSea air;2018\nSalt baths;2019\n"
+    articles, _ = read(text, {"title": "Paper", "year": "When"})
+    assert [(a.title, a.year) for a in articles] == [("Sea air", 2018), ("Salt baths", 2019)]
+
+
 def test_unknown_headers_need_a_choice(read):
     text = "Paper,What it says,DOI\nSea air for the coughs of ferry crews,Coughs fell.,10.5555/a\n"
     with pytest.raises(UnknownColumns, match="“Paper”"):

@@ -55,10 +55,10 @@ def read_tagged(source: Source) -> Reading:
 
 
 def read_xml(source: Source) -> Reading:
-    for number, record in enumerate(records(source.binary(), ("record",)), 1):
+    for number, parts in enumerate(records(source.binary(), ("record",), _ELEMENTS), 1):
         found: dict[str, list[str]] = {}
-        for element in record.iter(_ELEMENTS):
-            path = f"{element.getparent().tag}/{element.tag}".removeprefix("record/")
+        for tag, element in parts[:-1]:
+            path = f"{element.getparent().tag}/{tag}".removeprefix("record/")
             found.setdefault(path, []).append(text_of(element).replace("\r", "\n"))
         yield _entry(pick(found, _PATHS), f"record {number}")
 

@@ -1,11 +1,12 @@
 """PubMed XML: EFetch replies and NLM's baseline files, articles and books.
 
-Making a Python object for an element is the main cost, so each record is walked once, in C,
-and only elements that have a handler are touched.
+Making a Python object for an element is the main cost, so the parser hands over only those
+that are wanted.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any, BinaryIO
 
 from citesieve.article import Article, Heading, Qualifier
@@ -18,31 +19,26 @@ _RECORD_TAGS = ("PubmedArticle", "PubmedBookArticle")
 _Found = defaultdict[str, list[Any]]
 _Handler = Callable[[Element, _Found], None]
 _HISTORY = {"entrez": "create_date", "pubmed": "entry_date", "medline": "mesh_date"}
+_ARTICLE_NUMBER_LENGTH = 12  # longer locations are publishers' own identifiers
 _IDENTIFIERS = {"doi": "doi", "pmc": "pmcid"}
 
 
 def parse_pubmed_xml(stream: BinaryIO) -> Iterator[Article]:
-    return map(_article, records(stream, _RECORD_TAGS))
+    return map(_article, records(stream, _RECORD_TAGS, _PART_TAGS))
 
 
 def read(source: Source) -> Reading:
     # Files from before 2017 have citations with no PubmedArticle around them.
     tags = ("MedlineCitation",) if "<MedlineCitationSet" in source.head else _RECORD_TAGS
-    for number, record in enumerate(records(source.binary(), tags), 1):
-        yield Entry(_article(record), f"record {number}")
+    for number, parts in enumerate(records(source.binary(), tags, _PART_TAGS), 1):
+        yield Entry(_article(parts), f"record {number}")
 
 
 def _text(element: Element) -> str:
-    text = text_of(element)
-    return text.strip() if text.isprintable() and "  " not in text else one_line(text)
-
-
-def _text_into(name: str) -> _Handler:
-    def handle(element: Element, found: _Found) -> None:
-        if text := _text(element):
-            found[name].append(text)
-
-    return handle
+    text: str | None = element.text
+    if text and not len(element) and len(text) < 9999 and text.isprintable() and "  " not in text:
+        return text.strip()
+    return one_line(text_of(element))
 
 
 def _date(element: Element) -> str:
@@ -81,17 +77,20 @@ def _authors(element: Element, found: _Found) -> None:
             authors.append(one_line(f"{last}, {given} {name.get('Suffix') or ''}").rstrip(","))
 
 
+_heading, _qualifier = lru_cache(50_000)(Heading), lru_cache(1000)(Qualifier)
+
+
 def _headings(element: Element, found: _Found) -> None:
     headings = found["mesh"]
-    qualifiers: list[Qualifier] = []
+    qualifiers: tuple[Qualifier, ...] = ()
     # Backwards, so that a heading's qualifiers are known when its name comes.
     for part in reversed(list(element.iter("DescriptorName", "QualifierName"))):
         name, ui, major = part.text or "", part.get("UI", ""), part.get("MajorTopicYN") == "Y"
         if part.tag == "QualifierName":
-            qualifiers.append(Qualifier(name, ui, major))
+            qualifiers = (_qualifier(name, ui, major), *qualifiers)
         else:
-            headings.append(Heading(name, ui, major, tuple(qualifiers[::-1])))
-            qualifiers.clear()
+            headings.append(_heading(name, ui, major, qualifiers))
+            qualifiers = ()
     headings.reverse()
 
 
@@ -137,49 +136,60 @@ _HANDLERS: dict[str, _Handler] = {
     "PubDate": _date_into("print_date"),
     "ArticleDate": _date_into("electronic_date"),
     "DateRevised": _date_into("revision_date"),
-    "ArticleTitle": _text_into("title"),
-    "VernacularTitle": _text_into("original_title"),
-    "BookTitle": _text_into("book"),
-    "Title": _text_into("journal"),
-    "MedlineTA": _text_into("journal_abbreviation"),
-    "ISSN": _text_into("issns"),
-    "ISSNLinking": _text_into("issns"),
-    "Volume": _text_into("volume"),
-    "Issue": _text_into("issue"),
-    "MedlinePgn": _text_into("pages"),
-    "CollectiveName": _text_into("corporate_authors"),
-    "Affiliation": _text_into("affiliations"),
-    "PublicationType": _text_into("publication_types"),
-    "NameOfSubstance": _text_into("substances"),
-    "SupplMeshName": _text_into("substances"),
-    "RegistryNumber": _text_into("registry_numbers"),
-    "Keyword": _text_into("keywords"),
-    "Language": _text_into("languages"),
 }
-_HANDLED_TAGS = tuple(_HANDLERS)
-_FIRST_ONLY = (
+_TEXTS = {
+    "ArticleTitle": "title",
+    "VernacularTitle": "original_title",
+    "BookTitle": "book",
+    "Title": "journal",
+    "MedlineTA": "journal_abbreviation",
+    "ISSN": "issns",
+    "ISSNLinking": "issns",
+    "Volume": "volume",
+    "Issue": "issue",
+    "MedlinePgn": "pages",
+    "CollectiveName": "corporate_authors",
+    "Affiliation": "affiliations",
+    "PublicationType": "publication_types",
+    "NameOfSubstance": "substances",
+    "SupplMeshName": "substances",
+    "RegistryNumber": "registry_numbers",
+    "Keyword": "keywords",
+    "Language": "languages",
+}
+_PART_TAGS = (*_HANDLERS, *_TEXTS)
+_FIRST_ONLY = {
     *("title", "original_title", "journal", "journal_abbreviation", "volume", "issue", "pages"),
     *("pmid", "doi", "pmcid", "medline_status", "book", "location", "print_date"),
     *("electronic_date", "entry_date", "create_date", "mesh_date", "revision_date"),
-)
+}
 
 
-def _article(record: Element) -> Article:
+def _article(parts: list[tuple[str, Element]]) -> Article:
     found: _Found = defaultdict(list)
-    for element in record.iter(_HANDLED_TAGS):
-        _HANDLERS[element.tag](element, found)
-    fields: dict[str, Any] = {name: (found.pop(name, None) or [""])[0] for name in _FIRST_ONLY}
-    book, location = fields.pop("book"), fields.pop("location")
-    fields["title"] = fields["title"] or fields["original_title"] or book
-    if book:
-        fields["journal"] = book
-    fields["pages"] = fields["pages"] or (location if len(location) <= 12 else "")
-    fields["doi"] = fields["doi"] and parse_doi(fields["doi"])
-    fields["year"] = parse_year(fields["print_date"] or fields["electronic_date"])
-    for name in ("abstract", "other_abstract"):
-        fields[name] = "\n".join(found.pop(name, ()))
-    for name in ("issns", "affiliations"):
-        fields[name] = tuple(dict.fromkeys(found.pop(name, ())))
-    fields["registry_numbers"] = tuple(n for n in found.pop("registry_numbers", ()) if n != "0")
-    fields.update((name, tuple(items)) for name, items in found.items())
+    for tag, element in parts:
+        if tag in _TEXTS:
+            if text := _text(element):
+                found[_TEXTS[tag]].append(text)
+        elif tag in _HANDLERS:
+            _HANDLERS[tag](element, found)
+    fields: dict[str, Any] = {
+        name: items[0] if name in _FIRST_ONLY else tuple(items)
+        for name, items in found.items()
+        if items
+    }
+    get = fields.get
+    book, location = fields.pop("book", ""), fields.pop("location", "")
+    fields.update(
+        title=get("title") or get("original_title") or book,
+        journal=book or get("journal", ""),
+        pages=get("pages") or (location if len(location) <= _ARTICLE_NUMBER_LENGTH else ""),
+        doi=parse_doi(get("doi", "")),
+        year=parse_year(get("print_date") or get("electronic_date", "")),
+        abstract="\n".join(get("abstract", ())),
+        other_abstract="\n".join(get("other_abstract", ())),
+        issns=tuple(dict.fromkeys(get("issns", ()))),
+        affiliations=tuple(dict.fromkeys(get("affiliations", ()))),
+        registry_numbers=tuple([number for number in get("registry_numbers", ()) if number != "0"]),
+    )
     return Article(**fields)

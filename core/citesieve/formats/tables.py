@@ -90,7 +90,8 @@ def delimited_table(source: Source) -> Table | None:
 
     merits = {delimiter: merit(delimiter) for delimiter in DELIMITERS}
     delimiter = max(merits, key=lambda mark: merits[mark])
-    if merits[delimiter] <= (1, 0) and not any(header_rank([line]) for line in lines[:3]):
+    fields, regular_width = merits[delimiter]
+    if fields < 2 and not regular_width and not any(header_rank([line]) for line in lines[:3]):
         return None
     width = len(table_from(iter(opening(delimiter)), "line").header)
     return table_from(delimited_rows(source.lines(), delimiter, width), "line")

@@ -1,6 +1,6 @@
 """Streaming the records of an XML file, with no DTD, entities or network."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, BinaryIO
 
 from lxml import etree
@@ -13,10 +13,12 @@ Element = Any
 CHUNK_BYTES = 65_536
 
 
-def records(stream: BinaryIO, tags: tuple[str, ...]) -> Iterator[Element]:
-    """Each element with one of `tags`. It is emptied when the next is asked for."""
+def records(
+    stream: BinaryIO, record_tags: Collection[str], part_tags: Collection[str]
+) -> Iterator[list[tuple[str, Element]]]:
+    """For each record its wanted parts with their tags, valid until the next is asked for."""
     parser: Any = etree.XMLPullParser(
-        tag=tags,
+        tag=[*record_tags, *part_tags],
         resolve_entities=False,
         load_dtd=False,
         no_network=True,
@@ -24,26 +26,34 @@ def records(stream: BinaryIO, tags: tuple[str, ...]) -> Iterator[Element]:
         remove_pis=True,
     )
     pending, line = 0, 1
+    parts: list[tuple[str, Element]] = []
     try:
         chunk = stream.read(CHUNK_BYTES).lstrip()
         while chunk:
             parser.feed(chunk)
             pending += len(chunk)
             for _, element in parser.read_events():
-                pending, line = 0, element.sourceline
-                yield element
-                element.clear()
-                while element.getprevious() is not None and element.getparent() is not None:
-                    del element.getparent()[0]
+                tag = element.tag
+                parts.append((tag, element))
+                if tag in record_tags:
+                    pending, line = 0, element.sourceline
+                    yield parts
+                    parts.clear()
+                    _discard(element)
             if pending > MAX_RECORD_SIZE:
                 raise oversized_record(f"or after line {line:,}")
             chunk = stream.read(CHUNK_BYTES)
         parser.close()
-        yield from (element for _, element in parser.read_events())
     except etree.XMLSyntaxError as error:
         raise UnreadableFile(
             f"the XML is damaged or cut short ({error.msg}). Download or export it again."
         ) from error
+
+
+def _discard(record: Element) -> None:
+    record.clear()
+    while record.getprevious() is not None and record.getparent() is not None:
+        del record.getparent()[0]
 
 
 def text_of(element: Element) -> str:

@@ -1,6 +1,7 @@
 """Bringing a search into the project, from files or from any stream of articles."""
 
 import datetime
+import gc
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -180,7 +181,13 @@ def _store(
 
     today = datetime.date.today().isoformat()
     summary.search = project.add_search(replace(details, date=details.date or today))
-    summary.records = project.add_records(summary.search, tallied())
+    # Millions of small tuples and no cycles: collecting every 700 took a tenth of the time.
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        summary.records = project.add_records(summary.search, tallied())
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _merge(
