@@ -4,7 +4,10 @@ import random
 
 import numpy as np
 
-from citesieve.article import Article, Heading
+from citesieve.article import Article, Heading, Verdict
+from citesieve.review.decisions import decide
+from citesieve.review.outcomes import Origin
+from tests.invented import add
 
 TRIAL_WORDS = ["randomized", "placebo", "blinded", "allocation", "trial", "controlled"]
 OTHER_WORDS = ["cohort", "registry", "survey", "rats", "series", "editorial"]
@@ -33,3 +36,14 @@ def trial_articles(count, seed=0, indexed=True):
             )
         )
     return articles, labels
+
+
+def add_decided(
+    project, count, seed=0, *, indexed=True, inverted=False, origin=Origin.PICKED, **details
+):
+    """A search of invented articles, all decided. Gives their ids."""
+    articles, labels = trial_articles(count, seed, indexed)
+    ids = np.array(add(project, articles, **details))
+    decide(project, ids[labels != inverted].tolist(), Verdict.INCLUDE, origin=origin)
+    decide(project, ids[labels == inverted].tolist(), Verdict.EXCLUDE, origin=origin)
+    return ids.tolist()

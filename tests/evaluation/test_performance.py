@@ -27,9 +27,9 @@ def test_auc_agrees_with_scikit_learn_and_lies_in_its_interval(includes, exclude
 
 def test_the_interval_is_delongs_on_the_logit_scale():
     generator = np.random.default_rng(0)
-    includes, excludes = generator.integers(2, 9, 20), generator.integers(0, 6, 50)
+    includes, excludes = generator.integers(2, 9, 40), generator.integers(0, 6, 50)
     wins = (np.sign(includes[:, None] - excludes) + 1) / 2
-    error = np.sqrt(wins.mean(1).var(ddof=1) / 20 + wins.mean(0).var(ddof=1) / 50)
+    error = np.sqrt(wins.mean(1).var(ddof=1) / 40 + wins.mean(0).var(ddof=1) / 50)
     auc = wins.mean()
     low_logit = np.log(auc / (1 - auc)) - Z_95 * error / (auc * (1 - auc))
     assert performance(includes, excludes).auc.low == pytest.approx(1 / (1 + np.exp(-low_logit)))
@@ -38,7 +38,7 @@ def test_the_interval_is_delongs_on_the_logit_scale():
 def test_a_perfect_ranking_of_few_articles_keeps_a_wide_interval():
     auc = performance([2, 3, 4], range(-50, 0)).auc
     assert auc.value == pytest.approx(1)
-    assert auc.low < 0.5
+    assert auc.low < 0.7
 
 
 def test_auc_is_the_mean_over_folds_whatever_their_offsets():

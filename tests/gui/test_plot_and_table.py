@@ -2,10 +2,11 @@ import csv
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 from citesieve.reporting.style import DARK, LIGHT
+from citesieve_gui import theme as colours
 from citesieve_gui.widgets.plot import PlotView
 from citesieve_gui.widgets.result_table import ResultTable
 
@@ -14,10 +15,14 @@ def diagonal(figure, theme):
     figure.subplots().plot([0, 10], [0, 10], label="Diagonal")
 
 
-def darken(widget):
-    palette = widget.palette()
-    palette.setColor(QPalette.ColorRole.Base, QColor("#202020"))
-    widget.setPalette(palette)
+@pytest.fixture
+def appearance(styled, monkeypatch):
+    def choose(name):
+        monkeypatch.setattr(colours, "chosen_appearance", lambda: name)
+        colours.apply_theme()
+
+    yield choose
+    choose("Light")
 
 
 @pytest.fixture
@@ -28,7 +33,7 @@ def view(qtbot, styled):
     return view
 
 
-def test_only_the_last_plot_is_drawn_once_seen_and_again_in_the_dark(view, qtbot):
+def test_only_the_last_plot_is_drawn_once_seen_and_again_in_the_dark(view, appearance, qtbot):
     drawn = []
     view.show_plot(lambda figure, theme: drawn.append("superseded"))
     view.show_plot(lambda figure, theme: drawn.append(theme.text))
@@ -36,7 +41,7 @@ def test_only_the_last_plot_is_drawn_once_seen_and_again_in_the_dark(view, qtbot
     assert not drawn
     view.show()
     qtbot.waitUntil(lambda: drawn == [LIGHT.text])
-    darken(view)
+    appearance("Dark")
     qtbot.waitUntil(lambda: drawn == [LIGHT.text, DARK.text])
 
 
@@ -70,9 +75,9 @@ def test_a_click_gives_the_data_under_it_and_the_wheel_zooms_around_it(view, qtb
 @pytest.mark.parametrize(
     ("name", "start"), [("a.png", b"\x89PNG"), ("a.SVG", b"<?xml"), ("a.pdf", b"%PDF")]
 )
-def test_a_plot_is_saved_in_the_light_theme(view, choose_files, tmp_path, name, start):
+def test_a_plot_is_saved_in_the_light_theme(view, appearance, choose_files, tmp_path, name, start):
     themes = []
-    darken(view)
+    appearance("Dark")
     view.show_plot(lambda figure, theme: themes.append(theme))
     choose_files(tmp_path / name)
     view.save_button.click()

@@ -17,7 +17,7 @@ from citesieve.evaluation.results import (
 from citesieve.learning.settings import Settings
 from citesieve.reporting import evaluation_plots as plots
 from citesieve.reporting.evaluation_tables import figures_table
-from citesieve.reporting.evaluation_text import reading_sentence
+from citesieve.reporting.evaluation_text import reading_sentence, verdict_sentence
 from citesieve.reporting.hover import describe_point
 from citesieve.reporting.study_plots import draw_study
 from citesieve.reporting.style import DARK, figure_bytes, new_figure
@@ -95,3 +95,17 @@ def test_words_and_figures_follow_an_expected_prevalence():
         "prevalence, that is 50 read and 50.0 of 100.0 missed per 1,000 articles."
     )
     assert dict(figures_table(result).rows)["Precision"] == "25.0% at 10% prevalence"
+
+
+@pytest.mark.parametrize(
+    ("sunk", "verdict", "place"),
+    [(0, "held up", "within"), (3, "held up", "within"), (8, "did not hold up", "below")],
+)
+def test_the_verdict_sets_the_test_against_the_folds_range(sunk, verdict, place):
+    def with_includes_last(count):
+        return evaluation(np.where(INCLUDED, np.where(np.arange(40) < count, -1.0, 1.0), 0.0))
+
+    estimate = with_includes_last(2)
+    sentence = verdict_sentence(Validation("", "", "", estimate, with_includes_last(sunk)))
+    assert sentence.startswith(f"The filter {verdict}:")
+    assert f"is {place} the folds' range" in sentence

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from citesieve.evaluation.rates import Z_95, Confusion, Estimate, wilson
+from citesieve.evaluation.rates import Z_95, Confusion, Estimate
 from citesieve.learning.arrays import Flags, Floats, Integers
+
+_ENOUGH_FOR_DELONG = 30
 
 
 @dataclass(frozen=True)
@@ -60,19 +62,33 @@ def trace(included: Flags, scores: Floats) -> Curve:
 
 
 def mean_area(curves: Sequence[Curve]) -> Estimate:
-    """Mean AUC with DeLong's interval on the logit scale, each article placed within its curve."""
-    area = float(np.mean([curve.area for curve in curves]))
+    """Mean AUC with DeLong's interval on the logit scale, each article placed within its curve.
+
+    A few articles, or a perfect ranking, show too little spread; Newcombe's interval widens it.
+    """
+    area = min(1.0, float(np.mean([curve.area for curve in curves])))
     includes = [(curve.true_positives, 1 - curve.false_positive_rate) for curve in curves]
     excludes = [(curve.false_positives, curve.sensitivity) for curve in curves]
     variance = _placement_variance(includes) + _placement_variance(excludes)
-    if variance < 1e-18:
-        # A perfect or wholly tied ranking shows no spread, yet a small sample proves little.
-        smaller_class = min(sum(c.includes for c in curves), sum(c.excludes for c in curves))
-        return wilson(round(area, 12), smaller_class)
-    logit = math.log(area / (1 - area))
-    reach = Z_95 * math.sqrt(variance) / (area * (1 - area))
-    low, high = ((1 + math.tanh(end / 2)) / 2 for end in (logit - reach, logit + reach))
-    return Estimate(area, low, high)
+    sizes = sum(curve.includes for curve in curves), sum(curve.excludes for curve in curves)
+    has_spread = variance > 1e-18
+    ends = [area]
+    if has_spread:
+        logit = math.log(area / (1 - area))
+        reach = Z_95 * math.sqrt(variance) / (area * (1 - area))
+        ends += ((1 + math.tanh(end / 2)) / 2 for end in (logit - reach, logit + reach))
+    if not has_spread or min(sizes) < _ENOUGH_FOR_DELONG:
+        ends += _newcombe_ends(area, *sizes)
+    return Estimate(area, min(ends), max(ends))
+
+
+def _newcombe_ends(area: float, includes: int, excludes: int) -> list[float]:
+    """The extreme true AUCs that could have given `area`, by Hanley and McNeil's variance."""
+    true = np.append(np.linspace(0, 1, 10_001), area)
+    shape = (1 - true) / (2 - true) + true / (1 + true)
+    variance = true * (1 - true) * (1 + ((includes + excludes) / 2 - 1) * shape)
+    plausible = true[(true - area) ** 2 <= Z_95**2 * variance / (includes * excludes)]
+    return [float(plausible.min()), float(plausible.max())]
 
 
 def _placement_variance(sides: Sequence[tuple[Integers, Floats]]) -> float:

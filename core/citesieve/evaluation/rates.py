@@ -16,19 +16,15 @@ class Estimate(NamedTuple):
     high: float
 
 
-def wilson(share: float, total: int) -> Estimate:
-    """A share of `total` cases with its Wilson score interval."""
-    pull = Z_95**2 / total
-    centre = (share + pull / 2) / (1 + pull)
-    reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return Estimate(
-        share, 0.0 if share == 0 else centre - reach, 1.0 if share == 1 else centre + reach
-    )
-
-
 def proportion(hits: int, total: int) -> Estimate | None:
-    """`hits / total` with its interval, or None when there is nothing to count."""
-    return wilson(hits / total, total) if total else None
+    """`hits / total` with its Wilson interval, or None when there is nothing to count."""
+    if total == 0:
+        return None
+    centre = (hits + Z_95**2 / 2) / (total + Z_95**2)
+    reach = Z_95 * math.sqrt(hits * (total - hits) / total + Z_95**2 / 4) / (total + Z_95**2)
+    return Estimate(
+        hits / total, 0.0 if hits == 0 else centre - reach, 1.0 if hits == total else centre + reach
+    )
 
 
 class Confusion(NamedTuple):

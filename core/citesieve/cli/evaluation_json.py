@@ -1,0 +1,88 @@
+"""Evaluations as the JSON objects that the commands print."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from citesieve.evaluation.rates import Confusion
+from citesieve.evaluation.results import BooleanResult, Evaluation, Study, Validation
+
+
+def evaluation_json(evaluation: Evaluation) -> dict[str, object]:
+    performance = evaluation.performance
+    operating = performance.at()
+    counts = operating.counts
+    return {
+        "name": evaluation.name,
+        **asdict(evaluation.settings),
+        "includes": counts.includes,
+        "excludes": counts.excludes,
+        "auc": performance.auc.value,
+        "auc_interval": performance.auc[1:],
+        "fold_aucs": performance.fold_aucs,
+        "normalized_utility": operating.normalized_utility,
+        "threshold": performance.threshold,
+        **counts._asdict(),
+        "recall": counts.true_positives / counts.includes,
+        "specificity": counts.true_negatives / counts.excludes,
+        "precision": operating.precision,
+        "reading_load": operating.reading_load,
+        "fold_choices": [choice._asdict() for choice in evaluation.choices],
+        "warnings": evaluation.caveats,
+    }
+
+
+def comparison_json(booleans: Sequence[BooleanResult]) -> list[dict[str, object]]:
+    return [
+        {
+            "filter": boolean.name,
+            "matched_on": row.match,
+            "boolean": _rates(row.boolean),
+            "learned": _rates(row.learned),
+            "gain": row.gain.value,
+            "gain_interval": row.gain[1:],
+            "outcome": row.outcome.name.lower(),
+            "warnings": boolean.warnings,
+        }
+        for boolean in booleans
+        for row in boolean.comparisons
+    ]
+
+
+def validation_json(validation: Validation) -> dict[str, object]:
+    return {
+        "name": validation.name,
+        "created": validation.created,
+        "held_up": validation.held_up,
+        "cross_validated": evaluation_json(validation.estimate),
+        "prospective": evaluation_json(validation.test),
+        "rows": comparison_json(validation.test.booleans_of(validation.category)),
+    }
+
+
+def study_json(study: Study) -> dict[str, object]:
+    rows = [
+        {
+            "label": trial.label,
+            "value": trial.value,
+            "normalized_utility": trial.normalized_utility._asdict(),
+            "recall": trial.recall._asdict(),
+            "reading_load": trial.reading_load._asdict(),
+        }
+        for trial in study.trials
+    ]
+    return {
+        "study": study.kind,
+        **asdict(study.settings),
+        "repeats": study.repeats,
+        "rows": rows,
+        "warnings": study.caveats,
+    }
+
+
+def _rates(counts: Confusion) -> dict[str, object]:
+    described: dict[str, object] = dict(counts._asdict())
+    for name in ("sensitivity", "specificity", "precision"):
+        estimate = getattr(counts, name)
+        described[name] = estimate and estimate.value
+        described[f"{name}_interval"] = estimate and estimate[1:]
+    return described

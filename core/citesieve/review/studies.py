@@ -1,0 +1,22 @@
+"""The method studies, on the question's own decisions."""
+
+from dataclasses import replace
+
+from citesieve.evaluation.results import Study, StudyKind
+from citesieve.learning.settings import Settings
+from citesieve.progress import Progress, silent
+from citesieve.project.project import Project
+from citesieve.review.corpus import labelled_corpus
+from citesieve.review.evaluation import ranked_caveat
+
+
+def study(
+    project: Project, kind: StudyKind, settings: Settings, progress: Progress = silent
+) -> Study:
+    # scikit-learn takes seconds to import, and the window imports this module.
+    from citesieve.evaluation.studies import run_study
+
+    labelled = labelled_corpus(project, progress)
+    result = run_study(kind, labelled.corpus, labelled.labels, settings, progress)
+    ranked = ranked_caveat(int(labelled.ranked.sum()), len(labelled.labels))
+    return replace(result, caveats=(*result.caveats, *ranked))

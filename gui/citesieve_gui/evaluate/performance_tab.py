@@ -1,0 +1,104 @@
+"""The curves of one filter, with a threshold to move."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QSlider, QWidget
+
+from citesieve.evaluation.results import Evaluation
+from citesieve.reporting import evaluation_plots as plots
+from citesieve.reporting.evaluation_tables import figures_table
+from citesieve.reporting.evaluation_text import reading_sentence, threshold_sentence
+from citesieve_gui.evaluate.parts import chooser, named, show_table, split
+from citesieve_gui.widgets.basics import button, card, column, label, panel, row
+from citesieve_gui.widgets.plot import PlotView
+from citesieve_gui.widgets.result_table import ResultTable
+
+_CURVES = {
+    "ROC curve": (
+        plots.draw_roc,
+        "Nearer the top left is better. Points above the dashed line beat the filter for your U_r.",
+    ),
+    "Precision and recall": (
+        plots.draw_precision_recall,
+        "How much of your reading is relevant, as the filter finds more of the includes.",
+    ),
+    "Utility by threshold": (
+        plots.draw_utility,
+        "What each threshold is worth for your U_r. The peak flatters: it is picked in hindsight.",
+    ),
+}
+_REDRAW_MILLISECONDS = 150
+
+
+class PerformanceTab(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._evaluation: Evaluation | None = None
+        self.curve = chooser("Plot", {name: name for name in _CURVES})
+        self.curve.currentIndexChanged.connect(self._show_plot)
+        self._about = label(role="muted")
+        self.plot = PlotView()
+        self.plot.clicked.connect(self._move_to_click)
+        self.table = ResultTable("Held-out figures")
+        self.slider = named(QSlider(Qt.Orientation.Horizontal), "Threshold")
+        self.slider.valueChanged.connect(self._show_threshold)
+        self.reading = label(role="section")
+        self._threshold = label(role="muted")
+        self.reset = button("Back to the filter's own", self._reset)
+        # A plot takes too long to follow every step of the slider.
+        self._redraw = QTimer(self, singleShot=True, interval=_REDRAW_MILLISECONDS)
+        self._redraw.timeout.connect(self._show_plot)
+
+        ends = row(label("Read fewer", "muted"), None, label("Miss fewer", "muted"))
+        mover = card(self.reading, self.slider, ends, self._threshold, row(self.reset, None))
+        left = column(
+            row(self.curve, self._about, stretch=self._about), self.plot, stretch=self.plot
+        )
+        right = column(self.table, mover, stretch=self.table)
+        halves = split(Qt.Orientation.Horizontal, {panel(left): 720, panel(right): 380})
+        self.setLayout(column(halves))
+
+    def show_evaluation(self, evaluation: Evaluation) -> None:
+        self._evaluation = evaluation
+        self.slider.setRange(0, evaluation.performance.last_point)
+        self.slider.setPageStep(max(1, self.slider.maximum() // 20))
+        self._reset()
+        self._show_threshold()
+        self._show_plot()
+
+    def _reset(self) -> None:
+        if self._evaluation:
+            self.slider.setValue(self._evaluation.performance.own_point)
+
+    def _show_threshold(self) -> None:
+        if self._evaluation:
+            performance, point = self._evaluation.performance, self.slider.value()
+            self.reading.setText(reading_sentence(performance, point))
+            self._threshold.setText(threshold_sentence(performance, point))
+            self.reset.setEnabled(point != performance.own_point)
+            show_table(self.table, figures_table(self._evaluation, point))
+            self._redraw.start()
+
+    def _show_plot(self) -> None:
+        self._redraw.stop()
+        draw, about = _CURVES[self.curve.currentText()]
+        self._about.setText(about)
+        if self._evaluation:
+            is_same_plot = self.plot.accessibleName() == self.curve.currentText()
+            self.plot.setAccessibleName(self.curve.currentText())
+            drawing = partial(draw, self._evaluation, moved=self.slider.value())
+            self.plot.show_plot(drawing, keep_zoom=is_same_plot and self.reset.isEnabled())
+
+    def _move_to_click(self, _axes: object, x: float, y: float) -> None:
+        if self._evaluation is None:
+            return
+        performance = self._evaluation.performance
+        curve = performance.curve
+        distances = (
+            np.hypot(curve.false_positive_rate - x, curve.sensitivity - y),
+            np.hypot(curve.sensitivity - x, performance.precisions - y),
+            np.abs(plots.threshold_axis(performance) - x),
+        )
+        self.slider.setValue(int(np.nanargmin(distances[self.curve.currentIndex()])))

@@ -1,0 +1,92 @@
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import QDate, Qt
+
+from citesieve.learning.settings import Settings
+from citesieve.review.outcomes import Origin
+from citesieve.review.sampling import latest_sample
+from citesieve.review.training import train
+from tests.evaluation.invented import add_decided, trial_articles
+from tests.invented import add
+
+SETTINGS = Settings(utility=3, resamples=3)
+
+
+@pytest.fixture
+def page(window, project, idle):
+    add_decided(project, 100, origin=Origin.RANKED)
+    train(project, replace(SETTINGS, utility=9), "Wide")
+    train(project, SETTINGS, "<b>Mine</b>")
+    page = window.workspace.show_page("Evaluate")
+    idle()
+    return page
+
+
+def test_without_a_filter_the_page_leads_to_training(window):
+    page = window.workspace.show_page("Evaluate")
+    assert page.empty.isVisible()
+    page.train.click()
+    assert window.workspace.page_name == "Train"
+
+
+def test_the_threshold_moves_by_key_and_comes_back(page, qtbot):
+    tab = page.performance
+    assert tab.isVisible()
+    assert page.filter.currentText() == "<b>Mine</b>"
+    own = tab.reading.text()
+    qtbot.keyClick(tab.slider, Qt.Key.Key_End)
+    assert tab.reading.text().startswith("You would read 100 of these 100 articles and miss 0 ")
+    assert dict(tab.table.rows)["Reading load"] == "100.0%"
+    tab.reset.click()
+    assert tab.reading.text() == own
+
+
+def test_the_matched_table_follows_the_category(page):
+    page.show_tab(page.comparison)
+    assert page.comparison.table.rows[0][0] == "Therapy, broad"
+    page.comparison.category.setCurrentText("Cochrane trial filters")
+    assert page.comparison.table.rows[0][0].startswith("Cochrane")
+
+
+def test_ranked_decisions_lead_to_a_random_sample(page, project, window):
+    add(project, trial_articles(30, seed=1)[0])
+    assert "ranked order" in page.caveats.text()
+    page.sample.click()
+    page.validation.form.draw.click()
+    assert len(latest_sample(project).articles) == 30
+    assert window.workspace.page_name == "Screen"
+
+
+def test_a_validation_is_shown_kept_and_listed_in_the_overview(page, idle):
+    tab = page.validation
+    page.show_tab(tab)
+    tab.form.date.setDate(QDate(2030, 1, 1))
+    tab.form.start.click()
+    idle()
+    assert "at least one include" in tab.problem.text()
+    tab.form.date.setDate(QDate(2017, 1, 1))
+    tab.form.start.click()
+    idle()
+    assert tab.kept.count() == 1
+    assert "prospective AUC" in tab.verdict.text()
+    assert tab.table.rows[0] == ["Articles", "70 (18 included)", "30 (7 included)"]
+    page.show_tab(page.overview)
+    idle()
+    assert page.overview.estimates.rows[0][4] == "30 (7 included)"
+    assert len(page.overview.comparisons.rows) == 4
+
+
+def test_a_study_runs_and_filters_are_overlaid(page, idle):
+    page.show_tab(page.studies)
+    page.studies.kind.setCurrentText("The five systems")
+    page.studies.start.click()
+    idle()
+    assert page.studies.plot.isVisible()
+    assert len(page.studies.table.rows) == 5
+    page.show_tab(page.overlay)
+    idle()
+    assert [row[0] for row in page.overlay.table.rows] == ["Wide", "<b>Mine</b>"]
+    page.overlay.filters.item(0).setCheckState(Qt.CheckState.Unchecked)
+    idle()
+    assert len(page.overlay.table.rows) == 1
