@@ -13,4 +13,4 @@ if __name__ == "__main__":
     else:
         from citesieve_gui.main import main as window
 
-        sys.exit(window())
+        window()

@@ -58,11 +58,11 @@ def first_stop(
     `verdicts` is the screening in order, up to its last include at least. The first `picked` were
     chosen by hand and form no window.
     """
-    start = picked
-    includes = [place for place in range(picked, len(verdicts)) if verdicts[place]]
+    start, order = picked, np.asarray(verdicts, dtype=bool)
+    includes = (picked + np.flatnonzero(order[picked:])).tolist()
     for next_include in [*includes, total]:
-        read = verdicts[:start]
-        windows = _Windows(total, start, sum(read), read[picked:], ranked, target)
+        read = order[:start]
+        windows = _Windows(total, start, int(np.count_nonzero(read)), read[picked:], ranked, target)
         # p only falls between two includes, so the last exclude decides for the whole stretch.
         if windows.p(next_include - start) < SIGNIFICANCE:
             break
@@ -78,7 +78,7 @@ class _Windows:
         total: int,
         screened: int,
         included: int,
-        run: Sequence[bool],
+        run: Sequence[bool] | NDArray[np.bool_],
         ranked: bool,
         target: float,
     ) -> None:

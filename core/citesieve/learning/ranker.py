@@ -5,61 +5,117 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
-from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
 from citesieve.article import Article
+from citesieve.learning.arrays import Flags, Floats, Integers
+from citesieve.learning.ranker_features import Features, Shares, quantiles
+
+COST = 0.25
+INCLUDE_WEIGHT = 20
+"""All includes together weigh this many times all excludes."""
+EXPLAINED_TERMS = 6
+# One exclude says far less than one include about what is wanted.
+_EXCLUDES_PER_INCLUDE = 20
+_CRITERIA_SECTION = re.compile(r"(?im)(?:^|[.;] )[^\w\n]{0,9}(in|ex)clu\w*(?: criteria)?")
 
 
 @dataclass(frozen=True)
 class Hints:
-    """What is known before any decision. It gives the first order and fades as includes are found.
+    """What is known before any decision. It gives the first order and fades as decisions come.
 
-    Keywords are words or phrases, with `*` for any letters. `prior_scores` has one score a row.
+    Keywords are words or phrases, with `*` for any letters. `prior_scores` has one score a row,
+    NaN where there is none.
     """
 
     criteria: str = ""
     include_keywords: Sequence[str] = ()
     exclude_keywords: Sequence[str] = ()
-    prior_scores: Sequence[float] | NDArray[np.float64] | None = None
+    prior_scores: Sequence[float] | Floats | None = None
 
 
 NO_HINTS = Hints()
+SHARES = Shares()
 
 
 class Ranker:
     """Orders a fixed list of articles, known by their rows, from the decisions so far."""
 
-    def __init__(self, articles: Sequence[Article], seed: int = 0) -> None:
-        self._vectorizer = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True)
-        texts = [f"{article.title} {article.abstract}" for article in articles]
-        self._features = self._vectorizer.fit_transform([*texts, "none"])[:-1]
+    def __init__(self, articles: Sequence[Article], seed: int = 0, shares: Shares = SHARES) -> None:
+        self._features = Features(articles, shares)
         self._shuffle = np.random.default_rng(seed).permutation(len(articles))
-        self._weights = np.zeros(self._features.shape[1])
+        self._weights = np.zeros(self._features.width)
+        self._keywords: dict[str, float] = {}
 
-    def rank(self, labels: Mapping[int, bool], hints: Hints = NO_HINTS) -> NDArray[np.intp]:
-        """The rows without a label, best first. A label is True for an include."""
-        rows = sorted(labels)
-        verdicts = np.array([labels[row] for row in rows], dtype=bool)
-        includes = int(verdicts.sum())
-        if 0 < includes < len(rows):
-            weights = np.where(verdicts, 1.0, includes / (9.8 * (len(rows) - includes)))
-            model = LinearSVC(C=0.11, dual=False)
-            model.fit(self._features[rows], verdicts, weights / weights.mean())
-            self._weights = model.coef_[0]
-        else:
-            wanted = re.sub(r"\*", "", " ".join([hints.criteria, *hints.include_keywords]))
-            self._weights = self._vectorizer.transform([wanted]).toarray()[0]
-            self._weights += self._features[rows].T @ np.where(verdicts, 1.0, -1.0)
-        scores = self._features @ self._weights
-        unread = self._shuffle[~np.isin(self._shuffle, rows)]
+    def rank(self, labels: Mapping[int, bool], hints: Hints = NO_HINTS) -> Integers:
+        """The rows without a label, best first. A label is True for an include.
+
+        The order depends on the labels and hints alone, not on earlier calls.
+        """
+        unread = self._shuffle[~np.isin(self._shuffle, list(labels))]
+        if not len(unread):
+            return unread
+        rows = np.array(sorted(labels), dtype=np.int64)
+        included = np.array([labels[row] for row in rows.tolist()], dtype=bool)
+        includes, excludes = int(included.sum()), int((~included).sum())
+        self._weights = np.zeros(self._features.width)
+        scores = np.zeros(len(self._shuffle))
+        if includes and excludes:
+            self._add(scores, self._separate(rows, included), 1)
+        elif labels:
+            trust = 1 if includes else min(1, excludes / _EXCLUDES_PER_INCLUDE)
+            self._add(scores, self._against_all(rows, 1 if includes else -1), trust)
+        self._add_hints(scores, hints, 1 / (1 + includes + excludes / _EXCLUDES_PER_INCLUDE))
         return unread[np.argsort(-scores[unread], kind="stable")]
 
     def explain(self, row: int) -> list[tuple[str, float]]:
         """What counted most for (above 0) and against the row in the last ranking, best first."""
-        features = self._features[row]
-        names = self._vectorizer.get_feature_names_out()[features.indices]
-        shares = features.data * self._weights[features.indices]
-        terms = sorted(zip(names, shares.tolist(), strict=True), key=lambda term: -term[1])
-        return [t for t in terms[:6] if t[1] > 0] + [t for t in terms[-6:] if t[1] < 0]
+        shares = self._features.contributions(row, self._weights)
+        for keyword, share in self._keywords.items():
+            if row in self._features.wording.rows_with(keyword):
+                shares[f"{keyword} (your keyword)"] = share
+        terms = sorted(shares.items(), key=lambda term: -term[1])
+        in_favour = [term for term in terms[:EXPLAINED_TERMS] if term[1] > 0]
+        return in_favour + [term for term in terms[-EXPLAINED_TERMS:] if term[1] < 0]
+
+    def _separate(self, rows: Integers, included: Flags) -> Floats:
+        class_shares = np.where(
+            included, INCLUDE_WEIGHT / included.sum(), 1 / np.count_nonzero(~included)
+        )
+        costs = COST * len(rows) * class_shares / (INCLUDE_WEIGHT + 1)
+        # Under the squared hinge, an article's private terms act exactly as a lower cost.
+        costs = 1 / (1 / costs + 2 * self._features.private[rows])
+        model = LinearSVC(dual=True, tol=0.01, random_state=0)
+        model.fit(self._features.of_rows(rows), included, sample_weight=costs)
+        return np.asarray(model.coef_[0])
+
+    def _against_all(self, rows: Integers, sign: int) -> Floats:
+        """With one class decided, the average article stands in for the other."""
+        row_weights = np.full(len(self._shuffle), -1 / len(self._shuffle))
+        row_weights[rows] += 1 / len(rows)
+        return sign * self._features.weighted_sum(row_weights)
+
+    def _add(self, scores: Floats, weights: Floats, spread: float) -> None:
+        """Add a linear model, scaled so that its scores have this standard deviation."""
+        own = self._features.scores(weights)
+        if own.std() > 1e-6:
+            scores += own * (spread / own.std())
+            self._weights += weights * (spread / own.std())
+
+    def _add_hints(self, scores: Floats, hints: Hints, strength: float) -> None:
+        if wanted := _wanted(hints.criteria):
+            self._add(scores, self._features.likeness_to(wanted), strength)
+        self._keywords = dict.fromkeys(hints.include_keywords, strength)
+        self._keywords |= dict.fromkeys(hints.exclude_keywords, -strength)
+        for keyword, share in self._keywords.items():
+            scores[self._features.wording.rows_with(keyword)] += share
+        if hints.prior_scores is not None:
+            # Only a filter's order is used: its scale is its own, and a gate gives minus infinity.
+            scores += strength * np.sqrt(12) * quantiles(hints.prior_scores)
+
+
+def _wanted(criteria: str) -> str:
+    """The criteria without their parts on exclusion, whose words describe what is not wanted."""
+    opening, *parts = _CRITERIA_SECTION.split(criteria)
+    sections = zip(parts[::2], parts[1::2], strict=True)
+    return " ".join([opening, *(text for kind, text in sections if kind.lower() == "in")]).strip()
