@@ -5,6 +5,7 @@ python -m tests.benchmarks.utility [FIRST_SEED]
 
 import csv
 import sys
+from dataclasses import replace
 
 import numpy as np
 
@@ -25,7 +26,15 @@ COLUMNS = (
     "reference",
     "its AUC",
     "shuffled",
+    "rej. ×4",
+    "wei. ×4",
 )
+
+
+def fourfold_utility(corpus, labels, settings):
+    """At a U_r well above excludes / includes, as after screening likeliest first."""
+    cautious = replace(settings, utility=4 * settings.utility)
+    return figures_of(cross_validate(corpus, labels, cautious), cautious).normalized_utility
 
 
 def measure(reference, seeds):
@@ -48,6 +57,7 @@ def measure(reference, seeds):
                 float(reference["weighted"]),
                 figures.auc,
                 figures_of(cross_validate(corpus, shuffled, weighted), weighted).auc,
+                *(fourfold_utility(corpus, labels, one) for one in (rejection, weighted)),
             )
         )
     return rows

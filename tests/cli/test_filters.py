@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from click.testing import CliRunner
@@ -45,7 +46,7 @@ def test_train_saves_a_filter_that_apply_and_load_accept(path, tmp_path):
 
 def test_train_tells_what_each_fold_chose_and_what_a_target_needs(path):
     text = run("train", path, "--recipe", "polynomial", "--target-recall", 0.95).stdout
-    assert text.count("degree") == 6
+    assert len(re.findall(r"\([12], (?:0.1|1|2)\)", text)) == 6
     assert "To claim 95% it needs 49 more includes" in text
 
 

@@ -67,6 +67,8 @@ def test_the_starting_values_get_their_recall_and_lose_it_when_settings_change(q
 def test_the_sampling_figures_follow_the_typing(qtbot, page):
     form = page.form
     type_into(qtbot, form.utility, "8")
+    assert "about 24 of your 60 decisions, evened out" in form.sampling.text()
+    form.recipe.setCurrentText("Rejection")
     assert "P_r(−) = 0.125, w_r = 8.00. Each sample holds about 18 of" in form.sampling.text()
     form.use_prevalence.click()
     type_into(qtbot, form.prevalence, "10")

@@ -52,6 +52,14 @@ def test_a_held_out_score_comes_from_a_filter_that_saw_only_the_other_folds(corp
     assert (alone.score(count_terms(corpus[test].articles)).scores == held_out.scores[test]).all()
 
 
+def test_a_high_utility_lowers_the_weighted_threshold_and_keeps_the_ranking(corpus):
+    balanced, cautious = (
+        fit(corpus, LABELS, replace(QUICK, utility=utility)).score(corpus) for utility in (4, 40)
+    )
+    assert cautious.scores - balanced.scores == pytest.approx(np.log(10) / 4)
+    assert not cautious.predicted.all()
+
+
 def test_the_seed_decides_the_result(corpus):
     first, again, other = (
         cross_validate(corpus, LABELS, replace(QUICK, seed=seed)).scores for seed in (1, 1, 2)

@@ -46,7 +46,7 @@ def test_no_miss_among_few_includes_still_leaves_a_possible_loss(project):
     plan = plan_exclusion(project)
     wrongly_below = 0.2 * (1 - 0.05 ** (1 / 12))
     assert plan.expected_loss == 0
-    assert plan.loss_upper_bound == pytest.approx(110 * wrongly_below / (wrongly_below + 0.8))
+    assert plan.loss_upper_bound == pytest.approx(112 * wrongly_below / (wrongly_below + 0.8))
     assert "do not describe the unread" in plan.caveats[0]
 
 
@@ -79,7 +79,7 @@ def test_a_screened_random_sample_gives_the_loss(project):
     relevant = sum(map(invented.is_relevant, sample))
 
     plan = plan_exclusion(project)
-    assert plan.expected_loss == pytest.approx(len(plan.articles) / (60 - relevant))
+    assert plan.expected_loss == pytest.approx((112 - (60 - relevant)) / (60 - relevant))
     assert plan.caveats == []
     for name in ("Mine", train(project, QUICK).name):
         check = check_on_sample(project, name)

@@ -85,6 +85,15 @@ def test_new_articles_wait_to_be_scored_and_new_decisions_outdate_the_filter(pro
     assert filters.is_outdated(project, summary)
 
 
+def test_articles_that_arrive_during_the_scoring_wait_for_the_next(project):
+    def progress(step, done=0, total=0):
+        if step == "Scoring every article":
+            invented.add(project, invented.articles(5, first=121))
+
+    train(project, QUICK, progress=progress)
+    assert unscored_count(project) == 5
+
+
 def test_terms_are_counted_once(project):
     counted = project_corpus(project)
     decide(project, [61], Verdict.EXCLUDE)

@@ -21,3 +21,8 @@ def cost_ratio(utility: float, prevalence: float | None, includes: int, excludes
 def keep_rates(ratio: float) -> KeepRates:
     """The costlier class is kept whole, and the other in proportion to its cost."""
     return KeepRates(include=min(1.0, ratio), exclude=min(1.0, 1 / ratio))
+
+
+def balanced_ratio(ratio: float, includes: int, excludes: int) -> float:
+    """The highest ratio, up to the given one, whose samples have as many excludes as includes."""
+    return min(ratio, excludes / includes)

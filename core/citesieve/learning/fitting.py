@@ -3,8 +3,8 @@
 import numpy as np
 
 from citesieve.errors import CiteSieveError
-from citesieve.learning.arrays import Flags
-from citesieve.learning.costs import cost_ratio
+from citesieve.learning.arrays import Flags, Sparse
+from citesieve.learning.costs import balanced_ratio, cost_ratio
 from citesieve.learning.estimator import CostSensitiveSVM, Method
 from citesieve.learning.features import learn_features
 from citesieve.learning.filter import Filter, LinearModel
@@ -12,6 +12,10 @@ from citesieve.learning.polynomial import fit_polynomial
 from citesieve.learning.settings import Recipe, Settings
 from citesieve.learning.terms import Corpus
 from citesieve.progress import Progress, silent
+
+# Both measured on held-out scores of balanced samples; see docs/training.md.
+_LOG_ODDS_A_MARGIN = 4.0
+_BREAK_EVEN_MARGIN = 0.04
 
 
 def fit(
@@ -42,8 +46,20 @@ def fit(
     if settings.recipe is Recipe.POLYNOMIAL:
         tuned, choice = fit_polynomial(vectors, labels, ratio, settings.seed, progress)
         return Filter(settings, features, tuned, choice=choice)
-    svm = CostSensitiveSVM(ratio, method, settings.resamples, settings.seed)
-    if settings.recipe is Recipe.WEIGHTED:
-        svm.set_params(fixed_size=True, c_scale=2.0)
-    svm.fit(vectors, labels)
+    if settings.recipe is Recipe.WEIGHTED and method == "sampling":
+        return Filter(settings, features, _fit_weighted(vectors, labels, ratio, settings))
+    svm = CostSensitiveSVM(ratio, method, settings.resamples, settings.seed).fit(vectors, labels)
     return Filter(settings, features, LinearModel(svm.coef_, svm.intercept_))
+
+
+def _fit_weighted(vectors: Sparse, labels: Flags, ratio: float, settings: Settings) -> LinearModel:
+    """An SVM that sees few excludes says yes to nearly everything, so the samples stop at balance.
+
+    What is left of the cost ratio moves the bias instead.
+    """
+    sampled = balanced_ratio(ratio, int(labels.sum()), int((~labels).sum()))
+    svm = CostSensitiveSVM(
+        sampled, "sampling", settings.resamples, settings.seed, fixed_size=True, c_scale=2.0
+    ).fit(vectors, labels)
+    shift = np.log(ratio / sampled) / _LOG_ODDS_A_MARGIN - _BREAK_EVEN_MARGIN
+    return LinearModel(svm.coef_, svm.intercept_ + shift)

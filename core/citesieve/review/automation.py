@@ -94,6 +94,8 @@ def plan_exclusion(project: Project, progress: Progress = silent) -> Exclusion:
     sampled = np.isin(ids, sample.articles if sample else []) & ~no_abstract & ~not_indexed
     articles = ids[~(no_abstract | not_indexed | sampled)].tolist()
 
+    # The shares describe all that is below the threshold. Its includes may all be among the
+    # articles with an abstract, so those left for a person take nothing off the loss.
     share, upper_share, basis, caveats = _loss(project, kept, progress)
     return Exclusion(
         stored.uuid,
@@ -104,8 +106,8 @@ def plan_exclusion(project: Project, progress: Progress = silent) -> Exclusion:
         int(no_abstract.sum()),
         int(not_indexed.sum()),
         int(sampled.sum()),
-        share * len(articles),
-        upper_share * len(articles),
+        min(share * len(rows), len(articles)),
+        min(upper_share * len(rows), len(articles)),
         basis,
         caveats,
     )
@@ -127,7 +129,7 @@ def exclude_below_threshold(project: Project, plan: Exclusion, progress: Progres
             "name": plan.filter_name,
             "threshold": plan.threshold,
             "articles": len(articles),
-            "expected_loss": plan.expected_loss * len(articles) / len(plan.articles),
+            "expected_loss": plan.expected_loss,
         }
         earlier = setting(project, EXCLUSIONS_SETTING, [])
         set_settings(project, {EXCLUSIONS_SETTING: [*earlier, step]})

@@ -2,7 +2,7 @@
 
 from math import ceil, floor
 
-from citesieve.learning.costs import cost_ratio, keep_rates
+from citesieve.learning.costs import balanced_ratio, cost_ratio, keep_rates
 from citesieve.learning.settings import FIELD_NAMES, Recipe, Settings
 from citesieve.review.automation import Exclusion, SampleCheck
 from citesieve.review.decisions import counted
@@ -38,9 +38,9 @@ def choice_sentence(summary: FilterSummary) -> str:
     """What the polynomial recipe chose; nothing for the others."""
     if summary.choice is None:
         return ""
-    folds = "; ".join(f"degree {one.degree}, C {one.cost:g}" for one in summary.fold_choices)
-    final = f"degree {summary.choice.degree}, C {summary.choice.cost:g}"
-    return f"The folds chose: {folds}. The final model has {final}."
+    folds = ", ".join(f"({one.degree}, {one.cost:g})" for one in summary.fold_choices)
+    final = f"({summary.choice.degree}, {summary.choice.cost:g})"
+    return f"Degree and C in folds 1 to 5: {folds}. In the final model: {final}."
 
 
 def settings_sentence(summary: FilterSummary) -> str:
@@ -84,8 +84,8 @@ def exclusion_sentences(plan: Exclusion) -> list[str]:
     ]
     if plan.articles:
         sentences.append(
-            f"Estimated loss: {plan.expected_loss:.1f} relevant articles, and with 95% confidence "
-            f"at most {ceil(plan.loss_upper_bound):,}. {plan.basis}"
+            f"Estimated loss: {plan.expected_loss:.1f} relevant articles (95% upper bound "
+            f"{ceil(plan.loss_upper_bound):,}). {plan.basis}"
         )
     if reasons:
         sentences.append(f"Below the threshold but left for a person: {'; '.join(reasons)}.")
@@ -123,7 +123,13 @@ def sampling_sentence(settings: Settings, includes: int, excludes: int) -> str:
         return f"w_r = {ratio:.2f}. This recipe takes no samples; w_r sets its threshold."
     rates = keep_rates(ratio)
     positives = f"P_r(+) = {rates.include:.4g}, " if rates.include < 1 else ""
+    chances = f"{positives}P_r(−) = {rates.exclude:.4g}, w_r = {ratio:.2f}."
+    sampled, evened = ratio, ""
+    if settings.recipe is Recipe.WEIGHTED:
+        sampled = balanced_ratio(ratio, includes, excludes)
+        evened = ", evened out to half excludes" if sampled < ratio else ""
+    size = keep_rates(sampled).sample_size(includes, excludes)
     return (
-        f"{positives}P_r(−) = {rates.exclude:.4g}, w_r = {ratio:.2f}. Each sample holds about "
-        f"{rates.sample_size(includes, excludes):,.0f} of your {includes + excludes:,} decisions."
+        f"{chances} Each sample holds about {size:,.0f} of your {includes + excludes:,} "
+        f"decisions{evened}."
     )

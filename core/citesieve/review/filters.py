@@ -7,6 +7,7 @@ from pathlib import Path
 
 from citesieve.article import Stage
 from citesieve.errors import CiteSieveError
+from citesieve.learning.arrays import Integers
 from citesieve.learning.coverage import field_shares, lacking_fields
 from citesieve.learning.filter import Choice, Scored, Term
 from citesieve.learning.filterfile import filter_bytes, parse_filter, read_filter, write_filter
@@ -110,9 +111,9 @@ def keep_filter(
     project: Project, kept: KeptFilter, digest: str, progress: Progress = silent
 ) -> FilterSummary:
     """Store it under a free name and score every article. `digest` is empty for an outsider."""
-    corpus = project_corpus(project, progress).corpus
+    whole = project_corpus(project, progress)
     progress("Scoring every article")
-    scored = kept.filter.score(corpus)
+    scored = kept.filter.score(whole.corpus)
     terms_for, terms_against = kept.filter.strongest_terms()
     details = Details(
         kept.filter.settings,
@@ -123,23 +124,23 @@ def keep_filter(
         kept.held_out.choices,
         tuple(terms_for),
         tuple(terms_against),
-        tuple(lacking_fields(kept, field_shares(corpus)) if len(corpus) else ()),
+        tuple(lacking_fields(kept, field_shares(whole.corpus)) if len(whole.ids) else ()),
         digest,
     )
     name = free_name(project, " ".join(kept.name.split()) or "Filter")
     content = filter_bytes(replace(kept, name=name))
     with project.action():
         added = project.artifacts.add(FILTER_KIND, project.question, name, asdict(details), content)
-        _store(project, added, kept, scored)
+        _store(project, added, kept, whole.ids, scored)
     return filter_summary(project, name)
 
 
 def use_filter(project: Project, name: str, progress: Progress = silent) -> None:
     """Make it the current filter, and score every article with it."""
     kept = load_filter(project, name)
-    corpus = project_corpus(project, progress).corpus
+    whole = project_corpus(project, progress)
     progress("Scoring every article")
-    _store(project, _named(project, name), kept, kept.filter.score(corpus))
+    _store(project, _named(project, name), kept, whole.ids, kept.filter.score(whole.corpus))
 
 
 def score_articles(project: Project, progress: Progress = silent) -> None:
@@ -198,6 +199,8 @@ def _named(project: Project, name: str) -> Artifact:
     raise CiteSieveError(f"There is no filter called {name}. This question has: {known}.")
 
 
-def _store(project: Project, stored: Artifact, kept: KeptFilter, scored: Scored) -> None:
+def _store(
+    project: Project, stored: Artifact, kept: KeptFilter, ids: Integers, scored: Scored
+) -> None:
     scores, votes = scored.scores.tolist(), scored.votes.tolist()
-    store_scores(project, stored.uuid, kept.filter.members, project.catalog.articles, scores, votes)
+    store_scores(project, stored.uuid, kept.filter.members, ids.tolist(), scores, votes)

@@ -80,7 +80,7 @@ class FilterView(QWidget):
         for figure, value in zip(self.figures.values(), values, strict=True):
             figure.setText(value)
         claims = wording.recall_sentence, wording.auc_sentence, wording.choice_sentence
-        self.claims.setText(" ".join(sentence(summary) for sentence in claims).strip())
+        self.claims.setText("\n".join(sentence(summary) for sentence in claims).strip())
         self.origin.setText(
             f"{wording.origin_sentence(summary)} {wording.settings_sentence(summary)}"
         )
