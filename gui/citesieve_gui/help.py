@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from citesieve.mesh.vocabulary import NOTICE
 from citesieve.version import VERSION
 
 _KEYS = {
@@ -10,6 +11,8 @@ _KEYS = {
     "N": "Write a note; Enter returns to the article",
     "← and →": "Step back and forward through what you have decided",
     "↑, ↓ and Space": "Scroll the abstract",
+    "K, Shift+K": "Make the selected words an include or an exclude keyword",
+    "H": "Hide scores, authors and journal",
     "+ and −": "Larger and smaller text",
     "Ctrl+Z, Ctrl+Shift+Z": "Undo, redo",
     "Ctrl+1 to Ctrl+6": "Go to a page",
@@ -28,7 +31,6 @@ def show_about(window: QWidget) -> None:
         "About CiteSieve",
         f"<h3>CiteSieve {VERSION}</h3>"
         "<p>Offline citation screening for systematic reviews. Free under the MIT licence.</p>"
-        "<p>Contains MeSH 2024, courtesy of the U.S. National Library of Medicine. That is not "
-        "the current release, and NLM does not endorse CiteSieve.</p>"
+        f"<p>{NOTICE}</p>"
         "<p>Built on Qt (PySide6), scikit-learn, NLTK, Biopython, sqlite-utils and Matplotlib.</p>",
     )

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _LOADED_EARLY = (
     "citesieve_gui.project_files",
-    "matplotlib.backends.backend_qtagg",
+    "citesieve.reporting.rendering",
     "scipy.stats",
     "citesieve_gui.train.page",
     "citesieve_gui.evaluate.page",
@@ -82,5 +82,7 @@ def main() -> None:
         window.perform("project_files:open_practice")
     elif options.project:
         window.open_project(options.project)
+    if sys.platform == "darwin":
+        application.installEventFilter(window)
     load_early()
     sys.exit(application.exec())

@@ -97,7 +97,7 @@ class Session(QObject):
         holds_file: bool = False,
         with_project: bool = True,
     ) -> Task:
-        """Run `function(project, *arguments, progress=...)` in the worker; use partial for keywords.
+        """Run `function(project, *arguments, progress=...)` in the worker.
 
         `title` is a noun phrase such as "The import". `failed` also hears of a Cancel; without it
         the window shows the reason. Neither callback runs once `owner` is deleted or a task with

@@ -1,4 +1,4 @@
-"""Light and dark colours. Include is blue and exclude orange, which colour-blind readers tell apart."""
+"""Light and dark colours. Include is blue and exclude orange, for colour-blind readers."""
 
 from dataclasses import asdict, dataclass
 from string import Template

@@ -4,8 +4,8 @@ import pkgutil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSettings
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFileOpenEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from citesieve.errors import CiteSieveError
@@ -127,6 +127,12 @@ class MainWindow(QMainWindow):
     def find_articles(self) -> None:
         assert self.workspace is not None
         self.workspace.show_query()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """macOS sends a double-clicked file to the application, not on the command line."""
+        if isinstance(event, QFileOpenEvent) and event.file().endswith(".citesieve"):
+            self.open_project(Path(event.file()))
+        return False
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.close_project():

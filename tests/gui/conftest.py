@@ -58,11 +58,12 @@ def idle(qtbot, start_window):
 
 @pytest.fixture
 def choose_files(monkeypatch):
-    """Answers the system's next file dialogs with these paths."""
+    """Answers the system's next file dialogs with these paths; "" cancels them."""
 
     def choose(*paths):
         names = [str(path) for path in paths]
-        monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_, **__: (names, ""))
+        given = list(filter(None, names))
+        monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_, **__: (given, ""))
         monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_, **__: (names[0], ""))
         monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_, **__: (names[0], ""))
 

@@ -18,6 +18,7 @@ COMMANDS = {
     "search": "queries:search",
     "duplicates": "duplicates:duplicates",
     "train": "filters:train",
+    "filter": "filters:filter_group",
     "apply": "filters:apply",
     "evaluate": "evaluation:evaluate",
     "compare": "evaluation:compare",

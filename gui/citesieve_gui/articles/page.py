@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedLayout
 
 from citesieve.article import Article, Verdict
-from citesieve.review import decisions
+from citesieve.review import decisions, duplicates
 from citesieve.review.decisions import counted
 from citesieve.review.listing import Sort, list_articles
 from citesieve.review.outcomes import outcomes
@@ -63,10 +63,13 @@ class ArticlesPage(Page):
         self._clear = key_action(self, "Clear my decision", ["Del"], lambda: self._decide(None, ""))
         key_action(self, "Write a note", ["N"], self.note.setFocus)
         self._clear_button = button("Clear my decision", self._clear.trigger)
+        self.merge = key_action(self, "Merge the selected as duplicates", [], self._merge)
         tip = "The selected articles or, with one selected, all that are listed"
         self.screen_button = button("Screen these", self._screen, tip=tip)
         self.export_button = button("Export these…", self._export, tip=tip)
         self._lay_out()
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.table.addActions(self.actions())
         session.tasks.state_changed.connect(self._offer_decisions)
 
     def _lay_out(self) -> None:
@@ -152,6 +155,7 @@ class ArticlesPage(Page):
         self.reading.show_article(selected[0] if selected else None)
         self.reading.setPlaceholderText("Select an article." if listed else "No article matches.")
         self.note.show_note(only)
+        self.merge.setEnabled(1 < len(selected) < _MANY)
         for control in (self.screen_button, self.export_button):
             control.setEnabled(listed > 0)
         if only is not None:
@@ -182,6 +186,12 @@ class ArticlesPage(Page):
         elif self.session.act(decisions.decide, selected, chosen, reason=reason) and chosen:
             self.table.move_past(selected[0])
 
+    def _merge(self) -> None:
+        selected = self.table.selected()
+        warning = f"Treat these {len(selected):,} as one and the same article? Undo takes it back."
+        if confirm(self, "Merge duplicates", warning, "Merge"):
+            self.session.act(duplicates.merge, selected)
+
     def _meant(self) -> Sequence[int]:
         selected = self.table.selected()
         return selected if len(selected) > 1 else self.table.rows.articles
@@ -197,7 +207,7 @@ class ArticlesPage(Page):
 
     def show_query(self, query: str | None) -> None:
         if query is not None:
-            self.narrowing.reset(" ".join(query.split()))
+            self.narrowing.reset(query)
         self.narrowing.query.setFocus()
 
     def save_drafts(self) -> None:

@@ -25,6 +25,7 @@ class Look:
 def article_html(article: Article, look: Look) -> str:
     scheme = colours()
     small = f"font-size:{look.size - 2}px; color:{scheme.muted}"
+    spacing = f"line-height:{round(look.size * 1.55)}px; margin:10px 0"
     title = _marked(article.title or article.original_title, look) or "(No title)"
     parts = [f"<p style='font-size:{look.size + 5}px; font-weight:600'>{title}</p>"]
     if article.is_retracted:
@@ -37,7 +38,7 @@ def article_html(article: Article, look: Look) -> str:
     abstract = (article.abstract or article.other_abstract)[:_MOST_CHARACTERS]
     paragraphs = [part for line in abstract.splitlines() for part in _sections(line, look)]
     for paragraph in paragraphs or [f"<i style='color:{scheme.muted}'>No abstract.</i>"]:
-        parts.append(f"<p style='line-height:135%; margin:10px 0'>{paragraph}</p>")
+        parts.append(f"<p style='{spacing}'>{paragraph}</p>")
     if len(abstract) == _MOST_CHARACTERS:
         parts.append(f"<p style='{small}'>The abstract goes on; an export holds all of it.</p>")
     for name, terms in _indexing(article, look).items():

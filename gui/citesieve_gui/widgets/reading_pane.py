@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QSettings
-from PySide6.QtGui import QContextMenuEvent, QDesktopServices, QResizeEvent
+from PySide6.QtGui import QContextMenuEvent, QDesktopServices, QPalette, QResizeEvent
 from PySide6.QtWidgets import QMenu, QTextBrowser
 
 from citesieve.article import Article
@@ -28,6 +28,8 @@ class ReadingPane(QTextBrowser):
         self._session = session
         self._smaller = smaller
         self._shown: tuple[Article, Look] | None = None
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setAutoFillBackground(True)
         self.document().setDocumentMargin(14)
         self.anchorClicked.connect(QDesktopServices.openUrl)
 

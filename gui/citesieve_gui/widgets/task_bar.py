@@ -9,7 +9,7 @@ _STEPS = 1000
 
 
 class TaskBar(QWidget):
-    """Hidden while nothing runs. The window has one; a modal dialog that runs tasks needs its own."""
+    """Hidden while nothing runs. A modal dialog that runs tasks needs one of its own."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,0 +1,61 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from citesieve.article import Verdict
+from citesieve.review.outcomes import Status, outcomes
+from tests import invented
+
+
+@pytest.fixture
+def page(window, project):
+    invented.add(project, invented.articles(30))
+    invented.add(project, invented.articles(10, first=31), database="Embase")
+    window.session.changed.emit()
+    return window.workspace.show_page("Articles")
+
+
+def ask(page, query):
+    page.narrowing.query.clear()
+    QTest.keyClicks(page.narrowing.query, query + "\r")
+
+
+def choose(combo, text):
+    combo.setCurrentIndex(combo.findText(text, Qt.MatchFlag.MatchStartsWith))
+    combo.activated.emit(combo.currentIndex())
+
+
+def test_narrowing_by_query_search_and_year_combines(page):
+    ask(page, "humans[mh]")
+    assert page.table.rows.articles == [5, 10, 15, 20, 25, 30, 35, 40]
+    choose(page.narrowing.search, "PubMed")
+    QTest.keyClicks(page.narrowing.first_year, "2010")
+    assert page.table.rows.articles == [10, 15, 30]
+    assert page.count.text() == "3 of 40 articles"
+    page.narrowing.show_all.click()
+    assert len(page.table.rows.articles) == 40
+
+
+def test_a_query_error_points_at_its_place(page):
+    ask(page, "cramp AND sleep)")
+    assert page.narrowing.notice.isVisible()
+    assert page.narrowing.query.selectedText() == ")"
+
+
+def test_deciding_many_and_one(page, project):
+    ask(page, "humans[mh]")
+    page.table.selectAll()
+    page.bar.buttons[Verdict.INCLUDE].click()
+    assert outcomes(project).count(Status.INCLUDED) == 8
+    page.narrowing.show_all.click()
+    choose(page.narrowing.status, "Unscreened (32)")
+    page.table.setFocus()
+    QTest.keyClicks(page.table, "ee")
+    assert outcomes(project).with_status(Status.EXCLUDED) == [1, 2]
+    assert page.table.selected() == [3]
+
+
+def test_sorting_by_a_column(page):
+    page.table.horizontalHeader().setSortIndicator(5, Qt.SortOrder.DescendingOrder)
+    assert page.table.rows.index(0, 5).data() == "2019"
+    assert "Study 19 " in page.reading.toPlainText()

@@ -1,0 +1,157 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from citesieve.article import Article, Verdict
+from citesieve.review import questions
+from citesieve.review.decisions import decide, notes
+from citesieve.review.outcomes import Origin, Status, outcomes
+from citesieve.review.screening import Order
+from citesieve_gui.screen.sample import SampleDialog
+from citesieve_gui.screen.stop import StopDialog
+from tests import invented
+
+
+def open_screen(qtbot, window, order=None):
+    page = window.workspace.show_page("Screen")
+    if order:
+        page.order.setCurrentIndex(page.order.findData(order.value))
+        page.order.activated.emit(page.order.currentIndex())
+    qtbot.waitUntil(lambda: page.shown is not None, timeout=90_000)
+    return page
+
+
+def press(window, key, modifier=Qt.KeyboardModifier.NoModifier):
+    QTest.keyClick(window.focusWidget(), key, modifier)
+
+
+def settle(qtbot, session):
+    qtbot.waitUntil(lambda: not session.ranking.tasks, timeout=90_000)
+
+
+@pytest.fixture
+def page(qtbot, window, project):
+    invented.add(project, invented.articles(100))
+    window.session.changed.emit()
+    return open_screen(qtbot, window, Order.IMPORT)
+
+
+def test_keys_decide_and_undo_brings_the_article_back(window, project, page):
+    for key in "im2":
+        press(window, key)
+    view = outcomes(project)
+    assert [view[article].verdict for article in (1, 2, 3)] == list(Verdict)
+    assert (view[3].reason, page.shown) == ("Wrong intervention", 4)
+    press(window, "z", Qt.KeyboardModifier.ControlModifier)
+    assert (page.shown, outcomes(project)[3].verdict) == (3, None)
+    press(window, "y", Qt.KeyboardModifier.ControlModifier)
+    assert (page.shown, outcomes(project)[3].verdict) == (4, Verdict.EXCLUDE)
+
+
+def test_a_held_key_or_a_double_click_decides_one_article(window, project, page):
+    press(window, "e")
+    for _ in range(5):
+        QTest.simulateEvent(
+            page.reading, True, Qt.Key.Key_E, Qt.KeyboardModifier.NoModifier, "e", True
+        )
+    assert len(outcomes(project).decided) == 1
+    QTest.mouseClick(page.bar.buttons[Verdict.INCLUDE], Qt.MouseButton.LeftButton)
+    QTest.mouseDClick(page.bar.buttons[Verdict.INCLUDE], Qt.MouseButton.LeftButton)
+    assert len(outcomes(project).decided) == 2
+
+
+def test_typing_a_note_decides_nothing_and_the_note_stays_with_its_article(window, project, page):
+    press(window, "n")
+    QTest.keyClicks(window.focusWidget(), "is it 1 item?")
+    assert not outcomes(project).decided
+    page.bar.buttons[Verdict.MAYBE].click()
+    assert notes(project, 1) == {project.reviewer: "is it 1 item?"}
+    assert page.note.toPlainText() == ""
+
+
+def test_stepping_back_changes_a_decision_and_returns(window, project, page):
+    for key in "ee":
+        press(window, key)
+    press(window, Qt.Key.Key_Left)
+    press(window, Qt.Key.Key_Left)
+    assert (page.shown, page.notice.text()[:21]) == (1, "You decided: Excluded")
+    press(window, "i")
+    assert (outcomes(project)[1].verdict, page.shown) == (Verdict.INCLUDE, 3)
+
+
+def test_ranked_screening_finds_the_includes_early_and_resumes(qtbot, window, project, page):
+    questions.change_protocol(project, include_keywords=("footbath",))
+    page = open_screen(qtbot, window, Order.RANKED)
+    for _ in range(25):
+        shown = page.shown
+        settle(qtbot, window.session)
+        assert page.shown == shown
+        press(window, "i" if invented.is_relevant(shown) else "e")
+    settle(qtbot, window.session)
+    assert outcomes(project).count(Status.INCLUDED) >= 15
+    assert page.count.text().startswith("25 of 100 read")
+    assert "+&nbsp;" in page.side.why.text()
+    shown = page.shown
+    window.close_project()
+    window.open_project(project.path)
+    assert window.workspace.page_name == "Screen"
+    assert window.workspace.show_page("Screen").shown == shown
+
+
+def test_a_subset_brings_up_its_decided_articles_once(window, project, page):
+    decide(project, [7, 9], Verdict.MAYBE)
+    window.session.screen_articles([9, 7], "Maybe")
+    for key in "im":
+        press(window, key)
+    assert outcomes(project)[9].decisions[0].origin == Origin.SUBSET
+    assert (page.shown, page.finished.heading.text()) == (None, "You have finished these")
+
+
+def test_a_selection_becomes_a_keyword(window, project, page):
+    page.reading.find("Study")
+    press(window, "k")
+    assert questions.protocol(project).include_keywords == ("Study",)
+
+
+def test_authors_and_journal_can_be_hidden(window, page):
+    assert "Quillfeather1" in page.reading.toPlainText()
+    press(window, "h")
+    assert "Quillfeather" not in page.reading.toPlainText()
+    assert "Harbour Medicine" not in page.reading.toPlainText()
+
+
+def test_users_text_stays_text(window, project, page):
+    typed = '<img src=x> & <b>$5</b> "q"'
+    odd = Article(title=typed, abstract=typed, authors=(typed,), retraction_notices=(typed,))
+    questions.change_protocol(project, criteria=typed, include_keywords=("b", "amp"))
+    window.session.screen_articles(invented.add(project, [odd]), typed)
+    assert page.reading.toPlainText().count(typed) == 4
+    assert "Retracted." in page.reading.toPlainText()
+    assert typed in page.side.criteria.toPlainText()
+
+
+def test_a_decision_that_cannot_be_stored_is_not_shown_as_made(window, project, page):
+    project.path.rename(project.path.with_name("moved"))
+    press(window, "i")
+    assert page.shown == 1
+    assert "moved, replaced or deleted" in window.notice.text()
+
+
+def test_a_random_sample_is_screened_as_random(window, project, page):
+    window.perform("screen.sample:draw_sample")
+    window.findChild(SampleDialog).draw.click()
+    shown = page.shown
+    page.bar.buttons[Verdict.EXCLUDE].click()
+    assert outcomes(project)[shown].decisions[0].origin == Origin.RANDOM
+
+
+def test_stopping_and_taking_it_back(window, project, page, idle):
+    decide(project, range(1, 21), Verdict.INCLUDE, origin=Origin.RANKED)
+    decide(project, range(21, 91), Verdict.EXCLUDE, origin=Origin.RANKED)
+    dialog = StopDialog(window.session)
+    assert dialog.heading.text() == "Safe to stop? Yes"
+    dialog.stop.click()
+    idle()
+    assert (outcomes(project).count(Status.AUTOMATED), page.shown) == (10, None)
+    StopDialog(window.session).resume.click()
+    assert page.shown == 91

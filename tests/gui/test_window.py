@@ -1,0 +1,123 @@
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QDialog, QInputDialog
+
+from citesieve.article import Verdict
+from citesieve.project.project import Project
+from citesieve.review import questions
+from citesieve.review.decisions import decide
+from citesieve.review.status import totals
+from citesieve_gui import commands, faults
+from citesieve_gui.protocol.questions import QuestionsDialog
+from citesieve_gui.tasks.runner import WorkerFault
+from citesieve_gui.widgets.task_bar import TaskBar
+from tests import invented
+from tests.gui import slow_actions
+
+COMMANDS = [command for menu in commands.MENUS.values() for command in menu if command]
+
+
+def hang(qtbot, session, **options):
+    invented.add(session.project, invented.articles(3))
+    with qtbot.waitSignal(
+        session.tasks.progressed, timeout=60_000, check_params_cb=lambda step, *_: step == "Hanging"
+    ):
+        session.run("The test", slow_actions.decide_then_hang, **options)
+
+
+def test_cancel_stops_even_a_task_that_never_looks_up(qtbot, window, session, idle):
+    hang(qtbot, session, holds_file=True)
+    assert not session.act(decide, [2], Verdict.INCLUDE)
+    assert "The test is under way" in window.notice.text()
+    window.findChild(TaskBar).cancel.click()
+    idle()
+    assert window.notice.text() == "The test was cancelled. Nothing was changed."
+    assert session.act(decide, [2], Verdict.EXCLUDE)
+    assert (totals(session.project)["included"], totals(session.project)["excluded"]) == (0, 1)
+
+
+def test_closing_during_a_task_changes_nothing(qtbot, window, session, project):
+    hang(qtbot, session)
+    assert window.close_project()
+    with Project(project.path) as reopened:
+        assert totals(reopened)["unscreened"] == 3
+
+
+def test_a_superseded_result_never_lands(session, idle):
+    landed = []
+    for value in range(3):
+        session.run("Echo", slow_actions.echo, value, done=landed.append, key="echo")
+    idle()
+    assert landed == [2]
+
+
+def test_an_unexpected_error_shows_a_dialog_and_writes_a_log(qtbot, window, session, idle):
+    with qtbot.captureExceptions() as raised:
+        session.run("Dividing", slow_actions.divide_by_zero)
+        idle()
+    assert raised[0][0] is WorkerFault
+    reporter = faults.FaultReporter(window)
+    reporter(*raised[0])
+    assert reporter.box.isVisible()
+    assert "ZeroDivisionError" in faults.log_path().read_text()
+
+
+def test_new_copy_recent_and_restore(
+    qtbot, start_window, choose_files, tmp_path, idle, monkeypatch
+):
+    window = start_window
+    choose_files(tmp_path / "first")
+    window.perform("project_files:new_project")
+    invented.add(window.session.project, invented.articles(4))
+    choose_files(tmp_path / "second.citesieve")
+    window.perform("project_files:save_copy")
+    idle()
+    window.open_project(tmp_path / "second.citesieve")
+    idle()
+    window.session.act(decide, [1], Verdict.INCLUDE)
+    monkeypatch.setattr(QInputDialog, "getItem", lambda *given, **_: (given[3][0], True))
+    window.perform("project_files:restore_backup")
+    assert window.windowTitle().startswith("second restored from")
+    assert totals(window.session.project)["unscreened"] == 4
+    window.close_project()
+    recent = window.start_page.recent
+    recent.itemClicked.emit(recent.item(2))
+    assert window.windowTitle() == "first — CiteSieve"
+
+
+def test_a_dropped_file_that_is_no_project_leaves_the_open_one(window, tmp_path):
+    (tmp_path / "odd.citesieve").write_text("not a database, though named as one")
+    dropped = QMimeData()
+    dropped.setUrls([QUrl.fromLocalFile(tmp_path / "odd.citesieve")])
+    keys, buttons = Qt.KeyboardModifier.NoModifier, Qt.MouseButton.LeftButton
+    window.dropEvent(QDropEvent(QPoint(), Qt.DropAction.CopyAction, dropped, buttons, keys))
+    assert window.notice.text() == "odd.citesieve is not a CiteSieve project."
+    assert window.windowTitle() == "review — CiteSieve"
+
+
+def test_a_second_question_appears_in_the_window(window, project):
+    assert not window.workspace.question.isVisible()
+    window.perform("protocol.questions:manage_questions")
+    names = window.findChild(QuestionsDialog).questions
+    names.name.setText("Diagnosis")
+    names.add.click()
+    names.switch.click()
+    assert questions.questions(project)[project.question] == "Diagnosis"
+    assert window.workspace.question.isVisible()
+    assert window.workspace.question.currentText() == "Diagnosis"
+
+
+@pytest.mark.parametrize("count", [0, 30])
+def test_every_page_and_dialog_opens(qtbot, window, project, choose_files, idle, count):
+    invented.decide_truthfully(project, invented.add(project, invented.articles(count)))
+    choose_files("")
+    for name in commands.PAGES:
+        assert window.workspace.show_page(name).isVisible()
+        idle()
+    for command in COMMANDS:
+        if "." in command.target:
+            window.perform(command.target)
+            idle()
+            for dialog in window.findChildren(QDialog):
+                dialog.close()

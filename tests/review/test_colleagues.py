@@ -1,0 +1,129 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import cohen_kappa_score
+
+from citesieve.article import Stage, Verdict
+from citesieve.errors import CiteSieveError
+from citesieve.evaluation.agreement import cohen_kappa
+from citesieve.project.log import Kind
+from citesieve.project.project import Project
+from citesieve.review import duplicates, full_text, questions, screening, undo
+from citesieve.review.colleagues import Handover, Portion, make_blind_copy, merge_colleague
+from citesieve.review.decisions import decide, write_note
+from citesieve.review.outcomes import Status, outcomes
+from citesieve.review.status import totals
+from tests import invented
+
+INCLUDE, MAYBE, EXCLUDE = Verdict
+
+
+@pytest.fixture
+def hand_over(project, tmp_path):
+    noted = [replace(a, source_notes=("ASReview_relevant",)) for a in invented.articles(20)]
+    invented.add(project, noted)
+
+    def copy(name, *arguments, **options):
+        path = tmp_path / f"{name}.citesieve"
+        make_blind_copy(project, path, Handover(name, *arguments, **options))
+        return Project(path)
+
+    return copy
+
+
+def test_a_blind_copy_holds_no_trace_of_decisions(project, hand_over):
+    questions.change_protocol(project, criteria="Trials only")
+    decide(project, [1], EXCLUDE, reason="Tell-tale reason")
+    write_note(project, 2, "Tell-tale note")
+    duplicates.merge(project, [3, 4])
+    duplicates.merge(project, [5, 6])
+    undo.undo(project)
+    with hand_over("B") as copy:
+        assert totals(copy)["unscreened"] == 19
+        assert questions.protocol(copy).criteria == "Trials only"
+        assert copy.reviewer != project.reviewer
+        assert not copy.log.all(Kind.DECISION)
+    assert b"Tell-tale" not in copy.path.read_bytes()
+    assert b"ASReview_relevant" not in copy.path.read_bytes()
+
+
+def test_merging_is_a_union_in_any_order_and_any_number_of_times(project, hand_over, tmp_path):
+    with hand_over("B") as second, hand_over("C") as third:
+        decide(second, [1, 2, 3], INCLUDE)
+        decide(second, [3], EXCLUDE)
+        decide(second, invented.add(second, invented.articles(2, first=21)), INCLUDE)
+        decide(third, [1, 4], INCLUDE)
+        undo.undo(third)
+        decide(third, [2], EXCLUDE)
+    decide(project, [1], INCLUDE)
+    decide(project, invented.add(project, invented.articles(2, first=22)), INCLUDE)
+    project.save_copy(tmp_path / "twin.citesieve")
+
+    def standing(each):
+        return {each.article(a).pmid[-2:]: o.status for a, o in outcomes(each).decided.items()}
+
+    with Project(tmp_path / "twin.citesieve") as twin:
+        for target, order in ((project, (second, third)), (twin, (third, second))):
+            for colleague in order:
+                merge_colleague(target, colleague.path)
+            assert standing(target) == {
+                **dict.fromkeys(["01", "22"], Status.INCLUDED),
+                **dict.fromkeys(["03", "21", "23"], Status.UNFINISHED),
+                "02": Status.CONFLICT,
+            }
+    events = len(project.log.events)
+    assert merge_colleague(project, second.path).events == 0
+    assert len(project.log.events) == events
+
+
+def test_a_pilot_needs_both_and_a_share_needs_only_the_colleague(project, hand_over):
+    with hand_over("B", Portion.PILOT, 5) as pilot:
+        decide(pilot, pilot.catalog.articles, EXCLUDE)
+    merge_colleague(project, pilot.path)
+    assert (totals(project)["unfinished"], screening.waiting_count(project)) == (5, 20)
+    with hand_over("C", Portion.SHARE, 6) as share:
+        assert screening.waiting_count(project) == 14
+        assert screening.waiting_count(share) == 6
+        decide(share, share.catalog.articles, EXCLUDE)
+    merge_colleague(project, share.path)
+    assert (totals(project)["excluded"], screening.waiting_count(project)) == (6, 14)
+
+
+def test_full_texts_can_be_handed_over(project, hand_over):
+    decide(project, [2, 7], INCLUDE)
+    with hand_over("B", stage=Stage.FULL_TEXT) as copy:
+        full_text.assess(copy, list(full_text.reports(copy)), INCLUDE)
+    full_text.assess(project, [2], INCLUDE)
+    merge_colleague(project, copy.path)
+    statuses = {a: report.outcome.status for a, report in full_text.reports(project).items()}
+    assert statuses == {2: Status.INCLUDED, 7: Status.UNFINISHED}
+
+
+def test_another_project_is_not_merged(project, tmp_path):
+    Project.create(tmp_path / "other.citesieve").close()
+    with pytest.raises(CiteSieveError, match="different project"):
+        merge_colleague(project, tmp_path / "other.citesieve")
+
+
+def test_a_failed_handover_changes_nothing(project, hand_over, tmp_path):
+    with pytest.raises(CiteSieveError, match="could not be saved"):
+        make_blind_copy(project, tmp_path / "absent" / "b.citesieve", Handover("B"))
+    assert questions.protocol(project).screeners == 1
+
+
+@pytest.mark.filterwarnings("ignore")
+@given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2)), min_size=1))
+def test_kappa_agrees_with_scikit_learn(pairs):
+    kappa = cohen_kappa(pairs)
+    if len({verdict for pair in pairs for verdict in pair}) == 1:
+        assert kappa is None
+    else:
+        assert kappa.value == pytest.approx(cohen_kappa_score(*zip(*pairs, strict=True)))
+
+
+def test_kappa_s_interval_in_a_balanced_table():
+    # With equal margins the variance is p(1 - p) / (n (1 - chance)²) = 0.0064.
+    kappa = cohen_kappa([(1, 1), (0, 0)] * 40 + [(1, 0), (0, 1)] * 10)
+    assert (kappa.value, kappa.low, kappa.high) == pytest.approx((0.6, 0.4432, 0.7568), abs=1e-4)

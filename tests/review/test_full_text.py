@@ -1,0 +1,61 @@
+from dataclasses import replace
+
+import pytest
+
+from citesieve.article import Verdict
+from citesieve.errors import CiteSieveError
+from citesieve.review import full_text
+from citesieve.review.decisions import decide
+from citesieve.review.full_text import Retrieval, reports
+from tests import invented
+
+
+@pytest.fixture(autouse=True)
+def moved_on(project):
+    invented.add(project, invented.articles(6))
+    decide(project, [1, 2, 3], Verdict.INCLUDE)
+    decide(project, [4], Verdict.MAYBE)
+    decide(project, [5], Verdict.EXCLUDE)
+
+
+def test_includes_and_maybes_move_on_and_are_tracked(project):
+    full_text.set_retrieval(project, [2], Retrieval.NOT_RETRIEVED)
+    full_text.assess(project, [3], Verdict.INCLUDE)
+    assert {article: report.retrieval for article, report in reports(project).items()} == {
+        1: Retrieval.SOUGHT,
+        2: Retrieval.NOT_RETRIEVED,
+        3: Retrieval.RETRIEVED,
+        4: Retrieval.SOUGHT,
+    }
+    with pytest.raises(CiteSieveError, match="has been assessed"):
+        full_text.set_retrieval(project, [3], Retrieval.NOT_RETRIEVED)
+    with pytest.raises(CiteSieveError, match="Choose a reason"):
+        full_text.assess(project, [1], Verdict.EXCLUDE)
+
+
+def test_reports_group_into_studies(project):
+    def studies():
+        return len({report.study for report in reports(project).values()})
+
+    full_text.group_as_study(project, [1, 2], "FERRY")
+    full_text.group_as_study(project, [2, 3], "FERRY")
+    assert studies() == 2
+    full_text.ungroup(project, [1])
+    assert studies() == 3
+
+
+def test_a_pdf_beside_the_project_is_linked_relatively(project, tmp_path):
+    (tmp_path / "paper.pdf").write_bytes(b"%PDF-1.4\n")
+    full_text.link_pdf(project, 1, tmp_path / "paper.pdf")
+    report = reports(project)[1]
+    assert (report.pdf, report.retrieval) == ("paper.pdf", Retrieval.RETRIEVED)
+    assert full_text.pdf_to_open(project, report) == tmp_path / "paper.pdf"
+
+
+@pytest.mark.parametrize("stored", ["run.sh", "script.pdf", "link.pdf", "x-scheme://run", "\0.pdf"])
+def test_a_stored_path_that_is_no_pdf_is_never_opened(project, tmp_path, stored):
+    (tmp_path / "run.sh").write_text("%PDF-\necho hello")
+    (tmp_path / "script.pdf").write_text("#!/bin/sh\n%PDF-")
+    (tmp_path / "link.pdf").symlink_to(tmp_path / "run.sh")
+    with pytest.raises(CiteSieveError):
+        full_text.pdf_to_open(project, replace(reports(project)[1], pdf=stored))
