@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from sklearn.svm import LinearSVC
@@ -11,9 +11,6 @@ from citesieve.article import Article
 from citesieve.learning.arrays import Flags, Floats, Integers
 from citesieve.learning.ranker_features import Features, Shares, quantiles
 
-COST = 0.25
-INCLUDE_WEIGHT = 20
-"""All includes together weigh this many times all excludes."""
 EXPLAINED_TERMS = 6
 # One exclude says far less than one include about what is wanted.
 _EXCLUDES_PER_INCLUDE = 20
@@ -34,15 +31,28 @@ class Hints:
     prior_scores: Sequence[float] | Floats | None = None
 
 
+@dataclass(frozen=True)
+class Tuning:
+    """The one setting for all reviews, chosen by tests/benchmarks/ranking_choice.py."""
+
+    shares: Shares = field(default_factory=Shares)
+    cost: float = 0.25
+    include_weight: float = 20
+    """All includes together weigh this many times all excludes."""
+    emphasis: float = 1
+    """How much more a term counts for being unusually common or rare among the includes."""
+
+
 NO_HINTS = Hints()
-SHARES = Shares()
+TUNING = Tuning()
 
 
 class Ranker:
     """Orders a fixed list of articles, known by their rows, from the decisions so far."""
 
-    def __init__(self, articles: Sequence[Article], seed: int = 0, shares: Shares = SHARES) -> None:
-        self._features = Features(articles, shares)
+    def __init__(self, articles: Sequence[Article], seed: int = 0, tuning: Tuning = TUNING) -> None:
+        self._tuning = tuning
+        self._features = Features(articles, tuning.shares)
         self._shuffle = np.random.default_rng(seed).permutation(len(articles))
         self._weights = np.zeros(self._features.width)
         self._keywords: dict[str, float] = {}
@@ -79,15 +89,20 @@ class Ranker:
         return in_favour + [term for term in terms[-EXPLAINED_TERMS:] if term[1] < 0]
 
     def _separate(self, rows: Integers, included: Flags) -> Floats:
+        """The weights of a linear SVM between the includes and the excludes."""
+        tuning, known = self._tuning, self._features.of_rows(rows)
+        stretch = np.sqrt(1 + tuning.emphasis * self._features.surprise(known[included]))
+        stretched = known.data * stretch[known.indices]
+        known.data = stretched * (np.linalg.norm(known.data) / np.linalg.norm(stretched))
         class_shares = np.where(
-            included, INCLUDE_WEIGHT / included.sum(), 1 / np.count_nonzero(~included)
+            included, tuning.include_weight / included.sum(), 1 / np.count_nonzero(~included)
         )
-        costs = COST * len(rows) * class_shares / (INCLUDE_WEIGHT + 1)
+        costs = tuning.cost * len(rows) * class_shares / (tuning.include_weight + 1)
         # Under the squared hinge, an article's private terms act exactly as a lower cost.
         costs = 1 / (1 / costs + 2 * self._features.private[rows])
         model = LinearSVC(dual=True, tol=0.01, random_state=0)
-        model.fit(self._features.of_rows(rows), included, sample_weight=costs)
-        return np.asarray(model.coef_[0])
+        model.fit(known, included, sample_weight=costs)
+        return np.asarray(model.coef_[0] * stretch)
 
     def _against_all(self, rows: Integers, sign: int) -> Floats:
         """With one class decided, the average article stands in for the other."""

@@ -72,9 +72,9 @@ class Features:
         meaning /= lengths[:, None]
         # What all articles of one search have in common tells none of them apart.
         meaning -= meaning.sum(axis=0) / max(len(meaning), 1)
-        centred = _lengths(meaning) / shares.scale(shares.meaning)
-        meaning /= centred[:, None]
-        self._meaning_divisors = lengths * centred
+        factors = shares.scale(shares.meaning) / _lengths(meaning)
+        meaning *= factors[:, None]
+        self._meaning_factors = factors / lengths
         angles = quantiles([article.year or np.nan for article in articles]) * np.pi / 2
         year = np.column_stack([np.cos(angles), np.sin(angles)]) * shares.scale(shares.year)
         style = (self._style() - 0.5) * shares.scale(shares.style)
@@ -84,6 +84,13 @@ class Features:
     def of_rows(self, rows: ArrayLike) -> Sparse:
         traits = sparse.csr_array(self.traits[np.asarray(rows)])
         return sparse.hstack([self.terms[rows], traits], format="csr")
+
+    def surprise(self, chosen: Sparse) -> Floats:
+        """For each term, how far its count in the `chosen` rows is from what chance would give."""
+        terms = self.terms.shape[1]
+        counted = np.bincount(chosen.indices, minlength=self.width)[:terms]
+        expected = self._holders * (chosen.shape[0] / len(self._articles))
+        return np.pad(np.abs(np.log((counted + 1) / (expected + 1))), (0, self.width - terms))
 
     def weighted_sum(self, row_weights: Floats) -> Floats:
         factors = row_weights.astype(np.float32)
@@ -124,7 +131,7 @@ class Features:
         of_traits, size = weights[self.terms.shape[1] :], self._vectors.table.shape[1]
         used = self._word_weights(row, row + 1)
         meanings = self._pieces[used.indices] @ self._vectors.table @ of_traits[:size]
-        shares = used.data * meanings / self._meaning_divisors[row]
+        shares = used.data * meanings * self._meaning_factors[row]
         for slot, share in zip(self._stems[used.indices].tolist(), shares, strict=True):
             if slot in name_of:
                 named[name_of[slot]] += share

@@ -9,8 +9,9 @@ from citesieve.learning.ranker import Hints, Ranker
 from citesieve.progress import Progress, silent
 from citesieve.project.project import Project
 from citesieve.review.decisions import decide, write_note
+from citesieve.review.full_text import Retrieval, assess, set_retrieval
 from citesieve.review.importing import add_search
-from citesieve.review.outcomes import Origin
+from citesieve.review.outcomes import Origin, Status, outcomes
 from citesieve.review.practice_articles import Phrases, Study, invent_studies, load_phrases
 from citesieve.review.questions import change_protocol, rename_question
 from citesieve.review.training import question_settings, train
@@ -20,6 +21,7 @@ SECOND_SEARCH = 140
 FOUND_TWICE = 18
 READ_AT_RANDOM = 130
 READ_RANKED = 45
+FULL_TEXTS_READ = 12
 
 
 def create_practice_review(path: Path, progress: Progress = silent) -> None:
@@ -43,6 +45,7 @@ def create_practice_review(path: Path, progress: Progress = silent) -> None:
                 records = _search(project, [study.article for study in studies])
                 progress("Screening the first articles")
                 _screen(project, records, studies, phrases)
+                _read_full_texts(project)
             train(project, question_settings(project), "Practice filter", progress)
 
 
@@ -60,7 +63,8 @@ def _search(project: Project, articles: list[Article]) -> list[int]:
     ]
     # A few are too bare to be merged unseen, and wait for the reviewer.
     again[-3:] = [
-        Article(title=article.title, authors=article.authors[:1]) for article in again[-3:]
+        Article(title=article.title, authors=article.authors[:1], journal=article.journal)
+        for article in again[-3:]
     ]
     second = add_search(
         project,
@@ -85,3 +89,12 @@ def _screen(project: Project, records: list[int], studies: list[Study], phrases:
             verdict = Verdict.MAYBE
             write_note(project, article, "No abstract, so the full text has to decide.")
         decide(project, [article], verdict, reason=reason, origin=origin)
+
+
+def _read_full_texts(project: Project) -> None:
+    included = outcomes(project).with_status(Status.INCLUDED)
+    unobtainable, no_falls, too_young, *eligible = included[:FULL_TEXTS_READ]
+    set_retrieval(project, [unobtainable], Retrieval.NOT_RETRIEVED)
+    assess(project, [no_falls], Verdict.EXCLUDE, "Wrong outcome")
+    assess(project, [too_young], Verdict.EXCLUDE, "Wrong population")
+    assess(project, eligible, Verdict.INCLUDE)

@@ -14,6 +14,7 @@ from citesieve.article import Article, Heading, Qualifier
 ASPECTS = ("design", "people", "treatment", "outcome")
 # Titles that share more of their words than this would be offered as possible duplicates.
 MOST_SHARED_WORDS = 0.6
+SHORTEST_FOLLOW_UP = 6
 
 Phrases = dict[str, Any]
 
@@ -66,7 +67,7 @@ def _invent_study(phrases: Phrases, chance: random.Random) -> Study:
         "comparator": chance.choice(phrases["comparators"]),
         "place": chance.choice(phrases["places"]),
         "size": str(chance.randint(48, 900)),
-        "months": chance.choice(["6", "9", "12", "18", "24"]),
+        "months": chance.choice(["2", "3", "4", "6", "6", "9", "12", "12", "18", "24"]),
         "effect": f"{ratio:.2f} (95% CI {ratio / spread:.2f} to {ratio * spread:.2f})",
     }
     sections = {"BACKGROUND": some("background"), "METHODS": write(design["methods"])}
@@ -75,7 +76,7 @@ def _invent_study(phrases: Phrases, chance: random.Random) -> Study:
         sections["CONCLUSIONS"] = some("conclusions")
     # As in a real search, some records lack an abstract and indexers overlook some headings.
     abstract = "\n".join(f"{label}: {text}" for label, text in sections.items())
-    headings = [text for part in picked.values() for text in part["mesh"] if chance.random() < 0.85]
+    headings = [text for part in picked.values() for text in part["mesh"] if chance.random() < 0.7]
     page = chance.randint(1, 900)
     year = chance.randint(2004, 2024)
     article = Article(
@@ -91,7 +92,8 @@ def _invent_study(phrases: Phrases, chance: random.Random) -> Study:
         languages=("eng",),
     )
     failed = (phrases[aspect]["reason"] for aspect in ASPECTS if "eligible" not in picked[aspect])
-    return Study(article, next(failed, ""))
+    too_short = int(facts["months"]) < SHORTEST_FOLLOW_UP
+    return Study(article, next(failed, phrases["design"]["reason"] if too_short else ""))
 
 
 def _invent_author(phrases: Phrases, chance: random.Random) -> str:
