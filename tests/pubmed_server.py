@@ -46,7 +46,6 @@ class PubMedServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.pmids = list(pmids)
         self.retracted = set()
-        self.withheld = set()
         self.faults = deque()
         self.requests = []
         self.fetched = []
@@ -91,11 +90,14 @@ class PubMedServer(ThreadingHTTPServer):
             + f"<ErrorList>{dropped}</ErrorList></eSearchResult>"
         )
 
+    def record(self, pmid):
+        return invented_record(pmid, pmid in self.retracted)
+
     def efetch(self, asked, short):
-        known = set(self.pmids) - self.withheld
+        known = set(self.pmids)
         pmids = [pmid for pmid in map(int, asked["id"].split(",")) if pmid in known][short:]
         self.fetched += pmids
-        records = "".join(invented_record(pmid, pmid in self.retracted) for pmid in pmids)
+        records = "".join(map(self.record, pmids))
         return f'<?xml version="1.0" ?>\n<PubmedArticleSet>{records}</PubmedArticleSet>'
 
 

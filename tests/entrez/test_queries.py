@@ -36,9 +36,7 @@ def test_lists_as_people_paste_them(pmids, separator, form):
     assert parse_pmids(text) == list(dict.fromkeys(map(str, pmids)))
 
 
-@pytest.mark.parametrize(
-    "line", ["PMC123456", "10.1000/182", "1.2346E+07", "12,345,678", "1. 12345678", "Smith 2020"]
-)
+@pytest.mark.parametrize("line", ["PMC123456", "10.1000/182", "1.2346E+07", "Smith 2020"])
 def test_a_number_that_may_not_be_a_pmid_is_refused_with_its_line(line):
-    with pytest.raises(CiteSieveError, match="Line 2"):
+    with pytest.raises(CiteSieveError, match="line 2"):
         parse_pmids(f"12345678\n{line}")

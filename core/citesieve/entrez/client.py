@@ -21,6 +21,7 @@ from citesieve.errors import CiteSieveError
 from citesieve.progress import Progress, silent
 
 ADDRESS_VARIABLE = "CITESIEVE_EUTILS_URL"
+KEY_VARIABLE = "NCBI_API_KEY"
 NCBI_NOTICE_URL = "https://www.ncbi.nlm.nih.gov/home/about/policies/"
 OFFLINE = (
     "PubMed cannot be reached. Check the internet connection and try again; "

@@ -6,14 +6,8 @@ from datetime import date
 
 from citesieve import limits
 from citesieve.errors import CiteSieveError
-
-_PMID_DRESSING = re.compile(
-    r"(?:https?://)?(?:pubmed\.ncbi\.nlm\.nih\.gov|(?:www\.)?ncbi\.nlm\.nih\.gov/pubmed)"
-    r"/(\d+)[^\s,;]*|\bPMIDs?\s*[:-]?|\bPubMed[ _]?IDs?:?|\[(?:pmid|uid)\]|\bOR\b",
-    re.IGNORECASE,
-)
-_PMID = re.compile(r"0*([1-9][0-9]{0,8})(?:\.0?)?")
-_GROUPED_DIGITS = re.compile(r"(?<![0-9])[0-9]{1,3}(?:,[0-9]{3}){1,2}(?![0-9])")
+from citesieve.formats.entries import Problem
+from citesieve.formats.identifiers import read_lines
 
 
 def build_query(
@@ -56,23 +50,16 @@ def _pubmed_date(typed: str, open_end: str) -> str:
 
 
 def parse_pmids(text: str) -> list[str]:
-    """The distinct PMIDs of a list, in order.
-
-    Nearly every number is some article's PMID, so anything doubtful is refused, never skipped.
-    """
+    """The distinct PMIDs of a list, in order. A line that holds anything else is refused."""
     pmids: dict[str, None] = {}
-    for number, line in enumerate(text.splitlines(), 1):
-        if found := _GROUPED_DIGITS.search(line) or re.match(r"\s*[0-9]{1,3}[.)]\s+\S+", line):
+    for item in read_lines(text.splitlines()):
+        if isinstance(item, Problem) or not item.article.pmid:
             raise CiteSieveError(
-                f"Line {number}: “{found[0].strip()[:40]}” could be one PMID or several. "
-                "Leave out numbering and thousands separators."
+                f"The list has something other than PMIDs on {item.place}. Correct or remove it."
             )
-        for word in re.findall(r"""[^\s,;|"'()\ufeff]+""", _PMID_DRESSING.sub(r" \1 ", line)):
-            if not (pmid := _PMID.fullmatch(word)):
-                raise CiteSieveError(f"Line {number}: “{word[:40]}” is not a PMID.")
-            pmids[pmid[1]] = None
-            if len(pmids) > limits.MAX_RECORDS:
-                raise CiteSieveError(f"A list may hold {limits.MAX_RECORDS:,} PMIDs.")
+        pmids[item.article.pmid] = None
+        if len(pmids) > limits.MAX_RECORDS:
+            raise CiteSieveError(f"A list may hold {limits.MAX_RECORDS:,} PMIDs.")
     if not pmids:
         raise CiteSieveError("The list holds no PMID.")
     return list(pmids)

@@ -56,7 +56,7 @@ def _draw(layout: Layout, figure: Figure, theme: Theme) -> None:
     figure.set_layout_engine("none")
     points = Affine2D().scale(1 / layout.width, -1 / layout.height).translate(0, 1)
     placed: dict[str, Any] = {"transform": points + figure.transFigure}
-    lettering = placed | {"size": TYPE_SIZE}
+    lettering: dict[str, Any] = placed | {"size": TYPE_SIZE}
     for rect, box in layout.frames:
         figure.add_artist(
             Rectangle(
@@ -73,7 +73,7 @@ def _draw(layout: Layout, figure: Figure, theme: Theme) -> None:
     for (x, y), text in layout.texts:
         figure.text(x, y, text, family=_families(), **lettering)
     for path in layout.arrows:
-        head = _arrowhead(*path[-2:])
+        head = _arrowhead(path[-2], path[-1])
         figure.add_artist(Polygon(head, facecolor=theme.text, linewidth=0, **placed))
         xs, ys = zip(*path, strict=True)
         figure.add_artist(

@@ -104,17 +104,20 @@ def _studies(flow: Flow, reports: Articles, of_studies: str, of_reports: str) ->
 
 
 def previous_box(flow: Flow) -> Box:
-    return _studies(
+    box = _studies(
         flow,
-        flow.previous,
+        flow.previous + flow.dropped,
         "Studies included in previous version of review",
         "Reports of studies included in previous version of review",
     )
+    if flow.dropped:
+        box.lines.append(Line("Since excluded", len(flow.dropped), flow.dropped, is_detail=True))
+    return box
 
 
 def included_boxes(flow: Flow) -> list[Box]:
     """The included studies; in an updated review, the new ones and then the total."""
-    if not flow.previous:
+    if not flow.is_update:
         return [
             _studies(
                 flow, flow.included, "Studies included in review", "Reports of included studies"

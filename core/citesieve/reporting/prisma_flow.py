@@ -59,7 +59,8 @@ class Arm:
 
 @dataclass
 class Flow:
-    """`previous` holds the reports that an earlier version of the review included.
+    """`previous` holds the reports that an earlier version of the review included, but for
+    those that reviewers have since excluded, which are `dropped`.
 
     `study_of` gives the reports of one study the same key; any other report is its own study.
     """
@@ -67,7 +68,12 @@ class Flow:
     databases: Arm = field(default_factory=Arm)
     other_methods: Arm = field(default_factory=Arm)
     previous: Articles = field(default_factory=list)
+    dropped: Articles = field(default_factory=list)
     study_of: dict[int, int] = field(default_factory=dict)
+
+    @property
+    def is_update(self) -> bool:
+        return bool(self.previous or self.dropped)
 
     @property
     def newly_included(self) -> Articles:

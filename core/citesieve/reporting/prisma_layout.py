@@ -86,8 +86,8 @@ class _Placer:
     def place(self) -> Layout:
         flow, layout = self.flow, self.layout
         first_column = MARGIN + BAND + GAP / 2
-        left = first_column + bool(flow.previous) * (self.main_width + GAP)
-        found = "Identification of new studies" if flow.previous else "Identification of studies"
+        left = first_column + flow.is_update * (self.main_width + GAP)
+        found = "Identification of new studies" if flow.is_update else "Identification of studies"
         arms: dict[float, list[Step | None]] = {left: [*steps(flow.databases)]}
         self._heading(left, self.arm_width, f"{found} via databases and registers")
         if flow.other_methods.sources:
@@ -107,7 +107,7 @@ class _Placer:
             y += height + GAP
         if flow.other_methods.sources:
             self._down_and_across(last[beside], included[1].right, included[1])
-        if flow.previous:
+        if flow.is_update:
             self._heading(first_column, self.main_width, "Previous studies")
             box = previous_box(flow)
             rect = Rect(first_column, top, self.main_width, self._height(box, self.main_width))

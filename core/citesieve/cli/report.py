@@ -1,0 +1,54 @@
+"""`report`: the HTML report, the flow diagram and the audit trail."""
+
+from pathlib import Path
+
+import click
+
+from citesieve.cli.common import (
+    FILE,
+    json_option,
+    opened,
+    progress_bar,
+    project_argument,
+    question_option,
+    show_result,
+    warn,
+)
+from citesieve.review.flow import review_flow
+from citesieve.review.methods import gaps
+from citesieve.review.report import save_audit_trail, save_diagram, save_report
+
+
+@click.command()
+@project_argument
+@click.argument("out", metavar="OUT.html", type=FILE)
+@click.option("--diagram", type=FILE, help="Also save the flow diagram: .svg, .pdf or .png.")
+@click.option("--audit", type=FILE, help="Also save the audit trail: .csv, .tsv or .xlsx.")
+@question_option
+@json_option
+def report(
+    project_path: Path,
+    out: Path,
+    diagram: Path | None,
+    audit: Path | None,
+    question: str | None,
+    as_json: bool,
+) -> None:
+    """Write the review's report as one self-contained web page."""
+    with opened(project_path, question) as project, progress_bar() as progress:
+        save_report(project, out, progress)
+        if diagram:
+            save_diagram(project, diagram)
+        remarks = save_audit_trail(project, audit, progress) if audit else []
+        flow = review_flow(project)
+        remarks += gaps(project, flow)
+    for remark in remarks:
+        warn(remark)
+    saved = [str(path) for path in (out, diagram, audit) if path]
+    result = {
+        "saved": saved,
+        "studies": len(flow.studies(flow.included)),
+        "reports": len(flow.included),
+        "unfinished": len(flow.unfinished),
+    }
+    show_result(result, as_json, f"Saved {', '.join(saved)}")

@@ -1,0 +1,84 @@
+"""The review as one HTML file that loads nothing and runs nothing."""
+
+import base64
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from importlib.resources import files
+
+from jinja2 import Environment, StrictUndefined
+
+from citesieve.article import Article
+from citesieve.reporting.evaluation_tables import Table
+from citesieve.reporting.prisma import diagram_figure, diagram_layout
+from citesieve.reporting.prisma_flow import Flow
+from citesieve.reporting.style import Draw, ThemedFigure, figure_bytes, new_figure
+from citesieve.version import VERSION
+
+_AUTHORS_NAMED = 6
+
+
+@dataclass(frozen=True)
+class Citation:
+    article: Article
+    notes: Sequence[str] = ()
+
+    @property
+    def source(self) -> str:
+        """Authors, journal, year, volume and pages, as far as they are known."""
+        article = self.article
+        authors = list(article.authors or article.corporate_authors)
+        if authors[_AUTHORS_NAMED:]:
+            authors[_AUTHORS_NAMED:] = ["et al"]
+        issue = article.volume + (f"({article.issue})" if article.issue else "")
+        place = ":".join(filter(None, (issue, article.pages)))
+        parts = (
+            "; ".join(authors),
+            article.journal_abbreviation or article.journal,
+            ";".join(filter(None, (str(article.year or ""), place))),
+        )
+        return " ".join(f"{part.rstrip('.')}." for part in parts if part)
+
+
+@dataclass(frozen=True)
+class Section:
+    """`plots` are keyed by their captions."""
+
+    heading: str
+    sentences: Sequence[str] = ()
+    table: Table | None = None
+    plots: dict[str, Draw] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Report:
+    """`gaps` is what must be done before publishing; `excluded` is keyed by reason."""
+
+    title: str
+    date: str
+    gaps: Sequence[str]
+    flow: Flow
+    methods: str
+    criteria: str
+    searches: Table
+    sections: Sequence[Section]
+    studies: Sequence[Sequence[Citation]]
+    undecided: dict[str, list[Citation]]
+    excluded: dict[str, list[Citation]]
+    audit: Table | None
+
+
+def render(report: Report) -> str:
+    environment = Environment(autoescape=True, trim_blocks=True, undefined=StrictUndefined)
+    environment.filters["plotted"] = lambda draw: _embedded(new_figure(draw))
+    template = files("citesieve_resources").joinpath("templates/report.html").read_text("utf-8")
+    layout = diagram_layout(report.flow)
+    return environment.from_string(template).render(
+        report=report,
+        version=VERSION,
+        diagram=_embedded(diagram_figure(layout)),
+        diagram_in_words="; ".join(f"{line.label}: {line.count:,}" for _, line in layout.areas),
+    )
+
+
+def _embedded(figure: ThemedFigure) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(figure_bytes(figure, "svg")).decode()

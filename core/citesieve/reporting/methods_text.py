@@ -1,0 +1,261 @@
+"""The methods paragraph: what PRISMA 2020 (item 8) and PRISMA-S ask to be told of screening."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from citesieve.article import Stage
+from citesieve.evaluation.agreement import Kappa
+from citesieve.evaluation.rates import percent_text
+from citesieve.evaluation.results import Validation
+from citesieve.learning.kept import Figures, Provenance
+from citesieve.learning.settings import FIELD_NAMES, Recipe, Settings
+from citesieve.reporting.evaluation_text import auc_text, verdict_sentence
+from citesieve.reporting.prisma_flow import Flow
+from citesieve.version import VERSION
+
+_STAGE_WORDS = {Stage.ABSTRACT: "title and abstract", Stage.FULL_TEXT: "full text"}
+
+
+@dataclass(frozen=True)
+class SearchRun:
+    source: str
+    date: str
+    records: int
+    is_database: bool
+    is_update: bool
+
+
+@dataclass(frozen=True)
+class Screening:
+    """One stage, in articles. `twice` were decided by two or more people."""
+
+    stage: Stage
+    reviewers: int
+    read: int
+    twice: int
+    imported: int
+    ranked: int
+    in_filter_order: int
+    settled: int
+    open_conflicts: int
+    kappas: Sequence[tuple[Kappa, int]] = ()
+    """For each pair of reviewers, with the number of articles that both decided."""
+
+
+@dataclass(frozen=True)
+class FilterUse:
+    """`exclusions` holds the articles excluded, and the includes expected among them."""
+
+    name: str
+    settings: Settings
+    threshold: float
+    figures: Figures
+    provenance: Provenance
+    imported: bool
+    exclusions: tuple[int, float] | None
+
+
+@dataclass(frozen=True)
+class Methods:
+    flow: Flow
+    searches: Sequence[SearchRun]
+    merged_by_rule: bool
+    merged_by_people: bool
+    screening: Screening
+    full_text: Screening
+    filters: Sequence[FilterUse]
+    validation: Validation | None
+    stops: Sequence[str]
+    """Each recorded stop, in the words that its reviewer was shown."""
+
+
+def paragraph(methods: Methods) -> str:
+    sentences = [
+        *_searching(methods),
+        *_duplicates(methods),
+        *_screening(methods.screening),
+        *(sentence for use in methods.filters for sentence in _filter(use)),
+        *_validation(methods.validation),
+        *methods.stops,
+        *_stopped(methods.flow),
+        *_screening(methods.full_text),
+        *_result(methods.flow),
+    ]
+    return " ".join(sentences)
+
+
+def _count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def _listed(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
+
+
+def _dated(run: SearchRun) -> str:
+    try:
+        day = date.fromisoformat(run.date)
+    except ValueError:
+        return f"{run.source} in {run.date}" if run.date else run.source
+    return f"{run.source} on {day.day} {day:%B %Y}"
+
+
+def _runs(runs: Sequence[SearchRun], noun: str) -> str:
+    """A search that was exported as several files is told as one."""
+    records: dict[str, int] = {}
+    for run in runs:
+        records[_dated(run)] = records.get(_dated(run), 0) + run.records
+    return _listed([f"{source} ({_count(number, noun)})" for source, number in records.items()])
+
+
+def _searching(methods: Methods) -> Iterator[str]:
+    databases = [run for run in methods.searches if run.is_database]
+    if first := [run for run in databases if not run.is_update]:
+        yield f"We searched {_runs(first, 'record')}."
+    if updates := [run for run in databases if run.is_update]:
+        yield f"We repeated the search of {_runs(updates, 'new record')}."
+    if others := [run for run in methods.searches if not run.is_database]:
+        yield f"Other sources were {_runs(others, 'record')}."
+    if previous := methods.flow.previous:
+        yield f"The previous version of the review contributed {_count(len(previous), 'report')}."
+    yield f"Records were managed in CiteSieve {VERSION}."
+
+
+def _duplicates(methods: Methods) -> Iterator[str]:
+    flow = methods.flow
+    removed = len(flow.databases.duplicates) + len(flow.other_methods.duplicates)
+    ways = [
+        *["automatically, by identifiers and by title, authors, year, journal and pages"]
+        * methods.merged_by_rule,
+        *["by a reviewer's comparison of possible duplicates"] * methods.merged_by_people,
+    ]
+    if removed:
+        yield f"We removed {_count(removed, 'duplicate')}, found {', and '.join(ways)}."
+    else:
+        yield "No duplicate was removed."
+
+
+def _screening(work: Screening) -> Iterator[str]:
+    if not work.read:
+        return
+    noun = "record" if work.stage == Stage.ABSTRACT else "report"
+    verb = "screened" if work.stage == Stage.ABSTRACT else "assessed"
+    who = {1: "One reviewer", 2: "Two reviewers"}.get(work.reviewers, f"{work.reviewers} reviewers")
+    done = f"{who} {verb} {_count(work.read, noun)} on {_STAGE_WORDS[work.stage]}"
+    # The project cannot vouch for the independence of decisions made in another tool.
+    by_two = "by at least two reviewers" + ("" if work.imported else " working independently")
+    if work.twice == work.read:
+        yield f"{done}, each {by_two}."
+    elif work.twice:
+        yield f"{done}: {work.twice:,} {by_two} and {work.read - work.twice:,} by one."
+    else:
+        yield f"{done}{', each by one reviewer' * (work.reviewers > 1)}."
+    if work.imported:
+        yield f"Decisions on {_count(work.imported, noun)} were imported from a file."
+    if work.kappas:
+        yield "Cohen's kappa was {}.".format(
+            _listed(
+                [
+                    f"{kappa.value:.2f} (95% CI {kappa.low:.2f} to {kappa.high:.2f}; n = {both:,})"
+                    for kappa, both in work.kappas
+                ]
+            )
+        )
+    if work.settled:
+        yield f"We settled {_count(work.settled, 'disagreement')} by consensus."
+    if work.open_conflicts:
+        yield f"We have yet to settle {_count(work.open_conflicts, 'disagreement')}."
+    if work.ranked:
+        yield (
+            "Active learning, retrained on the reviewer's decisions as they were made, set the "
+            f"reading order for {_count(work.ranked, noun)}."
+        )
+    if work.in_filter_order:
+        yield f"A trained filter set the reading order for {_count(work.in_filter_order, noun)}."
+
+
+def _model(settings: Settings) -> str:
+    model = {
+        Recipe.WEIGHTED: f"a vote of {settings.resamples} linear support vector machines, each "
+        "fitted to a cost-proportionate sample, on tf-idf weights",
+        Recipe.REJECTION: f"a vote of {settings.resamples} linear support vector machines, each "
+        "fitted to a cost-proportionate rejection sample, on binary features",
+        Recipe.POLYNOMIAL: "a polynomial-kernel support vector machine tuned by cross-validation, "
+        "on log-frequency weights",
+    }[settings.recipe]
+    details = [f"recipe “{settings.recipe}”", f"U_r = {settings.utility:g}"]
+    if settings.alpha_used < 1:
+        details.append(f"chi-square selection at α = {settings.alpha_used:g}")
+    if settings.prevalence is not None:
+        details.append(f"expected prevalence {100 * settings.prevalence:.3g}%")
+    if settings.gate:
+        details.append(f"limited to records matching “{settings.gate}”")
+    fields = _listed([FIELD_NAMES[name] for name in settings.fields_used])
+    return f"{model} from {fields} ({'; '.join(details)}; seed {settings.seed})"
+
+
+def _filter(use: FilterUse) -> Iterator[str]:
+    figures, origin = use.figures, use.provenance
+    yield f"The filter “{use.name}” was {_model(use.settings)}."
+    yield (
+        f"It was trained on {figures.includes + figures.excludes:,} decisions on "
+        f"{_STAGE_WORDS[Stage(origin.stage)]} ({figures.includes:,} included) from "
+        + (f"another project, “{origin.project}”." if use.imported else "this review.")
+    )
+    target = use.settings.target_recall
+    chosen = f", set on the held-out scores for {100 * target:g}% recall," if target else ""
+    yield (
+        f"In {len(figures.fold_aucs)}-fold cross-validation its mean AUC was {figures.auc:.3f} "
+        f"(folds {min(figures.fold_aucs):.3f} to {max(figures.fold_aucs):.3f}), and its threshold "
+        f"of {use.threshold:.3g}{chosen} gave a recall of {figures.recall:.1%} (one-sided 95% "
+        f"lower bound {figures.recall_lower_bound:.1%}) for reading {figures.share_to_read:.1%} "
+        "of the records."
+    )
+    if origin.ranked:
+        yield (
+            f"Because {origin.ranked:,} of those decisions were gathered in ranked order, "
+            "these figures do not describe the unread records."
+        )
+    if use.exclusions is None:
+        yield "It excluded no record."
+    else:
+        excluded, loss = use.exclusions
+        yield (
+            f"It was used to exclude {_count(excluded, 'unread record')} below that threshold, "
+            f"of which an estimated {loss:.1f} were relevant."
+        )
+
+
+def _validation(validation: Validation | None) -> Iterator[str]:
+    if validation is None:
+        return
+    settings, test = validation.estimate.settings, validation.test.performance
+    yield (
+        f"For validation ({validation.name}), a filter with recipe “{settings.recipe}” and U_r = "
+        f"{settings.utility:g}, trained on {len(validation.estimate.performance.scores):,} "
+        f"records, was frozen and tested on {len(test.scores):,} others "
+        f"({test.curve.includes:,} included): AUC {auc_text(test.auc)} and recall "
+        f"{percent_text(test.at().counts.sensitivity)}, with 95% intervals."
+    )
+    yield verdict_sentence(validation)
+
+
+def _stopped(flow: Flow) -> Iterator[str]:
+    arms = flow.databases, flow.other_methods
+    removed = sum(len(arm.removed_by_automation) for arm in arms)
+    stopped = sum(len(arm.excluded_by_automation) for arm in arms)
+    if removed or stopped:
+        yield f"In all, automation excluded {_count(removed + stopped, 'record')} that nobody read."
+    else:
+        yield "No record was excluded by automation alone."
+
+
+def _result(flow: Flow) -> Iterator[str]:
+    if flow.included:
+        yield (
+            f"The review includes {_count(len(flow.studies(flow.included)), 'study', 'studies')} "
+            f"in {_count(len(flow.included), 'report')}."
+        )
+    if flow.unfinished:
+        yield f"Selection is unfinished for {_count(len(flow.unfinished), 'record')}."

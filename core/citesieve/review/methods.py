@@ -1,0 +1,132 @@
+"""Gathers what was really done, for the methods paragraph, and what is still missing from it."""
+
+from collections.abc import Iterator
+
+from citesieve.article import Stage
+from citesieve.project.catalog import Search, SearchKind
+from citesieve.project.facts import Fact
+from citesieve.project.log import Kind
+from citesieve.project.project import Project
+from citesieve.reporting.methods_text import FilterUse, Methods, Screening, SearchRun, paragraph
+from citesieve.reporting.prisma_flow import Flow
+from citesieve.review.agreement import agreements
+from citesieve.review.decisions import counted
+from citesieve.review.filters import EXCLUSIONS_SETTING, list_filters
+from citesieve.review.flow import NO_REASON, source_name
+from citesieve.review.outcomes import Origin, Status, outcomes
+from citesieve.review.questions import setting
+from citesieve.review.scores import FILTER_KIND
+from citesieve.review.stopping import stops
+from citesieve.review.validation_store import stored_validations
+
+
+def reported_searches(project: Project) -> list[Search]:
+    return [
+        search
+        for search in project.catalog.searches.values()
+        if search.is_counted and search.details.kind != SearchKind.PREVIOUS_REVIEW
+    ]
+
+
+def methods_paragraph(project: Project, flow: Flow) -> str:
+    merged_by = {link.data.get("by") for link in project.log.standing(Kind.LINK)}
+    runs = [
+        SearchRun(
+            source_name(search),
+            search.details.date,
+            search.records,
+            search.details.kind == SearchKind.DATABASE,
+            bool(search.details.update_of),
+        )
+        for search in reported_searches(project)
+    ]
+    return paragraph(
+        Methods(
+            flow,
+            runs,
+            merged_by_rule=not merged_by.isdisjoint(("pmid", "match")),
+            merged_by_people="reviewer" in merged_by,
+            screening=_screening(project, Stage.ABSTRACT),
+            full_text=_screening(project, Stage.FULL_TEXT),
+            filters=list(_filters(project)),
+            validation=next(reversed(stored_validations(project)), None),
+            stops=[
+                f"{stop.evidence.statement()} That reviewer then stopped, "
+                f"leaving {counted(stop.excluded, 'record')} unread."
+                for stop in stops(project)
+            ],
+        )
+    )
+
+
+def _screening(project: Project, stage: Stage) -> Screening:
+    view = outcomes(project, stage)
+    read = [outcome for outcome in view.decided.values() if outcome.status != Status.AUTOMATED]
+    people = [
+        {d.event.reviewer for d in outcome.decisions or filter(None, [outcome.consensus])}
+        for outcome in read
+    ]
+
+    def came_by(origin: Origin) -> int:
+        return sum(any(d.origin == origin for d in outcome.decisions) for outcome in read)
+
+    return Screening(
+        stage,
+        reviewers=len(set().union(*people)),
+        read=len(read),
+        twice=sum(len(deciders) > 1 for deciders in people),
+        imported=came_by(Origin.IMPORTED),
+        ranked=came_by(Origin.RANKED),
+        in_filter_order=came_by(Origin.FILTER_ORDER),
+        settled=sum(len({d.verdict for d in o.decisions}) > 1 for o in read if o.consensus),
+        open_conflicts=view.count(Status.CONFLICT),
+        kappas=[(pair.kappa, pair.both) for pair in agreements(project, stage) if pair.kappa],
+    )
+
+
+def _filters(project: Project) -> Iterator[FilterUse]:
+    """The current filter, and any other that excluded articles."""
+    uuids = {f.name: f.uuid for f in project.artifacts.of_kind(FILTER_KIND, project.question)}
+    exclusions = setting(project, EXCLUSIONS_SETTING, [])
+    for kept in list_filters(project):
+        own = [step for step in exclusions if step["filter"] == uuids[kept.name]]
+        totals = sum(step["articles"] for step in own), sum(step["expected_loss"] for step in own)
+        if own or kept.is_current:
+            yield FilterUse(
+                kept.name,
+                kept.settings,
+                kept.threshold,
+                kept.figures,
+                kept.provenance,
+                kept.imported,
+                totals if own else None,
+            )
+
+
+def gaps(project: Project, flow: Flow) -> list[str]:
+    """What a journal would still ask about."""
+    found = []
+    if flow.unfinished:
+        found.append(f"Unfinished: {counted(len(flow.unfinished), 'article')}, in dashed boxes.")
+    unrecorded = dict.fromkeys(
+        source_name(search)
+        for search in reported_searches(project)
+        if search.details.kind == SearchKind.DATABASE and not search.details.query
+    )
+    if unrecorded:
+        found.append(
+            f"No query is recorded for {', '.join(unrecorded)}. Add it in the list of searches, "
+            "and check the date there, which starts as the day of import."
+        )
+    if any(NO_REASON in arm.excluded_reports for arm in (flow.databases, flow.other_methods)):
+        found.append("PRISMA asks for a reason for every full text excluded, and some have none.")
+    if retracted := project.facts(Fact.IS_RETRACTED).keys() & flow.included:
+        found.append(f"Retracted, yet included: {counted(len(retracted), 'report')}.")
+    held = {stored.uuid for stored in project.artifacts.of_kind(FILTER_KIND)}
+    found += dict.fromkeys(
+        f"The filter {step['name']} excluded articles in a colleague's copy. "
+        "Take its description from the report of that copy."
+        for step in setting(project, EXCLUSIONS_SETTING, [])
+        if step["filter"] not in held
+    )
+    return found

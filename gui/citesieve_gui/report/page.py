@@ -1,0 +1,147 @@
+"""The flow diagram, the methods paragraph and the audit trail, and saving them."""
+
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QPlainTextEdit, QStackedLayout, QTabWidget
+
+from citesieve.review.audit import Trail
+from citesieve.review.report_preview import Preview
+from citesieve_gui import theme
+from citesieve_gui.importing.flow import import_files
+from citesieve_gui.report.audit_table import AuditTable
+from citesieve_gui.report.diagram import DiagramView
+from citesieve_gui.session import Session
+from citesieve_gui.widgets.basics import EmptyState, Notice, button, column, label, panel, row
+from citesieve_gui.widgets.file_dialogs import ask_save_path
+from citesieve_gui.widgets.page import Page
+
+# Named, so that the window's own process never loads the plotting and learning libraries.
+_REPORT = "citesieve.review.report"
+_SAVES = {
+    "report": (f"{_REPORT}:save_report", "report.html", "Web page (*.html)"),
+    "diagram": (
+        f"{_REPORT}:save_diagram",
+        "PRISMA.pdf",
+        "PDF (*.pdf);;SVG drawing (*.svg);;PNG picture (*.png)",
+    ),
+    "audit trail": (
+        f"{_REPORT}:save_audit_trail",
+        "audit trail.xlsx",
+        "Excel workbook (*.xlsx);;CSV table (*.csv)",
+    ),
+}
+
+
+class ReportPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._colours = theme.colours()
+        self.gaps, self.outcome = Notice(), Notice(closable=True)
+        self.diagram = DiagramView()
+        self.diagram.chosen.connect(session.show_articles)
+        self.methods = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.methods.setAccessibleName("Methods paragraph")
+        self.methods.setStyleSheet("font-size: 15px")
+        self.methods.document().setDocumentMargin(16)
+        self.audit = AuditTable()
+        self.save_report = button(
+            "Save report…",
+            lambda: self._save("report"),
+            "primary",
+            "One web page with the diagram, methods, plots, included studies and exclusions.",
+        )
+        self.save_diagram = button("Save diagram…", lambda: self._save("diagram"))
+        self.save_audit = button("Save table…", lambda: self._save("audit trail"))
+        self.copy_methods = button("Copy paragraph", self._copy_methods)
+
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Parts of the report")
+        for name, advice, tool, view in (
+            (
+                "Flow diagram",
+                "Click a count to list its articles.",
+                self.save_diagram,
+                self.diagram,
+            ),
+            (
+                "Methods",
+                "Written from what this project recorded. Add anything that you did elsewhere.",
+                self.copy_methods,
+                self.methods,
+            ),
+            (
+                "Audit trail",
+                "Every step, newest first. Changed and undone steps stay on the list.",
+                self.save_audit,
+                self.audit,
+            ),
+        ):
+            hint = label(advice, "muted")
+            tools = row(hint, tool, stretch=hint)
+            self.tabs.addTab(panel(column(tools, view, margin=8, stretch=view)), name)
+
+        heading = row(label("Report", "heading"), None, self.save_report)
+        self._content = panel(column(heading, self.gaps, self.outcome, self.tabs, margin=12))
+        self.empty = EmptyState(
+            "Nothing to report yet",
+            "Import a search. The PRISMA flow diagram and the methods paragraph then follow your "
+            "work as you go.",
+            button("Import files…", lambda: import_files(session), "primary"),
+        )
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(self.empty)
+        self._stack.addWidget(self._content)
+
+    def refresh(self) -> None:
+        project = self.session.project
+        self._stack.setCurrentWidget(self._content if project.catalog.searches else self.empty)
+        if not project.catalog.searches:
+            return
+        self._colours = theme.colours()
+        self.audit.show_trail(Trail(project))
+        # Greyed until the new counts come, so that outdated ones are not clicked or copied.
+        self._set_current(False)
+        self.session.run(
+            "Drawing the report",
+            f"{_REPORT}:preview",
+            self._colours is theme.DARK,
+            done=self._show,
+            failed=self.gaps.show_error,
+            owner=self,
+            key=ReportPage,
+        )
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange and self._colours is not theme.colours():
+            self._project_changed()
+
+    def _set_current(self, current: bool) -> None:
+        for widget in (self.diagram, self.methods, self.copy_methods):
+            widget.setEnabled(current)
+
+    def _show(self, preview: Preview) -> None:
+        self.diagram.show_diagram(preview.layout, preview.png)
+        self.methods.setPlainText(preview.methods)
+        self.gaps.say("\n".join(preview.gaps), "warning")
+        self._set_current(True)
+
+    def _copy_methods(self) -> None:
+        QGuiApplication.clipboard().setText(self.methods.toPlainText())
+        self.session.hinted.emit("Copied the methods paragraph")
+
+    def _save(self, what: str) -> None:
+        function, name, file_types = _SAVES[what]
+        suggested = f"{self.session.project.path.stem} {name}"
+        if path := ask_save_path(self, f"Save the {what}", suggested, file_types):
+            self.outcome.clear()
+            self.session.run(
+                f"Saving the {what}",
+                function,
+                path,
+                done=lambda remarks: self.outcome.say(
+                    " ".join([f"Saved {path.name}.", *(remarks or ())])
+                ),
+                failed=self.outcome.show_error,
+                owner=self,
+            )

@@ -1,0 +1,95 @@
+import pytest
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QPushButton
+
+from citesieve.article import Article, Verdict
+from citesieve.entrez.client import OFFLINE
+from citesieve.entrez.download import BATCH
+from citesieve.project.catalog import SearchKind
+from citesieve.review.decisions import decide
+from citesieve.review.searches import searches
+from citesieve_gui.pubmed import flow
+from citesieve_gui.pubmed.dialog import PubMedDialog
+from tests import invented
+
+
+@pytest.fixture
+def open_dialog(session, idle, pubmed_offline):
+    """A worker keeps the PubMed address that it started with, so each test gets its own."""
+
+    def open_with(entry_point, *arguments):
+        entry_point(session, *arguments)
+        idle()
+        dialog = session.window.findChildren(PubMedDialog)[-1]
+        dialog.api_key.setText("invented-key")
+        return dialog
+
+    session.tasks.stop_worker()
+    yield open_with
+    session.tasks.stop_worker()
+
+
+def test_count_cancel_resume_and_update(pubmed, open_dialog, session, qtbot, idle):
+    pubmed.pmids = list(range(1, BATCH + 11))
+    dialog = open_dialog(flow.search_pubmed)
+    qtbot.keyClicks(dialog.topic, "<b>aspirin</b> zzqxv")
+    dialog.has_abstract.click()
+    assert pubmed.requests == []
+    dialog.start.click()
+    idle()
+    assert dialog.start.text() == "Download 410 records"
+    assert dialog.translation.toPlainText().startswith("(<b>aspirin</b> zzqxv) AND hasabstract")
+    assert "“zzqxv” was not found" in dialog.warnings.text()
+
+    pubmed.faults.extend([None, None, None, "stall"])
+    dialog.start.click()
+    qtbot.waitUntil(lambda: not pubmed.faults, timeout=60_000)
+    dialog.task_bar.cancel.click()
+    idle()
+    assert "go on from there" in dialog.notice.text()
+    assert searches(session.project) == []
+    dialog.start.click()
+    idle()
+    assert dialog.notice.text().startswith("410 new articles added")
+    assert pubmed.fetched == pubmed.pmids
+    assert QSettings().value("pubmed/api_key") is None
+
+    session.act(decide, [5], Verdict.INCLUDE)
+    pubmed.retracted.add(5)
+    dialog = open_dialog(flow.update_search, searches(session.project)[0])
+    dialog.start.click()
+    idle()
+    assert "retracted: 1 article" in dialog.warnings.text()
+    show = next(b for b in dialog.findChildren(QPushButton) if b.text() == "Show retracted (1)")
+    with qtbot.waitSignal(session.articles_wanted) as shown:
+        show.click()
+    assert shown.args[0] == [5]
+
+
+def test_a_pasted_list_then_completing(pubmed, open_dialog, session, idle):
+    dialog = open_dialog(flow.fetch_pmids)
+    dialog.pmids.setPlainText("101\nSmith 2020")
+    dialog.start.click()
+    assert "line 2" in dialog.notice.text()
+    dialog.pmids.setPlainText("PMID: 101\n999")
+    dialog.source.setCurrentText("Citation searching")
+    dialog.start.click()
+    idle()
+    assert "no record for 1 PMID: 999" in dialog.warnings.text()
+    assert searches(session.project)[0].details.kind == SearchKind.OTHER_SOURCE
+
+    invented.add(session.project, [Article(pmid="102")])
+    dialog = open_dialog(flow.complete_from_pubmed)
+    assert "missing from 1 article" in dialog.explanation.text()
+    dialog.start.click()
+    idle()
+    assert session.project.article(2).abstract == "Patients took placebo."
+
+
+def test_offline_the_dialog_says_so_and_stays_usable(open_dialog, idle):
+    dialog = open_dialog(flow.search_pubmed)
+    dialog.topic.setPlainText("aspirin")
+    dialog.start.click()
+    idle()
+    assert dialog.notice.text() == OFFLINE
+    assert dialog.start.isEnabled()

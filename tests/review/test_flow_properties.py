@@ -1,0 +1,174 @@
+"""Whatever reviewers do, in whatever order, the diagram adds up and no decision disappears."""
+
+import random
+from contextlib import ExitStack, suppress
+from itertools import pairwise
+
+import pytest
+
+from citesieve.article import Article, Stage, Verdict
+from citesieve.errors import CiteSieveError
+from citesieve.project.catalog import SearchKind
+from citesieve.project.project import Project
+from citesieve.reporting.prisma_boxes import included_boxes, steps
+from citesieve.review import colleagues, duplicates, full_text, undo
+from citesieve.review.audit import HEADER, Trail
+from citesieve.review.decisions import decide, exclude_by_automation, record_consensus
+from citesieve.review.flow import review_flow
+from citesieve.review.importing import add_search
+from citesieve.review.outcomes import Status, outcomes
+from citesieve.review.searches import withdraw_search
+from citesieve.review.stopping import stop_screening
+
+KINDS = [SearchKind.DATABASE] * 4 + [SearchKind.OTHER_SOURCE] * 2 + [SearchKind.PREVIOUS_REVIEW]
+VERDICTS = [Verdict.INCLUDE, Verdict.INCLUDE, Verdict.EXCLUDE, Verdict.EXCLUDE, Verdict.MAYBE]
+
+
+def shown_decisions(project):
+    return {
+        decision.event.uuid: decision.event
+        for stage in Stage
+        for outcome in outcomes(project, stage).decided.values()
+        for decision in outcome.decisions
+    }
+
+
+class Review:
+    """Each action returns the uuids of the decisions that it was meant to take back."""
+
+    def __init__(self, project, chance, copies):
+        self.project, self.chance, self.copies = project, chance, copies
+        self.colleagues = []
+        self.imported = {}
+
+    def some(self, articles, most=3):
+        return self.chance.sample(list(articles), min(len(articles), self.chance.randint(1, most)))
+
+    def import_search(self):
+        pmids = self.chance.choices(range(1, 30), k=self.chance.randint(1, 12))
+        records = [Article(title=f"Invented {pmid}", pmid=str(pmid)) for pmid in pmids]
+        kind = self.chance.choice(KINDS)
+        added = add_search(self.project, records, database=self.chance.choice("AB"), kind=kind)
+        self.imported[added.search] = kind, len(records)
+
+    def withdraw_or_restore(self):
+        search = self.chance.choice(list(self.project.catalog.searches.values()))
+        withdraw_search(self.project, search, self.chance.random() < 0.4)
+
+    def merge(self):
+        duplicates.merge(self.project, self.some(self.project.catalog.articles))
+
+    def unmerge(self):
+        for article in self.some(duplicates.merged_articles(self.project), 1):
+            record = self.chance.choice([None, *self.project.catalog.members(article)])
+            duplicates.unmerge(self.project, article, record)
+
+    def decide(self, project=None):
+        project, stage = project or self.project, self.chance.choice(list(Stage))
+        pool = project.catalog.articles if stage == Stage.ABSTRACT else full_text.reports(project)
+        articles, verdict = self.some(pool, 6), self.chance.choice([*VERDICTS, None])
+        earlier = [d.event for a in articles for d in outcomes(project, stage)[a].decisions]
+        decide(project, articles, verdict, stage=stage, reason=self.chance.choice(["", "X", "Y"]))
+        for article in articles:
+            own = outcomes(project, stage)[article].by(project.reviewer)
+            assert (own and own.verdict) == verdict
+        return {event.uuid for event in earlier if event.reviewer == project.reviewer}
+
+    def settle(self):
+        stage = self.chance.choice(list(Stage))
+        for article in outcomes(self.project, stage).with_status(
+            Status.CONFLICT, Status.UNFINISHED
+        ):
+            record_consensus(self.project, article, self.chance.choice(VERDICTS), stage=stage)
+
+    def retrieve(self):
+        state = self.chance.choice(list(full_text.Retrieval))
+        full_text.set_retrieval(self.project, self.some(full_text.reports(self.project)), state)
+
+    def group(self):
+        full_text.group_as_study(self.project, self.some(full_text.reports(self.project)), "Trial")
+
+    def filter(self):
+        unread = outcomes(self.project).with_status(Status.UNSCREENED)
+        exclude_by_automation(self.project, self.some(unread), "filter")
+
+    def stop(self):
+        stop_screening(self.project)
+
+    def undo(self):
+        return {event.uuid for event in self.project.log.batch(undo.undo(self.project).batch)}
+
+    def redo(self):
+        redone = self.project.log.batch(undo.redo(self.project).batch)
+        return {uuid for event in redone for uuid in event.supersedes.split()}
+
+    def work_with_colleague(self):
+        if not self.colleagues or self.chance.random() < 0.15:
+            name = f"Colleague {len(self.colleagues)}"
+            path = self.project.path.with_name(f"{name}.citesieve")
+            handover = colleagues.Handover(name, self.chance.choice(list(colleagues.Portion)), 6)
+            colleagues.make_blind_copy(self.project, path, handover)
+            self.colleagues.append(self.copies.enter_context(Project(path)))
+        copy = self.chance.choice(self.colleagues)
+        replaced = self.decide(copy) | self.decide(copy)
+        colleagues.merge_colleague(self.project, copy.path)
+        assert_still_shown(self.project, shown_decisions(copy), set())
+        return replaced
+
+
+ACTIONS = [
+    *[Review.decide] * 6,
+    *[Review.import_search, Review.undo, Review.work_with_colleague, Review.merge] * 2,
+    *(Review.withdraw_or_restore, Review.unmerge, Review.settle, Review.retrieve),
+    *(Review.group, Review.filter, Review.stop, Review.redo),
+]
+
+
+def assert_still_shown(project, before, taken_back):
+    kept = {uuid for uuid, event in before.items() if project.article_at(event.subject)}
+    assert kept - taken_back <= shown_decisions(project).keys()
+
+
+def assert_adds_up(review):
+    project = review.project
+    flow, ends, included = review_flow(project), [], 0
+    for kind, arm in (
+        (SearchKind.DATABASE, flow.databases),
+        (SearchKind.OTHER_SOURCE, flow.other_methods),
+    ):
+        drawn = steps(arm)
+        assert drawn[0].box.lines[0].count == sum(
+            size
+            for search, (own_kind, size) in review.imported.items()
+            if own_kind == kind and not project.catalog.searches[search].details.withdrawn
+        )
+        down = [step.box.lines[0].count for step in drawn] + [len(arm.included)]
+        for step, (above, below) in zip(drawn, pairwise(down), strict=True):
+            assert above - sum(box.lines[0].count for box in step.leaving) == below
+        included += down[-1]
+        ends += arm.removed_by_automation + arm.screened
+        unread = arm.awaiting_screening + arm.removed_by_automation + arm.excluded_by_automation
+        assert not any(outcomes(project)[article].decisions for article in unread)
+        for article in arm.included:
+            assert outcomes(project, Stage.FULL_TEXT)[article].verdict == Verdict.INCLUDE
+    assert sorted(ends + flow.previous + flow.dropped) == project.catalog.articles
+    studies, reports = included_boxes(flow)[-1].lines
+    assert studies.count <= reports.count == included + len(flow.previous)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_random_sequences_of_actions(project, seed):
+    chance = random.Random(seed)
+    with ExitStack() as copies:
+        review = Review(project, chance, copies)
+        review.import_search()
+        for action in chance.choices(ACTIONS, k=50):
+            before, taken_back = shown_decisions(project), None
+            # A refusal, such as of an undo with nothing to undo, must leave things whole too.
+            with suppress(CiteSieveError):
+                taken_back = action(review)
+            assert_still_shown(project, before, taken_back or set())
+            assert_adds_up(review)
+    told = [dict(zip(HEADER, row, strict=True)) for row in Trail(project).rows()]
+    standing = [row for row in told if row["Action"] in ("Include", "Maybe", "Exclude")]
+    assert sum(row["State"] == "Stands" for row in standing) >= len(shown_decisions(project))
