@@ -91,7 +91,7 @@ def test_a_merge_is_listed_and_can_be_taken_apart(qtbot, dialog, project):
     qtbot.keyClick(dialog, Qt.Key.Key_M)
     dialog.tabs.setCurrentWidget(dialog.merged)
     qtbot.keyClick(dialog, Qt.Key.Key_M)
-    assert dialog.merged.articles.articles == [1]
+    assert dialog.merged.articles.rows.articles == [1]
     assert "Meeting Abstracts" in dialog.merged.view.toPlainText()
     dialog.merged.unmerge.click()
     assert project.catalog.merged == {}

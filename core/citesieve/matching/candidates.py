@@ -14,10 +14,7 @@ def _keys(record: Citation) -> Iterator[Hashable]:
         if title.letters:
             yield title.letters[:_TITLE_END]
             yield title.letters[-_TITLE_END:]
-    if record.doi:
-        yield record.doi
-    if record.abstract:
-        yield record.abstract
+    yield from filter(None, (record.pmid, record.doi, record.abstract))
     if record.first_page:
         yield record.volume, record.first_page
     if record.surnames:

@@ -13,6 +13,7 @@ _AUTHORS_COMPARED = 6
 _ABSTRACT_LETTERS = 150
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _PAGES = re.compile(r"\W*([A-Za-z]*)\.? ?([0-9]{1,9})(?:.*[-–—][A-Za-z ]*([0-9]{1,9}))?")
+_ROMAN_PAGE = re.compile(r"([ivxl]{1,8})(?:[-–][ivxl]+)?$", re.IGNORECASE | re.ASCII)
 _PAGE_COUNT = re.compile(r"\d+ ?p+\W*$")
 _MEETING = re.compile(r"conference|congress|meeting|symposium|abstract", re.IGNORECASE)
 _SUPPLEMENT = re.compile(r"sup|^s ?\d", re.IGNORECASE)
@@ -105,6 +106,9 @@ def _number(text: str) -> int:
 
 
 def _pages(pages: str) -> tuple[int, int]:
+    if front_matter := _ROMAN_PAGE.match(pages):
+        # Any number will do that equals only the same numeral.
+        return -int(front_matter[1], 36), 0
     found = _PAGES.match(pages)
     if not found or _PAGE_COUNT.match(pages):
         return 0, 0

@@ -92,14 +92,14 @@ def _pages(first: Citation, second: Citation) -> bool | None:
     if first.first_page == second.first_page:
         return True
     # A slip in the first page; a reply on the last page of a letter is not one.
-    return first.last_page == second.last_page and all(
+    return first.last_page == second.last_page > 0 and all(
         abs(record.last_page - record.first_page) > 2 for record in (first, second)
     )
 
 
 def _span_same_pages(first: Citation, second: Citation) -> bool:
     """A very long run is more likely a whole supplement than one paper."""
-    return first.last_page == second.last_page and 0 < first.last_page - first.first_page < 100
+    return first.last_page == second.last_page > 0 and 0 < first.last_page - first.first_page < 100
 
 
 def _title(first: Citation, second: Citation) -> Likeness:
@@ -167,7 +167,8 @@ def _is_certain(first: Citation, second: Citation, seen: _Evidence) -> bool:
     same_numbers = first.title.numbers == second.title.numbers
     if seen.doi:
         # A supplement's abstracts can all carry the supplement's DOI.
-        if seen.title == Likeness.SAME and (seen.telling or seen.pages is not False):
+        is_one_item = seen.telling or seen.abstract or (seen.authors and seen.pages is not False)
+        if seen.title == Likeness.SAME and is_one_item:
             return True
         if first == second and first.abstract:
             return True
@@ -227,7 +228,7 @@ def _is_possible(first: Citation, second: Citation, seen: _Evidence, years_apart
         return True
     if not seen.telling:
         return seen.title == Likeness.SAME and bool(
-            seen.authors and seen.year is not False and seen.journal is not False
+            seen.authors and False not in (seen.year, seen.journal, seen.pages)
         )
     return _titles_suggest(first, second, seen, years_apart)
 

@@ -17,7 +17,7 @@ from citesieve.query.wildcards import expression
 VERSION = 1
 
 _MAX_SPELLINGS = 5_000
-_WRITE_BUFFER_BYTES = 32_000_000
+_KEYS_PER_MATCH = 50
 _TABLES = {
     "cache_words": f"fts5({', '.join(COLUMNS)}, content='', columnsize=0, tokenize=ascii)",
     "cache_keys": (
@@ -32,10 +32,6 @@ _TABLES = {
 def create(db: Database) -> None:
     for table, definition in _TABLES.items():
         db.conn.execute(f"CREATE VIRTUAL TABLE IF NOT EXISTS {table} USING {definition}")
-    for table in ("cache_words", "cache_keys"):
-        db.conn.execute(
-            f"INSERT INTO {table}({table}, rank) VALUES ('hashsize', {_WRITE_BUFFER_BYTES})"
-        )
 
 
 def drop(db: Database) -> None:
@@ -81,8 +77,18 @@ class TextIndex:
     def keyed(self, ranges: Iterable[KeyRange]) -> set[int]:
         found: set[int] = set()
         select = "SELECT json_group_array(doc) FROM cache_key_holders WHERE term BETWEEN ? AND ?"
+        single = []
         for within in ranges:
-            found.update(self._numbers(select, within))
+            if within.low == within.high:
+                single.append(f'"{within.low}"')
+            else:
+                found.update(self._numbers(select, within))
+        # An exploded heading is thousands of keys, which MATCH finds 30 times faster.
+        select = "SELECT json_group_array(rowid) FROM cache_keys WHERE cache_keys MATCH ?"
+        for start in range(0, len(single), _KEYS_PER_MATCH):
+            found.update(
+                self._numbers(select, [" OR ".join(single[start : start + _KEYS_PER_MATCH])])
+            )
         return found
 
     def keys(self, within: KeyRange, limit: int | None = None) -> list[str]:

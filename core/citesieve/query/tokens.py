@@ -24,7 +24,9 @@ _PIECES = re.compile(
     re.VERBOSE,
 )
 _OPERATORS = {"&": "AND", "|": "OR"}
-_OTHER_DATABASES = re.compile(r"(?i:adj[0-9]+|(near|next)/[0-9]+|.+\.(ti|ab|tw|mp|pt|sh)(,\w+)*\.)")
+_OTHER_DATABASES = re.compile(
+    r"(?i:adj[0-9]+|(or|and)/[0-9].*|(near|next)/[0-9]+|.*\.(ti|ab|tw|mp|pt|sh)(,\w\w)*\.)"
+)
 _STRAYS = {"[": "This [ is never closed.", "]": "This ] has no [ before it."}
 
 
@@ -140,8 +142,22 @@ def _is_lower_case_operator(piece: Token) -> bool:
     return piece.kind == "word" and piece.text.lower() in ("and", "or", "not")
 
 
+def _with_bare_references(pieces: list[Token]) -> list[Token]:
+    """A line such as "1 OR 2" combines earlier lines."""
+    plain = [
+        p for p in pieces if p.kind in ("word", "quoted", "tag") and not _is_lower_case_operator(p)
+    ]
+    if not all(piece.kind == "word" and re.fullmatch("[0-9]{1,3}", piece.text) for piece in plain):
+        return pieces
+    numbers = set(plain)
+    return [Token("reference", f"#{p.text}", p.position) if p in numbers else p for p in pieces]
+
+
 def tokens(query: str, start: int, end: int, warnings: list[str]) -> list[Token | Term]:
+    """The tokens of one line. Only a numbered line has a `start` above 0."""
     pieces = list(_pieces(query, start, end))
+    if start:
+        pieces = _with_bare_references(pieces)
     gathered = _Terms(warnings)
     for place, piece in enumerate(pieces):
         gathered.add(piece._replace(kind="word") if _is_inside_name(pieces, place) else piece)

@@ -2,15 +2,14 @@
 
 import re
 
-from citesieve.mesh.folding import words
+from citesieve.mesh.folding import fold_beyond_ascii
 
-# A letter, so that folding keeps it, and one that no search will need.
-_STAND_IN = "ǂ"
+_WORD = re.compile(rb"[a-z0-9*\x80-\xff]+")
 
 
 def words_with_wildcards(text: str) -> list[str]:
-    marked = re.sub(r"\*+", _STAND_IN, text.replace(_STAND_IN, " "))
-    return [word.replace(_STAND_IN, "*") for word in words(marked)]
+    folded = fold_beyond_ascii(re.sub(r"\*+", "*", text)).encode().lower()
+    return [word.decode() for word in _WORD.findall(folded)]
 
 
 def expression(word: str, end: str) -> str:

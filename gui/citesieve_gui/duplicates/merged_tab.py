@@ -3,13 +3,12 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QStackedLayout, QWidget
 
-from citesieve.errors import CiteSieveError
 from citesieve.review import duplicates, undo
 from citesieve.review.decisions import counted
 from citesieve_gui.duplicates.side_by_side import SideBySide, side
-from citesieve_gui.session import Session
-from citesieve_gui.widgets.article_list import ArticleList
-from citesieve_gui.widgets.basics import EmptyState, Notice, button, column, label, panel, row
+from citesieve_gui.widgets.article_table import AUTHOR, TITLE, YEAR, ArticleTable
+from citesieve_gui.widgets.basics import EmptyState, button, column, label, panel, row
+from citesieve_gui.widgets.dialog import ProjectDialog
 
 _COLUMNS = 3
 
@@ -17,15 +16,18 @@ _COLUMNS = 3
 class MergedTab(QWidget):
     changed = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, dialog: ProjectDialog) -> None:
         super().__init__()
-        self._session = session
+        self._dialog = dialog
+        self._session = dialog.session
         self.count = label(role="section")
-        self.articles = ArticleList(session.project, "Merged articles")
+        self.articles = ArticleTable(
+            dialog.session.project, [TITLE, AUTHOR, YEAR], "Merged articles"
+        )
         self.articles.setFixedHeight(130)
-        self.articles.selectionModel().currentChanged.connect(self._show_article)
+        self.articles.setSelectionMode(ArticleTable.SelectionMode.SingleSelection)
+        self.articles.selection_changed.connect(self._show_article)
         self.view = SideBySide()
-        self.notice = Notice()
         self.record = QComboBox(accessibleName="Record to take out")
         self.record.activated.connect(self._show_records)
         self.unmerge = button("&Unmerge all its records", lambda: self._unmerge(None))
@@ -39,22 +41,21 @@ class MergedTab(QWidget):
             panel(column(self.count, self.articles, self.view, stretch=self.view))
         )
         buttons = row(self.unmerge, self.take_out, self.record, None, self.undo)
-        self.setLayout(column(self._stack, self.notice, buttons, margin=10, stretch=self._stack))
+        self.setLayout(column(self._stack, buttons, margin=10, stretch=self._stack))
 
     def refresh(self) -> None:
         merged = duplicates.merged_articles(self._session.project)
-        place = max(0, min(self.articles.currentIndex().row(), len(merged) - 1))
         self.articles.show_articles(merged)
         self.count.setText(f"{counted(len(merged), 'article')} with more than one record")
         self._stack.setCurrentIndex(int(bool(merged)))
         self.unmerge.setEnabled(bool(merged))
-        for control in (self.take_out, self.record, self.undo, self.notice):
+        for control in (self.take_out, self.record, self.undo):
             control.hide()
-        self.articles.setCurrentIndex(self.articles.model().index(place, 0))
+        self._show_article()
 
     @property
     def _article(self) -> int:
-        return self.articles.articles[self.articles.currentIndex().row()]
+        return self.articles.rows.articles[self.articles.currentIndex().row()]
 
     def _show_article(self) -> None:
         if not self.articles.currentIndex().isValid():
@@ -83,21 +84,15 @@ class MergedTab(QWidget):
         )
 
     def _unmerge(self, record: int | None) -> None:
-        try:
-            self._session.call(duplicates.unmerge, self._article, record)
-        except CiteSieveError as error:
-            self.notice.show_error(error)
+        if not self._dialog.attempt(duplicates.unmerge, self._article, record):
             return
         self.refresh()
-        self.notice.say("Unmerged. Each decision stays with the record it was made on.")
+        self._dialog.notice.say("Unmerged. Each decision stays with the record it was made on.")
         self.undo.show()
         self.changed.emit()
 
     def _undo(self) -> None:
-        try:
-            self._session.call(undo.undo)
-        except CiteSieveError as error:
-            self.notice.show_error(error)
+        if not self._dialog.attempt(undo.undo):
             return
         self.refresh()
         self.changed.emit()

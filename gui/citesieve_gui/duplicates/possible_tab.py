@@ -5,29 +5,28 @@ from collections.abc import Callable
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QPushButton, QStackedLayout, QWidget
 
-from citesieve.errors import CiteSieveError
 from citesieve.matching.groups import Pair
 from citesieve.project.project import Project
 from citesieve.review import duplicates, undo
 from citesieve.review.decisions import counted
 from citesieve_gui.duplicates.side_by_side import Side, SideBySide, side
-from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import EmptyState, Notice, button, column, label, panel, row
+from citesieve_gui.widgets.dialog import ProjectDialog
 
 _LOOKING = ("Looking for duplicates…", "Titles, authors, journals and pages are being compared.")
 
 
 class PossibleTab(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, dialog: ProjectDialog) -> None:
         super().__init__()
-        self._session = session
+        self._dialog = dialog
+        self._session = dialog.session
         self._pairs: list[Pair] = []
         self._place = 0
         self._ruled: list[int] = []
         self.position = label(role="section", wrap=False)
         self.view = SideBySide()
         self.caution = Notice()
-        self.notice = Notice()
         self.empty = EmptyState(*_LOOKING, button("Look again", self.look))
         self._merge = self._keyed("Same article: merge", "M", self._merge_pair, "include")
         self._differ = self._keyed("Not duplicates", "N", self._part_pair, "exclude")
@@ -40,7 +39,7 @@ class PossibleTab(QWidget):
         heading = row(self.position, legend, stretch=legend)
         self._stack.addWidget(panel(column(heading, self.view, self.caution, stretch=self.view)))
         buttons = row(self._merge, self._differ, None, self._back, self._skip, self._undo)
-        self.setLayout(column(self._stack, self.notice, buttons, margin=10, stretch=self._stack))
+        self.setLayout(column(self._stack, buttons, margin=10, stretch=self._stack))
         self.look()
 
     def _keyed(self, text: str, key: str, act: Callable[[], None], role: str = "") -> QPushButton:
@@ -112,20 +111,13 @@ class PossibleTab(QWidget):
         self._rule(duplicates.mark_distinct)
 
     def _rule(self, action: Callable[[Project, Pair], object]) -> None:
-        try:
-            self._session.call(action, self._pairs[self._place])
-        except CiteSieveError as error:
-            self.notice.show_error(error)
+        if not self._dialog.attempt(action, self._pairs[self._place]):
             return
-        self.notice.clear()
         self._ruled.append(self._place)
         self._move(1)
 
     def _undo_ruling(self) -> None:
-        try:
-            self._session.call(undo.undo)
-        except CiteSieveError as error:
-            self.notice.show_error(error)
+        if not self._dialog.attempt(undo.undo):
             return
         self._place = self._ruled.pop()
         self._move(0)

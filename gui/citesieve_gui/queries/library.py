@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QTextCursor
 from PySide6.QtWidgets import (
     QComboBox,
-    QDialog,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
@@ -20,7 +19,8 @@ from citesieve.review import queries
 from citesieve_gui.queries.score_view import ScoreView
 from citesieve_gui.session import Session
 from citesieve_gui.theme import colours
-from citesieve_gui.widgets.basics import Notice, button, column, confirm, label, row
+from citesieve_gui.widgets.basics import button, column, confirm, label, row
+from citesieve_gui.widgets.dialog import ProjectDialog
 from citesieve_gui.widgets.task_bar import TaskBar
 
 _TYPING_PAUSE_MILLISECONDS = 500
@@ -42,12 +42,9 @@ def _about(published: PublishedFilter) -> str:
     return f"{published.purpose}{figures}\nSource: {published.source}"
 
 
-class QueryLibrary(QDialog):
+class QueryLibrary(ProjectDialog):
     def __init__(self, session: Session) -> None:
-        super().__init__(session.window)
-        self.setWindowTitle("Clinical Queries and saved queries")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._session = session
+        super().__init__(session, "Clinical Queries and saved queries", width=900)
         self._saved_as = ""
         self._drafts: dict[str, str] = {}
         self.listing = QListWidget(accessibleName="Queries", wordWrap=True, spacing=2)
@@ -63,7 +60,6 @@ class QueryLibrary(QDialog):
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MILLISECONDS)
         self._pause.timeout.connect(self._run)
         self.text.textChanged.connect(self._edited)
-        self.notice = Notice()
         self.score = ScoreView(session)
         self.stage = QComboBox(accessibleName="Decisions to score against")
         self.stage.addItem("Title and abstract decisions", Stage.ABSTRACT)
@@ -88,7 +84,7 @@ class QueryLibrary(QDialog):
     def _fill(self, chosen: str) -> None:
         self.listing.clear()
         self._drafts.pop(chosen, None)
-        saved = {name: name for name in queries.saved_queries(self._session.project)}
+        saved = {name: name for name in queries.saved_queries(self.session.project)}
         sections = {
             "Your queries": {**saved, "": "New query…"},
             "Published filters": {name: f.title for name, f in published_filters().items()},
@@ -115,7 +111,7 @@ class QueryLibrary(QDialog):
         self.about.setText(_about(published) if published else _OWN)
         self.save.setText("&Save as my own" if published else "&Save")
         self.delete.setVisible(bool(self._saved_as))
-        stored = name and queries.named_query(self._session.project, name)
+        stored = name and queries.named_query(self.session.project, name)
         self.text.setPlainText(stored if published else self._drafts.get(name, stored))
         self._run()
 
@@ -134,17 +130,17 @@ class QueryLibrary(QDialog):
 
     def _drop_search(self) -> None:
         self._pause.stop()
-        for task in self._session.tasks.tasks:
+        for task in self.session.tasks.tasks:
             if task.key is self:
                 task.dropped = True
-                self._session.cancel(task)
+                self.session.cancel(task)
 
     def _run(self) -> None:
         self.notice.clear()
         text = self.text.toPlainText()
         self._show_nothing("Searching…" if text.strip() else "")
         if text.strip():
-            self._session.run(
+            self.session.run(
                 "The query",
                 queries.score_query,
                 text,
@@ -189,9 +185,9 @@ class QueryLibrary(QDialog):
         if any(name == published.title for published in published_filters().values()):
             name += " (my version)"
         try:
-            if name != self._saved_as and name in queries.saved_queries(self._session.project):
+            if name != self._saved_as and name in queries.saved_queries(self.session.project):
                 raise CiteSieveError(f"There is already a query called “{name}”.")
-            self._session.call(queries.save_query, name, self.text.toPlainText(), self._saved_as)
+            self.session.call(queries.save_query, name, self.text.toPlainText(), self._saved_as)
         except CiteSieveError as error:
             self._point_at(error)
             return
@@ -199,22 +195,17 @@ class QueryLibrary(QDialog):
         self._fill(name)
 
     def _delete(self) -> None:
-        if not confirm(self, "Delete the query", f"Delete “{self._saved_as}”?", "Delete"):
-            return
-        try:
-            self._session.call(queries.delete_query, self._saved_as)
-        except CiteSieveError as error:
-            self.notice.show_error(error)
-            return
-        self._fill("")
+        sure = confirm(self, "Delete the query", f"Delete “{self._saved_as}”?", "Delete")
+        if sure and self.attempt(queries.delete_query, self._saved_as):
+            self._fill("")
 
     def _show_matches(self) -> None:
-        self._session.show_query(self.text.toPlainText())
+        self.session.show_query(self.text.toPlainText())
         self.accept()
 
     def _show_missed(self) -> None:
         title = f"Includes that “{self.name.text() or 'the query'}” misses"
-        self._session.show_articles(self.score.missed.articles, title)
+        self.session.show_articles(self.score.missed.rows.articles, title)
         self.accept()
 
     def done(self, result: int) -> None:

@@ -6,7 +6,7 @@ from citesieve.evaluation.rates import Estimate
 from citesieve.review.decisions import counted
 from citesieve.review.queries import QueryScore
 from citesieve_gui.session import Session
-from citesieve_gui.widgets.article_list import ArticleList
+from citesieve_gui.widgets.article_table import AUTHOR, TITLE, YEAR, ArticleTable
 from citesieve_gui.widgets.basics import card, column, label, panel, row, tooltip
 
 _HELP = {
@@ -37,7 +37,9 @@ class ScoreView(QWidget):
         self.summary = label(role="section")
         self.sensitivity, self.specificity, self.precision = rates = [*map(_Rate, _HELP)]
         self.missed_heading = label()
-        self.missed = ArticleList(session.project, "Includes that the query misses")
+        self.missed = ArticleTable(
+            session.project, [TITLE, AUTHOR, YEAR], "Includes that the query misses"
+        )
         self.missed.setMinimumHeight(50)
         cards = row(*(rate.card for rate in rates))
         self._scored = panel(column(cards, self.missed_heading, self.missed, stretch=self.missed))
