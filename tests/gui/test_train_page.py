@@ -6,10 +6,11 @@ from citesieve.learning.settings import Recipe, Settings
 from citesieve.review import filters
 from citesieve.review.outcomes import Origin, Status, outcomes
 from citesieve.review.questions import protocol
-from citesieve.review.sampling import draw_sample
+from citesieve.review.sampling import latest_sample
 from citesieve.review.scores import current_scores
 from citesieve.review.training import train
 from citesieve.review.undo import undo
+from citesieve_gui.screen.sample import SampleDialog
 from citesieve_gui.train import kept_filters
 from citesieve_gui.train.exclusion import ExclusionDialog
 from tests import invented
@@ -135,9 +136,12 @@ def test_new_articles_and_decisions_are_pointed_out(kept, project, session, idle
 def test_a_random_sample_answers_the_ranked_order_caveat(page, kept, project, session, idle):
     advice = kept.sample
     assert "do not describe the unread" in advice.notice.text()
-    assert advice.draw.isVisible()
-    drawn = draw_sample(project, 40, seed=1).articles
-    session.changed.emit()
+    advice.draw.click()
+    dialog = session.window.findChild(SampleDialog)
+    dialog.count.setValue(40)
+    dialog.draw.click()
+    session.go_to("Train")
+    drawn = latest_sample(project).articles
     assert (advice.resume.isVisible(), advice.use_prevalence.isVisible()) == (True, False)
 
     invented.decide_truthfully(project, drawn, origin=Origin.RANDOM)

@@ -96,7 +96,7 @@ def sample_check_sentence(check: SampleCheck) -> str:
     if not check.includes:
         return "That cannot show the filter's recall: draw a larger sample."
     return (
-        f"The filter keeps {check.found:,} of them: its recall on unread articles is at least "
+        f"The filter keeps {check.found:,} of them: recall is at least "
         f"{lower_bound_text(check.recall_lower_bound)} with 95% confidence."
     )
 

@@ -1,12 +1,11 @@
 """Showing what a filter would exclude and lose, before it does."""
 
-from PySide6.QtWidgets import QDialog
-
 from citesieve.review.automation import Exclusion, exclude_below_threshold, plan_exclusion
 from citesieve.review.decisions import counted
 from citesieve.review.filter_wording import exclusion_sentences
 from citesieve_gui.session import Session
-from citesieve_gui.widgets.basics import Notice, button, column, label, row
+from citesieve_gui.widgets.basics import button, label, row
+from citesieve_gui.widgets.dialog import ProjectDialog
 
 
 def offer_exclusion(session: Session) -> None:
@@ -18,14 +17,12 @@ def offer_exclusion(session: Session) -> None:
     )
 
 
-class ExclusionDialog(QDialog):
+class ExclusionDialog(ProjectDialog):
     def __init__(self, session: Session, plan: Exclusion) -> None:
-        super().__init__(session.window)
-        self.setWindowTitle("Exclude by automation")
-        self._session, self._plan = session, plan
+        super().__init__(session, "Exclude by automation", 560)
+        self._plan = plan
         count, *details = exclusion_sentences(plan)
         self.count, self.details = label(count, "section"), label("\n\n".join(details))
-        caveats = Notice()
         how = label(
             "Nobody will have read them. They are reported as excluded by automation, never train "
             "a filter, and Undo brings them all back.",
@@ -35,23 +32,20 @@ class ExclusionDialog(QDialog):
         self.exclude = button(
             f"Exclude {counted(len(plan.articles), 'article')}", self._exclude, "primary"
         )
-        cancel = button("Cancel", self.reject)
-        buttons = row(self.look, None, cancel, self.exclude)
-        self.setLayout(column(self.count, self.details, caveats, how, None, buttons, margin=16))
-        caveats.say(" ".join(plan.caveats), "warning")
+        self.lay_out(self.count, self.details, how, row(self.look, None), go_ahead=self.exclude)
+        self.notice.say(" ".join(plan.caveats), "warning")
+        # It opens when a task ends, so a stray Enter must not confirm it.
+        self.exclude.setDefault(False)
         for needs_articles in (self.look, self.exclude):
             needs_articles.setEnabled(bool(plan.articles))
-        cancel.setFocus()
-        self.resize(560, self.heightForWidth(560))
-        self.finished.connect(self.deleteLater)
 
     def _look(self) -> None:
         self.reject()
-        self._session.show_articles(self._plan.articles, "Below the filter's threshold")
+        self.session.show_articles(self._plan.articles, "Below the filter's threshold")
 
     def _exclude(self) -> None:
         self.accept()
-        session = self._session
+        session = self.session
         session.run(
             "The exclusion",
             exclude_below_threshold,

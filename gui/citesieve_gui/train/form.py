@@ -44,10 +44,10 @@ class SettingsForm(QWidget):
         self.starting_values.picked.connect(self._pick)
         self.preview = button("Work out these figures", self.preview_wanted.emit)
 
-        self.use_prevalence = QCheckBox("Expect this share to be relevant:")
+        self.use_prevalence = QCheckBox("Expected prevalence of includes:")
         self.use_prevalence.setToolTip(
             tooltip(
-                "The expected prevalence. Set it when the articles that the filter will be used on "
+                "Set it when the articles that the filter will be used on "
                 "hold a different share of relevant ones than your decisions do."
             )
         )

@@ -28,6 +28,8 @@ _MOST_DECISIONS_PREVIEWED_UNASKED = 5000
 
 
 class TrainPage(Page):
+    menu_title = "Fi&lter"
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._training: Task | None = None

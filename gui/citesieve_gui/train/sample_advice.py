@@ -12,6 +12,8 @@ from citesieve_gui.screen.sample import draw_sample
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import Notice, button, column, row
 
+_ONLY_THE_SAMPLE = "The figures below may not hold for the unread articles, so go by the sample."
+
 
 class SampleAdvice(QWidget):
     prevalence_chosen = Signal(float)
@@ -36,7 +38,7 @@ class SampleAdvice(QWidget):
         sample = latest_sample(project)
         is_done = sample is not None and not sample.unread
         self._prevalence = (sample.prevalence or 0.0) if sample and is_done else 0.0
-        self.draw.setVisible(not (sample and sample.unread) and not 0 < self._prevalence < 1)
+        self.draw.setVisible(sample is None or is_done)
         self.resume.setVisible(sample is not None and not is_done)
         self.use_prevalence.setVisible(0 < self._prevalence < 1)
         if sample is None:
@@ -47,6 +49,8 @@ class SampleAdvice(QWidget):
             return
 
         self._sample_text = wording.sample_sentence(sample)
+        if is_done and summary.caveat:
+            self._sample_text = f"{_ONLY_THE_SAMPLE} {self._sample_text}"
         wanted = (summary, sample.labels) if is_done else None
         if wanted != self._checked:
             self._checked, self._check_text = wanted, ""
