@@ -1,1 +1,48 @@
-"""CiteSieve: offline citation screening for systematic reviews."""
+"""CiteSieve: offline citation screening for systematic reviews.
+
+The names exported here are the public interface (docs/python.md); everything else is internal.
+They load on first use, since scikit-learn takes seconds to import.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from citesieve.article import Article as Article
+    from citesieve.article import Verdict as Verdict
+    from citesieve.errors import CiteSieveError as CiteSieveError
+    from citesieve.formats.reading import read_articles as read_articles
+    from citesieve.learning.settings import Settings as Settings
+    from citesieve.project.project import Project as Project
+    from citesieve.review.applying import apply_filter as apply_filter
+    from citesieve.review.decisions import decide as decide
+    from citesieve.review.exporting import export_articles as export_articles
+    from citesieve.review.importing import import_files as import_files
+    from citesieve.review.queries import search as search
+    from citesieve.review.report import save_report as save_report
+    from citesieve.review.status import totals as totals
+    from citesieve.review.training import train as train
+
+_HOMES = {
+    "Article": "article",
+    "Verdict": "article",
+    "CiteSieveError": "errors",
+    "read_articles": "formats.reading",
+    "Settings": "learning.settings",
+    "Project": "project.project",
+    "apply_filter": "review.applying",
+    "decide": "review.decisions",
+    "export_articles": "review.exporting",
+    "import_files": "review.importing",
+    "search": "review.queries",
+    "save_report": "review.report",
+    "totals": "review.status",
+    "train": "review.training",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'citesieve' has no attribute {name!r}")
+    return getattr(import_module(f"citesieve.{_HOMES[name]}"), name)

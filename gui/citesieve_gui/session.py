@@ -88,9 +88,9 @@ class Session(QObject):
     def run(
         self,
         title: str,
-        function: Callable[..., T],
+        function: Callable[..., Any] | str,
         *arguments: object,
-        done: Callable[[T], object] | None = None,
+        done: Callable[[Any], object] | None = None,
         failed: Callable[[CiteSieveError], object] | None = None,
         owner: QObject | None = None,
         key: object = None,

@@ -28,7 +28,9 @@ class StartPage(QWidget):
         self, new: Callable[[], object], open_: Callable[[], object], practice: Callable[[], object]
     ) -> None:
         super().__init__()
-        self.recent = QListWidget(frameShape=QListWidget.Shape.NoFrame, spacing=3)
+        self.recent = QListWidget()
+        self.recent.setFrameShape(QListWidget.Shape.NoFrame)
+        self.recent.setSpacing(3)
         self.recent.setAccessibleName("Recent projects")
         self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)

@@ -14,7 +14,7 @@ from citesieve_gui.commands import PAGES
 from citesieve_gui.screen.page import ScreenPage
 from citesieve_gui.session import Session
 from citesieve_gui.theme import colours
-from citesieve_gui.widgets.basics import column, label, panel, row
+from citesieve_gui.widgets.basics import column, label, named, panel, row
 from citesieve_gui.widgets.page import Page
 
 
@@ -27,13 +27,15 @@ class Workspace(QWidget):
         self._pages: dict[str, Page] = {}
         self._seat = (session.project.question, session.project.reviewer)
         self._stack = QStackedWidget()
-        self.page_list = QListWidget(objectName="pages", iconSize=QSize(20, 20))
+        self.page_list = QListWidget()
+        self.page_list.setObjectName("pages")
+        self.page_list.setIconSize(QSize(20, 20))
         self.page_list.setAccessibleName("Pages")
         self.page_list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.page_list.addItems(list(PAGES))
         self.page_list.currentTextChanged.connect(self.show_page)
         self._question_label = label("Question", "muted")
-        self.question = QComboBox(accessibleName="Question")
+        self.question = named(QComboBox(), "Question")
         self.question.activated.connect(self._switch_question)
         self._reviewer = label(role="muted")
         side = panel(

@@ -26,6 +26,8 @@ def decide(
 ) -> None:
     """Replace one reviewer's decisions, by default those of the one at work. None clears them."""
     who = reviewer or project.reviewer
+    if unknown := set(articles).difference(project.catalog.article_of):
+        raise CiteSieveError(f"There is no article number {min(unknown)} in this project.")
     data = _data(verdict, stage, reason, origin, detail) | {"pool": project.catalog.pool}
     label = f"{verdict or 'clear'} {counted(len(articles), 'article')}"
     with project.action(label):
@@ -70,10 +72,10 @@ def _data(
     verdict: Verdict | None, stage: Stage, reason: str, origin: Origin, detail: str
 ) -> dict[str, object]:
     return {
-        "stage": stage,
-        "verdict": verdict or "",
+        "stage": Stage(stage),
+        "verdict": Verdict(verdict) if verdict else "",
         "reason": reason.strip() if verdict == Verdict.EXCLUDE else "",
-        "origin": origin,
+        "origin": Origin(origin),
         "detail": detail,
     }
 

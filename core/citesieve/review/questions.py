@@ -85,7 +85,7 @@ def protocol(project: Project, question: str | None = None) -> Protocol:
     return Protocol(**values)
 
 
-def change_protocol(project: Project, **changes: object) -> None:
+def change_protocol(project: Project, /, **changes: object) -> None:
     """Store those of the given `Protocol` fields that differ."""
     before = protocol(project)
     changed = {name: value for name, value in changes.items() if getattr(before, name) != value}

@@ -14,7 +14,7 @@ from citesieve.review import queries
 from citesieve.review.listing import Narrowing
 from citesieve.review.outcomes import STATUS_WORDS, Status, outcomes
 from citesieve.review.searches import searches
-from citesieve_gui.widgets.basics import Notice, button, column, row, tooltip
+from citesieve_gui.widgets.basics import Notice, button, column, named, row, tooltip
 
 _ALWAYS_OFFERED = (Status.UNSCREENED, Status.INCLUDED, Status.MAYBE, Status.EXCLUDED)
 
@@ -27,14 +27,15 @@ class NarrowingBar(QWidget):
         self._project = project
         self._asked = ""
         self._subset: tuple[str, frozenset[int]] | None = None
-        self.query = QLineEdit(clearButtonEnabled=True, accessibleName="Search the articles")
+        self.query = named(QLineEdit(clearButtonEnabled=True), "Search the articles")
         self.query.setMaxLength(2 * MAX_QUERY_CHARACTERS)
         self.query.setPlaceholderText("Words or a PubMed query, then Enter")
         self.query.setToolTip(tooltip("For example: random*[tiab] AND hypertension[mh]"))
         self.query.returnPressed.connect(self._ask)
         self.query.textChanged.connect(self._ask_if_emptied)
-        self.status = QComboBox(accessibleName="Decision", minimumWidth=165)
-        self.search = QComboBox(accessibleName="Found by search", minimumContentsLength=14)
+        self.status = named(QComboBox(), "Decision")
+        self.status.setMinimumWidth(165)
+        self.search = named(QComboBox(minimumContentsLength=14), "Found by search")
         self.search.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
@@ -47,9 +48,10 @@ class NarrowingBar(QWidget):
         self.setLayout(column(row(self.query, *controls, stretch=self.query), self.notice))
 
     def _year(self, name: str) -> QLineEdit:
-        box = QLineEdit(placeholderText=name, accessibleName=name, maximumWidth=78)
+        box = named(QLineEdit(placeholderText=name), name)
         box.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,4}"), box))
-        box.textEdited.connect(lambda text: len(text) in (0, 4) and self.changed.emit())
+        box.setMaximumWidth(78)
+        box.textEdited.connect(lambda text: self.changed.emit() if len(text) in (0, 4) else None)
         return box
 
     def _ask(self) -> None:

@@ -1,5 +1,6 @@
 """One article at a time, by keyboard."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -21,7 +22,16 @@ from citesieve_gui.screen.history import History
 from citesieve_gui.screen.queue import Queue
 from citesieve_gui.screen.side_panel import SidePanel
 from citesieve_gui.session import Session
-from citesieve_gui.widgets.basics import EmptyState, Notice, button, column, label, panel, row
+from citesieve_gui.widgets.basics import (
+    EmptyState,
+    Notice,
+    button,
+    column,
+    label,
+    named,
+    panel,
+    row,
+)
 from citesieve_gui.widgets.deciding import DecisionBar, NoteBox, decision_text, key_action
 from citesieve_gui.widgets.no_articles import no_articles
 from citesieve_gui.widgets.page import Page
@@ -52,7 +62,7 @@ class ScreenPage(Page):
         self.queue.progressed.connect(self._show_progress)
         self.history = History(session.project, self)
         self.history.moved.connect(self._look_back)
-        self.order = QComboBox(accessibleName="Order", focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.order = named(QComboBox(), "Order")
         self.order.activated.connect(lambda: self._choose(Order(self.order.currentData())))
         self.count = label(role="muted", wrap=False)
         self.notice = Notice()
@@ -94,11 +104,11 @@ class ScreenPage(Page):
         return menu
 
     def _lay_out(self, display_menu: QMenu) -> None:
-        display = QPushButton("Display   ", focusPolicy=Qt.FocusPolicy.TabFocus)
+        display = QPushButton("Display   ")
         display.setMenu(display_menu)
         self.undo_button = button("Undo", lambda: self.session.perform("history:undo"))
         self.redo_button = button("Redo", lambda: self.session.perform("history:redo"))
-        for each in (self.undo_button, self.redo_button):
+        for each in (self.order, display, self.undo_button, self.redo_button):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for each in (*self.bar.buttons.values(), self.bar.reason_button):
             each.setMinimumSize(112, 38)
@@ -166,7 +176,7 @@ class ScreenPage(Page):
         self.save_drafts()
         self.reading.setFocus()
 
-    def screen_subset(self, articles: list[int], title: str) -> None:
+    def screen_subset(self, articles: Sequence[int], title: str) -> None:
         if self.session.act(screening.choose_subset, articles, title):
             self._choose(Order.SUBSET)
 

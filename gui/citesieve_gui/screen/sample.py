@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QSpinBox
 from citesieve.review import sampling
 from citesieve.review.outcomes import Status, outcomes
 from citesieve_gui.session import Session
-from citesieve_gui.widgets.basics import button, label, row
+from citesieve_gui.widgets.basics import button, label, named, row
 from citesieve_gui.widgets.dialog import ProjectDialog
 
 _SUGGESTED = 200
@@ -15,7 +15,7 @@ class SampleDialog(ProjectDialog):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Draw a random sample", 500)
         unread = outcomes(session.project).count(Status.UNSCREENED)
-        self.count = QSpinBox(minimum=1, maximum=max(unread, 1), accessibleName="Sample size")
+        self.count = named(QSpinBox(minimum=1, maximum=max(unread, 1)), "Sample size")
         self.count.setValue(_SUGGESTED)
         self.draw = button("Draw and screen it", self._draw, "primary")
         about = (

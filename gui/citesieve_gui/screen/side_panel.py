@@ -36,7 +36,8 @@ class SidePanel(QWidget):
         super().__init__()
         self._rules: Protocol | None = None
         self._progress: ScreeningProgress | None = None
-        self.criteria = QTextBrowser(frameShape=QFrame.Shape.NoFrame, openLinks=False)
+        self.criteria = QTextBrowser()
+        self.criteria.setFrameShape(QFrame.Shape.NoFrame)
         self.criteria.setAccessibleName("Criteria and keywords")
         self.criteria.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.criteria.setMinimumHeight(36)
@@ -70,7 +71,8 @@ class SidePanel(QWidget):
 
     @staticmethod
     def _link(text: str, session: Session, target: str) -> QToolButton:
-        link = QToolButton(text=text, focusPolicy=Qt.FocusPolicy.TabFocus)
+        link = QToolButton()
+        link.setText(text)
         link.clicked.connect(lambda: session.perform(target))
         return link
 
@@ -102,7 +104,7 @@ class SidePanel(QWidget):
         cells = []
         for sign, colour, wanted in (("+", scheme.include, True), ("−", scheme.exclude, False)):
             words = [term for term, weight in strongest if (weight > 0) == wanted]
-            short = (word if len(word) < 21 else f"{word[:19]}…" for word in words)
+            short = (word if len(word) < 22 else f"{word[:20]}…" for word in words)
             lines = [f"{sign}&nbsp;{escape(word)}" for word in short][:_TERMS_EACH_WAY]
             cells.append(f"<td width='50%' style='color:{colour}'>{'<br>'.join(lines)}</td>")
         nothing = f"<span style='color:{scheme.muted}'>Nothing learned yet.</span>"

@@ -12,7 +12,7 @@ from citesieve.review.outcomes import WHICH_COUNTS, Outcomes, Status, outcomes
 from citesieve.review.questions import protocol
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.article_table import TITLE, ArticleTable, Column
-from citesieve_gui.widgets.basics import button, card, column, label, row, tooltip
+from citesieve_gui.widgets.basics import button, card, column, label, named, row, tooltip
 from citesieve_gui.widgets.deciding import (
     DecisionBar,
     key_action,
@@ -33,7 +33,7 @@ _KAPPA_HELP = (
 class ConflictsDialog(ProjectDialog):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Agreement and conflicts", 980)
-        self.stage = QComboBox(accessibleName="Stage")
+        self.stage = named(QComboBox(), "Stage")
         self.stage.addItem("Titles and abstracts", Stage.ABSTRACT.value)
         self.stage.addItem("Full texts", Stage.FULL_TEXT.value)
         if not self._conflicts(Stage.ABSTRACT) and self._conflicts(Stage.FULL_TEXT):

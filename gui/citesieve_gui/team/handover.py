@@ -11,7 +11,7 @@ from citesieve.review.colleagues import Handover, Merged, Portion
 from citesieve.review.decisions import counted
 from citesieve_gui.session import Session
 from citesieve_gui.team.conflicts import resolve_conflicts
-from citesieve_gui.widgets.basics import button, label, row
+from citesieve_gui.widgets.basics import button, label, named, row
 from citesieve_gui.widgets.dialog import ProjectDialog
 from citesieve_gui.widgets.file_dialogs import PROJECT_FILES, ask_open_path, ask_save_path
 from citesieve_gui.widgets.task_bar import TaskBar
@@ -27,10 +27,10 @@ _CHOICES = {
 class BlindCopyDialog(ProjectDialog):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Make a blind copy for a colleague", 540)
-        self.colleague = QLineEdit(accessibleName="Colleague's name", maxLength=80)
+        self.colleague = named(QLineEdit(maxLength=80), "Colleague's name")
         self.choices = {choice: QRadioButton(text) for choice, text in _CHOICES.items()}
         total = max(1, len(session.project.catalog.articles))
-        self.count = QSpinBox(minimum=1, maximum=total, accessibleName="Number of articles")
+        self.count = named(QSpinBox(minimum=1, maximum=total), "Number of articles")
         self.count.setValue(100)
         self.make = button("Save the copy…", self._make, "primary")
         about = (

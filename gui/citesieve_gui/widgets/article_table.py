@@ -77,7 +77,8 @@ class ArticleTable(QTableView):
     selection_changed = Signal()
 
     def __init__(self, project: Project, columns: Sequence[Column], name: str) -> None:
-        super().__init__(alternatingRowColors=True, showGrid=False, wordWrap=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAlternatingRowColors(True)
         self._project, self._catalog = project, project.catalog
         self.rows = ArticleModel(project, columns)
         self.setModel(self.rows)

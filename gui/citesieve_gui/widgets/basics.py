@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable
+from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+W = TypeVar("W", bound=QWidget)
 Item = QWidget | QLayout | None
 """None is a stretch."""
 
@@ -30,6 +32,12 @@ def label(text: str = "", role: str = "", *, wrap: bool = True) -> QLabel:
 def tooltip(text: str) -> str:
     """Plain text as a tooltip that wraps."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def named(widget: W, name: str) -> W:
+    """Gives a control the name that a screen reader speaks."""
+    widget.setAccessibleName(name)
+    return widget
 
 
 def literal(text: str) -> str:

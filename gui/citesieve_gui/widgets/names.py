@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 from citesieve.project.log import Kind, new_uuid
 from citesieve.project.project import Project
 from citesieve.review import people
-from citesieve_gui.widgets.basics import button, column, row
+from citesieve_gui.widgets.basics import button, column, named, row
 from citesieve_gui.widgets.dialog import ProjectDialog
 
 
@@ -28,7 +28,7 @@ class NameList(QWidget):
         self._dialog, self._naming = dialog, naming
         self.names = QListWidget()
         self.names.setAccessibleName(f"{naming.kind.capitalize()}s")
-        self.name = QLineEdit(placeholderText="Name", accessibleName="Name", maxLength=80)
+        self.name = named(QLineEdit(placeholderText="Name", maxLength=80), "Name")
         self.add = button("Add", self._add)
         self.rename = button("Rename selected", self._rename)
         self.switch = button(naming.switch_title, self._switch)

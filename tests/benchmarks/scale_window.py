@@ -1,0 +1,176 @@
+"""The part of the scale benchmark that drives the window."""
+
+import multiprocessing
+import random
+import statistics
+import time
+from contextlib import contextmanager
+from itertools import pairwise
+
+from tests.benchmarks.scale import peak_megabytes, timed
+
+TRIAL_TYPE = "randomized controlled trial[pt]"
+KEY_PRESSES = 40
+
+
+def decide_some(path):
+    """The first question gets a twentieth decided, trials among them; a second gets all."""
+    from citesieve import Project, Verdict, decide, search
+    from citesieve.review import questions
+    from citesieve.review.outcomes import Origin
+
+    with Project(path) as project:
+        articles, trials = project.catalog.articles, set(search(project, TRIAL_TYPE).articles)
+        chance = random.Random(0)
+        decide(project, sorted(trials)[::2], Verdict.INCLUDE, origin=Origin.RANKED)
+        others = chance.sample(sorted(set(articles) - trials), len(articles) // 20)
+        decide(project, others[len(trials) // 2 :], Verdict.EXCLUDE, origin=Origin.RANKED)
+        questions.add_question(project, "All decided")
+
+
+def decide_all(project):
+    from citesieve import Verdict, decide, search
+
+    trials = set(search(project, TRIAL_TYPE).articles)
+    decide(project, sorted(trials), Verdict.INCLUDE)
+    decide(project, sorted(project.catalog.article_set - trials), Verdict.EXCLUDE)
+
+
+class Bench:
+    def __init__(self):
+        from citesieve_gui.main import start
+
+        self.application, self.window = start()
+        self.figures = {}
+
+    def until(self, condition):
+        from PySide6.QtCore import QEventLoop, QTimer
+
+        loop, poll = QEventLoop(), QTimer(interval=2)
+        poll.timeout.connect(lambda: condition() and loop.quit())
+        poll.start()
+        loop.exec()
+
+    def pause(self, seconds):
+        end = time.perf_counter() + seconds
+        self.until(lambda: time.perf_counter() > end)
+
+    def idle(self):
+        session = self.window.session
+        self.until(lambda: not (session.tasks.tasks or session.ranking.tasks))
+
+    def shown(self, job, *arguments):
+        """Seconds until the job's effect has been painted."""
+        return timed(lambda: (job(*arguments), self.window.repaint()))
+
+    @contextmanager
+    def watching(self, name):
+        """Records the longest gap between ticks of a 5 ms timer, the result's arrival included."""
+        from PySide6.QtCore import QTimer
+
+        ticks = [time.perf_counter()]
+        timer = QTimer(interval=5)
+        timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+        timer.start()
+        yield
+        self.pause(0.3)
+        timer.stop()
+        longest = max(later - earlier for earlier, later in pairwise(ticks))
+        self.figures[f"longest stall in {name}, ms"] = 1000 * longest
+
+    def task(self, function, *arguments):
+        def fail(error):
+            raise error
+
+        self.window.session.run("Task", function, *arguments, failed=fail)
+        self.idle()
+
+    def opening(self, path):
+        from citesieve_gui.main import load_early
+
+        self.figures["open until readable, s"] = self.shown(self.window.open_project, path)
+        loader = load_early()
+        self.until(lambda: not loader.is_alive())
+        self.idle()
+
+    def browsing(self):
+        from PySide6.QtCore import Qt
+
+        from citesieve.review.queries import named_query
+
+        page = self.window.workspace.show_page("Articles")
+        sort = page.table.horizontalHeader().setSortIndicator
+        self.figures["slowest sort, s"] = max(
+            self.shown(sort, column, Qt.SortOrder.AscendingOrder) for column in (1, 2, 3, 4, 5, 0)
+        )
+        kinds = ("therapy", "diagnosis", "etiology", "prognosis", "prediction")
+        names = [f"{kind}-{scope}" for kind in kinds for scope in ("broad", "narrow")]
+        self.figures["slowest Clinical Query, s"] = max(
+            self.shown(page.show_query, named_query(self.window.session.project, name))
+            for name in names
+        )
+        page.show_query("")
+
+    def screening(self):
+        from citesieve import Verdict
+
+        page = self.window.workspace.show_page("Screen")
+        with self.watching("first ranking"):
+            self.figures["first ranking, s"] = timed(self.idle)
+        presses, orders = [], []
+        for press in range(KEY_PRESSES):
+            button = page.bar.buttons[Verdict.EXCLUDE if press % 8 else Verdict.INCLUDE]
+            presses.append(self.shown(button.click))
+            orders.append(presses[-1] + timed(self.idle))
+        for name, seconds in (("key to next article", presses), ("key to new order", orders)):
+            self.figures[f"{name}, median ms"] = 1000 * statistics.median(seconds)
+            self.figures[f"{name}, slowest ms"] = 1000 * max(seconds)
+
+    def training(self):
+        from citesieve import Settings, train
+        from citesieve.review import questions
+
+        session = self.window.session
+        self.window.workspace.show_page("Articles")
+        question = questions.question_named(session.project, "All decided")
+        session.act(questions.switch_question, question)
+        with self.watching("deciding all"):
+            self.task(decide_all)
+        fields = ("title", "abstract", "mesh")
+        with self.watching("training"):
+            for name in ("first training, s", "train + 5 folds, terms cached, s"):
+                self.figures[name] = timed(self.task, train, Settings(utility=150, fields=fields))
+        task = session.run("Task", train, Settings("polynomial", fields=fields))
+        self.pause(6)
+        self.note_memory()
+        self.figures["Cancel of a kernel fit, s"] = timed(
+            lambda: (session.cancel(task), self.idle())
+        )
+
+    def files(self, search):
+        from citesieve import export_articles, import_files
+        from citesieve.review.exporting import Which
+
+        with self.watching("export"):
+            self.task(export_articles, search.with_suffix(".ris"), Which.ALL)
+        with self.watching("a second import"):
+            self.task(import_files, [search])
+        self.note_memory()
+
+    def note_memory(self):
+        peaks = [peak_megabytes(child.pid) for child in multiprocessing.active_children()]
+        name = "window + workers, sum of peaks, MB"
+        self.figures[name] = max(self.figures.pop(name, 0), peak_megabytes() + sum(peaks))
+
+
+def measure(path, search):
+    bench = Bench()
+    bench.opening(path)
+    bench.browsing()
+    bench.screening()
+    bench.training()
+    bench.files(search)
+    bench.window.close()
+    for child in multiprocessing.active_children():
+        child.kill()
+    return bench.figures
