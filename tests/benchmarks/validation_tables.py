@@ -4,7 +4,6 @@ python -m tests.benchmarks.validation_tables
 """
 
 import tempfile
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -66,10 +65,13 @@ def main():
             show_comparison("BrainAVM from 2018", result.test, PAPER_CATEGORIES)
         with Project.create(Path(folder, "hedges.citesieve")) as project:
             fill_hedges(project)
-            print(Counter(a.year for a in project.read_articles()))
+            result = validate_by_date(project, PAPER, 2000, 7)
+            rows.append(auc_row("Hedges from July 2000", result.estimate, result))
+            show_comparison("Hedges from July 2000", result.test, ["therapy"])
             variants = {
                 "Hedges": PAPER,
                 "Hedges, no publication types": replace(PAPER, fields=UNTYPED),
+                "Hedges, weighted recipe": Settings(Recipe.WEIGHTED),
             }
             for name, settings in variants.items():
                 evaluation = evaluate_settings(project, settings)

@@ -52,3 +52,11 @@ def test_a_small_sample_does_not_pass_for_a_win(includes, monkeypatch):
             compare(Match.SENSITIVITY, included, learned, boolean > 0).outcome is Outcome.LEARNED
         )
     assert wins <= 5
+
+
+@pytest.mark.parametrize("match", Match)
+def test_thinning_many_thresholds_hardly_moves_the_interval(match, monkeypatch):
+    included, learned, boolean = rivals(np.random.default_rng(2), 1500, 2, 1.5)
+    thinned = compare(match, included, learned, boolean > 0.7).gain
+    monkeypatch.setattr(comparison, "_EVEN_THRESHOLDS", 1500)
+    assert thinned == pytest.approx(compare(match, included, learned, boolean > 0.7).gain, abs=0.01)

@@ -7,6 +7,7 @@ from citesieve.learning.settings import Settings
 from citesieve.review.outcomes import Origin
 from citesieve.review.sampling import latest_sample
 from citesieve.review.training import train
+from citesieve_gui.screen.sample import SampleDialog
 from tests.evaluation.invented import add_decided, trial_articles
 from tests.invented import add
 
@@ -54,6 +55,7 @@ def test_ranked_decisions_lead_to_a_random_sample(page, project, window):
     assert "ranked order" in page.caveats.text()
     page.sample.click()
     page.validation.form.draw.click()
+    window.findChild(SampleDialog).draw.click()
     assert len(latest_sample(project).articles) == 30
     assert window.workspace.page_name == "Screen"
 

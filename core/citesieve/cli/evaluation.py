@@ -82,7 +82,8 @@ def evaluate(
     """Measure a recipe by 5-fold cross-validation on the decisions."""
     with opened(project_path, question) as project, progress_bar() as progress:
         result = _evaluation(project, kept, options, bool(plot) and curve == "roc", progress)
-    _finish(result.caveats, plot, partial(_CURVES[curve], result))
+    warnings = [*result.caveats, *text.boolean_warnings(result.clinical_queries)]
+    _finish(warnings, plot, partial(_CURVES[curve], result))
     words = f"{tables.figures_table(result)}\n\n{text.reading_sentence(result.performance)}"
     show_result(described.evaluation_json(result), as_json, words)
 
@@ -275,7 +276,7 @@ def _refuse_settings(options: Mapping[str, object]) -> None:
 
 
 def _finish(warnings: Iterable[str], plot: Path | None = None, draw: Draw | None = None) -> None:
-    for warning in warnings:
+    for warning in dict.fromkeys(warnings):
         warn(warning)
     if plot and draw:
         save_figure(new_figure(draw), plot)

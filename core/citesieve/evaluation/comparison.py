@@ -10,7 +10,8 @@ from citesieve.evaluation.rates import Confusion, Estimate, confusion
 from citesieve.learning.arrays import Flags, Floats
 
 RESAMPLES = 2000
-_CELLS_AT_ONCE = 1_000_000
+_EVEN_THRESHOLDS = 400
+_LOWEST_THRESHOLDS = 100
 
 
 class Match(StrEnum):
@@ -76,32 +77,34 @@ def _resampled_gains(
     Only thresholds at an include's score can be best, so articles are weighted in cells:
     (the first such threshold that they reach, whether the Boolean filter selects them).
     """
-    thresholds = np.unique(-scores[included])
+    thresholds = _thinned(np.unique(-scores[included]))
     cell = 2 * (np.searchsorted(thresholds, -scores) + 1) + selected
     levels = len(thresholds) + 2
     generator = np.random.default_rng(seed)
-    batch = max(1, min(RESAMPLES, _CELLS_AT_ONCE // levels))
 
-    def draw(members: Flags, size: int) -> tuple[Floats, Floats]:
+    def draw(members: Flags) -> tuple[Floats, Floats]:
         """The share of a class above each threshold, and the share the Boolean filter selects."""
         counts = np.bincount(cell[members], minlength=2 * levels).reshape(levels, 2).astype(float)
         # A plain bootstrap never sees an include below the lowest one drawn, so it would pass
         # small samples as wins. Half an article at either extreme stands for the unseen.
         counts[1, 0] += 0.5
         counts[-1, 1] += 0.5
-        weights = generator.standard_gamma(counts, (size, levels, 2))
+        weights = generator.standard_gamma(counts, (RESAMPLES, levels, 2))
         above = weights.sum(axis=2).cumsum(axis=1)
         return above / above[:, -1:], weights[:, :, 1].sum(axis=1) / above[:, -1]
 
-    gains = []
-    for start in range(0, RESAMPLES, batch):
-        rows = np.arange(min(batch, RESAMPLES - start))
-        found, boolean_found = draw(included, len(rows))
-        extra, boolean_extra = draw(~included, len(rows))
-        if match is Match.SENSITIVITY:
-            point = (found[:, :-1] < boolean_found[:, None]).sum(axis=1)
-            gains.append(boolean_extra - extra[rows, point])
-        else:
-            point = (extra <= boolean_extra[:, None]).sum(axis=1) - 1
-            gains.append(found[rows, point] - boolean_found)
-    return np.concatenate(gains)
+    resamples = np.arange(RESAMPLES)
+    (found, boolean_found), (extra, boolean_extra) = draw(included), draw(~included)
+    if match is Match.SENSITIVITY:
+        point = (found[:, :-1] < boolean_found[:, None]).sum(axis=1)
+        return np.asarray(boolean_extra - extra[resamples, point])
+    point = (extra <= boolean_extra[:, None]).sum(axis=1) - 1
+    return np.asarray(found[resamples, point] - boolean_found)
+
+
+def _thinned(thresholds: Floats) -> Floats:
+    """Bounds the work. Fewer thresholds can only count against the learned filter, and barely."""
+    if len(thresholds) <= _EVEN_THRESHOLDS + _LOWEST_THRESHOLDS:
+        return thresholds
+    even = np.linspace(0, len(thresholds) - 1, _EVEN_THRESHOLDS).astype(int)
+    return np.union1d(thresholds[even], thresholds[-_LOWEST_THRESHOLDS:])

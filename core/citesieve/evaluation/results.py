@@ -54,6 +54,10 @@ class Evaluation:
     choices: tuple[FoldChoice, ...] = ()
     caveats: tuple[str, ...] = ()
 
+    @property
+    def clinical_queries(self) -> list[BooleanResult]:
+        return [boolean for boolean in self.booleans if boolean.is_clinical_query]
+
     def booleans_of(self, category: str) -> list[BooleanResult]:
         return [boolean for boolean in self.booleans if boolean.category == category]
 

@@ -39,7 +39,7 @@ def draw_roc(
         label=f"Equal utility at U_r = {performance.utility:g}",
     )
     _mark_thresholds(axes, theme, x, y, own, moved)
-    _draw_clinical_queries(axes, theme, [b for b in evaluation.booleans if b.is_clinical_query])
+    _draw_clinical_queries(axes, theme, evaluation.clinical_queries)
     figure.legend(loc="outside right upper", frameon=False)
 
 
@@ -95,7 +95,9 @@ def draw_comparison(booleans: Sequence[BooleanResult], figure: Figure, theme: Th
         for boolean, row in rows
     ]
     rates.set_yticks(range(len(rows)), labels)
-    rates.set(ylim=(len(rows) - 0.5, -0.5), xlim=SHARE_LIMITS, xlabel="Rate, with 95% interval")
+    rates.set(
+        ylim=(len(rows) - 0.5, -0.5), xlim=SHARE_LIMITS, xlabel="Compared rate, with 95% interval"
+    )
     gains.axvline(0, color=theme.muted, lw=1)
     gains.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     gains.update_datalim([(-0.05, 0), (0.05, 0)])

@@ -92,7 +92,12 @@ def study_table(study: Study) -> Table:
         ]
         for trial in study.trials
     ]
-    return Table([_VARIED[study.kind], "Normalised utility", "Recall", "Reading load"], rows)
+    header = [_VARIED[study.kind], "Normalised utility", "Recall", "Reading load"]
+    if study.kind is StudyKind.UTILITY:
+        # Each U_r is its own yardstick, so its utility cannot help to choose between them.
+        for row in (header, *rows):
+            del row[1]
+    return Table(header, rows)
 
 
 def overview_table(questions: Sequence[QuestionSummary]) -> Table:

@@ -133,5 +133,6 @@ def overview_warnings(summaries: Sequence[QuestionSummary]) -> list[str]:
         own: Sequence[str] = evaluation.caveats if evaluation else ()
         if validation:
             own = validation_warnings(validation, validation.test.booleans_of(validation.category))
-        warnings += (f"{question}: {warning}" for warning in own)
+        if own:
+            warnings.append(f"{question}. {' '.join(own)}")
     return warnings

@@ -12,14 +12,14 @@ from citesieve.reporting.style import DASHES, MARKERS, Theme
 
 def draw_study(study: Study, figure: Figure, theme: Theme) -> None:
     axes = figure.subplots()
-    spread = f"lowest to highest of {study.repeats} repeats"
     if study.kind is StudyKind.UTILITY:
         _draw_utilities(study, axes, theme)
     elif study.kind is StudyKind.RESAMPLES:
         _draw_resamples(study, axes, theme)
     else:
         _draw_bars(study, axes, theme)
-    axes.set_title(f"Recipe {study.settings.recipe}: mean, and {spread}")
+    recipe = study.settings.recipe.capitalize()
+    figure.suptitle(f"{recipe} recipe: mean and range of {study.repeats} repeats", fontsize=10)
 
 
 def _draw_utilities(study: Study, axes: Axes, theme: Theme) -> None:

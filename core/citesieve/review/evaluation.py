@@ -73,7 +73,8 @@ def evaluate_filters(
         kept = load_filter(project, name)
         decisions = set(zip(kept.trained_on, kept.held_out.labels.tolist(), strict=True))
         first_decisions = first_decisions or decisions
-        evaluation = replace(kept_evaluation(kept), caveats=())
+        ranked = ranked_caveat(kept.provenance.ranked, len(kept.trained_on))
+        evaluation = replace(kept_evaluation(kept), caveats=tuple(ranked))
         if decisions != first_decisions:
             evaluation = with_caveats(
                 evaluation,

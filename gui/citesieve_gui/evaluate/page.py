@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from citesieve.errors import CiteSieveError
 from citesieve.evaluation.results import Evaluation
-from citesieve.review.corpus import tally
+from citesieve.project.log import Kind
 from citesieve.review.evaluation import evaluate_filter
 from citesieve.review.filters import FilterSummary, list_filters
 from citesieve.review.queries import saved_queries
@@ -90,7 +90,8 @@ class EvaluatePage(Page):
 
     def _show_evaluation(self, chosen: FilterSummary, body: QWidget) -> None:
         project = self.session.project
-        wanted = (chosen, project.catalog, tally(project).digest, saved_queries(project))
+        decisions = project.log.revision(Kind.DECISION, Kind.CONSENSUS)
+        wanted = (chosen, project.catalog, decisions, saved_queries(project))
         if wanted != self._asked_for:
             self._asked_for, self.evaluation = wanted, None
             self.session.run(

@@ -56,4 +56,4 @@ def show_table(widget: ResultTable, table: Table) -> None:
 
 
 def warn(notice: Notice, warnings: Iterable[str]) -> None:
-    notice.say(" ".join(warnings), "warning")
+    notice.say("\n".join(dict.fromkeys(warnings)), "warning")

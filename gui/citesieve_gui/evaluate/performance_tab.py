@@ -9,9 +9,13 @@ from PySide6.QtWidgets import QSlider, QWidget
 from citesieve.evaluation.results import Evaluation
 from citesieve.reporting import evaluation_plots as plots
 from citesieve.reporting.evaluation_tables import figures_table
-from citesieve.reporting.evaluation_text import reading_sentence, threshold_sentence
-from citesieve_gui.evaluate.parts import chooser, named, show_table, split
-from citesieve_gui.widgets.basics import button, card, column, label, panel, row
+from citesieve.reporting.evaluation_text import (
+    boolean_warnings,
+    reading_sentence,
+    threshold_sentence,
+)
+from citesieve_gui.evaluate.parts import chooser, named, show_table, split, warn
+from citesieve_gui.widgets.basics import Notice, button, card, column, label, panel, row
 from citesieve_gui.widgets.plot import PlotView
 from citesieve_gui.widgets.result_table import ResultTable
 
@@ -45,23 +49,26 @@ class PerformanceTab(QWidget):
         self.slider = named(QSlider(Qt.Orientation.Horizontal), "Threshold")
         self.slider.valueChanged.connect(self._show_threshold)
         self.reading = label(role="section")
+        self.indexing = Notice()
         self._threshold = label(role="muted")
-        self.reset = button("Back to the filter's own", self._reset)
+        self.reset = button("Reset threshold", self._reset)
         # A plot takes too long to follow every step of the slider.
         self._redraw = QTimer(self, singleShot=True, interval=_REDRAW_MILLISECONDS)
         self._redraw.timeout.connect(self._show_plot)
 
-        ends = row(label("Read fewer", "muted"), None, label("Miss fewer", "muted"))
-        mover = card(self.reading, self.slider, ends, self._threshold, row(self.reset, None))
+        fewer = [label(words, "muted", wrap=False) for words in ("Read fewer", "Miss fewer")]
+        ends = row(fewer[0], None, self.reset, None, fewer[1])
+        mover = card(self.slider, ends, self.reading, self._threshold)
         left = column(
             row(self.curve, self._about, stretch=self._about), self.plot, stretch=self.plot
         )
-        right = column(self.table, mover, stretch=self.table)
+        right = column(mover, self.table, self.indexing, stretch=self.table)
         halves = split(Qt.Orientation.Horizontal, {panel(left): 720, panel(right): 380})
         self.setLayout(column(halves))
 
     def show_evaluation(self, evaluation: Evaluation) -> None:
         self._evaluation = evaluation
+        warn(self.indexing, boolean_warnings(evaluation.clinical_queries))
         self.slider.setRange(0, evaluation.performance.last_point)
         self.slider.setPageStep(max(1, self.slider.maximum() // 20))
         self._reset()

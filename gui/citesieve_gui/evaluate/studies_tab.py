@@ -48,7 +48,7 @@ class StudiesTab(QWidget):
                 "Each study cross-validates many filters and keeps none. Choose one, then run it.",
             )
         )
-        self._results.addWidget(split(Qt.Orientation.Horizontal, {self.plot: 540, self.table: 560}))
+        self._results.addWidget(split(Qt.Orientation.Horizontal, {self.plot: 520, self.table: 580}))
         expected = label("Expected prevalence", wrap=False)
         top = row(self.kind, self.recipe, expected, self.prevalence, self.start, None)
         self.setLayout(column(top, self._about, self.notice, self._results, stretch=self._results))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QDate, Signal
-from PySide6.QtWidgets import QDateEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QDateEdit, QWidget
 
 from citesieve.evaluation.results import Validation
 from citesieve.learning.filterfile import SUFFIX
@@ -32,7 +32,6 @@ _ABOUT = {
     "kept": "Tests the filter chosen above as it stands, such as one loaded from another project.",
     "file": "Tests a filter saved from another project. Articles that trained it are left out.",
 }
-_USUAL_SAMPLE = 200
 
 
 class ValidationForm(QWidget):
@@ -50,17 +49,14 @@ class ValidationForm(QWidget):
         self.date = named(QDateEdit(), "First month of the test")
         self.date.setDisplayFormat("yyyy MMMM")
         self.search = chooser("First search of the test")
-        self.sample_size = named(QSpinBox(suffix=" articles"), "Sample size")
-        self.sample_size.setRange(10, 100_000)
-        self.sample_size.setValue(_USUAL_SAMPLE)
-        self.draw = button("Draw a sample and screen it", self._draw)
+        self.draw = button("Draw a sample…", lambda: session.perform("screen.sample:draw_sample"))
         self.resume = button("Screen the sample", session.screen_sample)
         self.start = button("Validate", self._request, "primary")
         self.about = label(role="muted")
         self._inputs: dict[str, QWidget] = {
             "date": self.date,
             "search": self.search,
-            "sample": panel(row(self.sample_size, self.draw, self.resume)),
+            "sample": panel(row(self.draw, self.resume)),
         }
         top = row(label("Test on", wrap=False), self.way, *self._inputs.values(), self.start, None)
         self.setLayout(column(top, self.about))
@@ -82,8 +78,6 @@ class ValidationForm(QWidget):
             widget.setVisible(name == way)
         sample = sampling.latest_sample(self._session.project) if way == "sample" else None
         self.resume.setVisible(bool(sample and sample.unread))
-        for widget in (self.sample_size, self.draw):
-            widget.setHidden(bool(sample and sample.unread))
         state = "Only a random sample describes the unread articles; none has been drawn yet."
         if sample:
             screened = len(sample.articles) - len(sample.unread)
@@ -92,10 +86,6 @@ class ValidationForm(QWidget):
         self.about.setText(_ABOUT[way].format(settings=settings, sample=state))
         self.start.setText("Choose the file…" if way == "file" else "Validate")
         self.start.setEnabled({"kept": bool(self._chosen), "sample": bool(sample)}.get(way, True))
-
-    def _draw(self) -> None:
-        if self._session.act(sampling.draw_sample, self.sample_size.value()):
-            self._session.screen_sample()
 
     def _request(self) -> None:
         if action := self._action():

@@ -18,6 +18,8 @@ from citesieve_gui.widgets.basics import button, column, label, row, tooltip
 from citesieve_gui.widgets.saving import SaveButton
 
 FILE_TYPES = "CSV table (*.csv);;Excel workbook (*.xlsx)"
+_GAP = 14
+_WIDEST_COLUMN = 360
 
 
 class ResultTable(QWidget):
@@ -39,7 +41,6 @@ class ResultTable(QWidget):
         self.view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         columns = self.view.horizontalHeader()
         columns.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        columns.setStretchLastSection(True)
         shortcut = QShortcut(QKeySequence.StandardKey.Copy, self.view)
         shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
         shortcut.activated.connect(self._copy_selected)
@@ -74,10 +75,18 @@ class ResultTable(QWidget):
                 item = QTableWidgetItem(cell)
                 item.setToolTip(tooltip(explained.get(cells[0], "")))
                 self.view.setItem(number, place, item)
-        self.view.resizeColumnsToContents()
+        self._fit_columns()
         self.message.clear()
         self.copy_button.setEnabled(bool(rows))
         self.save_button.setEnabled(bool(rows))
+
+    def _fit_columns(self) -> None:
+        columns = self.view.horizontalHeader()
+        columns.setStretchLastSection(False)
+        self.view.resizeColumnsToContents()
+        for place in range(columns.count()):
+            columns.resizeSection(place, min(columns.sectionSize(place) + _GAP, _WIDEST_COLUMN))
+        columns.setStretchLastSection(True)
 
     def copy(self) -> None:
         self._copy_rows(self.rows)
