@@ -68,15 +68,22 @@ def test_both_pubmed_formats_keep_the_indexing(read):
     assert xml.is_retracted
 
 
-def test_xml_loads_no_dtd_and_no_entity(read, tmp_path):
-    (tmp_path / "private.txt").write_text("private")
+def test_xml_loads_no_dtd_and_defines_no_entity(read, tmp_path):
     (tmp_path / "broken.dtd").write_text("<!not a DTD")
-    doctype = (
-        f'<!DOCTYPE PubmedArticleSet SYSTEM "{(tmp_path / "broken.dtd").as_uri()}" '
-        f'[<!ENTITY x SYSTEM "{(tmp_path / "private.txt").as_uri()}">]>'
-    )
-    text = SAMPLES["pubmed-xml"].replace("?>", f"?>{doctype}").replace("<i>Sea</i>", "&x;")
-    assert read(text)[0][0].title == "&x;" + TITLE[3:]
+    doctype = f'<!DOCTYPE PubmedArticleSet SYSTEM "{(tmp_path / "broken.dtd").as_uri()}"'
+    text = SAMPLES["pubmed-xml"].replace("Zoë", "Zo&euml;")
+    assert read(text.replace("?>", f"?>{doctype}>"))[0][0].title == TITLE
+    with pytest.raises(CiteSieveError, match="entities"):
+        read(text.replace("?>", f'?>{doctype} [<!ENTITY euml "e">]>'))
+
+
+@pytest.mark.parametrize(
+    ("name", "tag"), [("pubmed-xml", "PubmedArticle"), ("endnote-xml", "record")]
+)
+def test_xml_records_that_straddle_chunks_come_once_and_whole(read, name, tag):
+    text = SAMPLES[name]
+    record = text[text.index(f"<{tag}>") : text.index(f"</{tag}>")] + f"</{tag}>"
+    assert read(text.replace(record, record * 200))[0] == read(text)[0] * 200
 
 
 def test_ris_that_passed_through_a_word_processor(read):
@@ -181,11 +188,12 @@ def archive():
             "Format: PubMed",
         ),
         (b"Dear colleague\nhere is the search\n", "RIS"),
+        (b"TITLE,Sea air\nAUTHOR NAMES,Li W.\nPUBLICATION YEAR,2018\nDOI,10.5555/a\n", "by column"),
         (b"title,abstract\n", "no records"),
         (gzip.compress(SAMPLES["ris"].encode())[:-20], "cut short"),
         (SAMPLES["pubmed-xml"].encode()[:-30], "cut short"),
     ],
-    ids=range(11),
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_an_unsuitable_file_is_refused_with_advice(read, content, advice):
     with pytest.raises(CiteSieveError, match=f"export.dat.*{advice}"):

@@ -46,7 +46,6 @@ _EXTRAS = ["EndNote label", "note"]
 _TAGS = {name: tuple(tags) for name, (tags, _) in _FIELDS.items()}
 _PATHS = {name: paths.split() for name, (_, paths) in _FIELDS.items()}
 _KNOWN_PATHS = {path for paths in _PATHS.values() for path in paths}
-_ELEMENTS = tuple({path.rpartition("/")[2] for path in _KNOWN_PATHS})
 
 
 def read_tagged(source: Source) -> Reading:
@@ -55,11 +54,13 @@ def read_tagged(source: Source) -> Reading:
 
 
 def read_xml(source: Source) -> Reading:
-    for number, parts in enumerate(records(source.binary(), ("record",), _ELEMENTS), 1):
+    for number, record in enumerate(records(source.binary(), ("record",)), 1):
         found: dict[str, list[str]] = {}
-        for tag, element in parts[:-1]:
-            path = f"{element.getparent().tag}/{tag}".removeprefix("record/")
-            found.setdefault(path, []).append(text_of(element).replace("\r", "\n"))
+        for parent in record.iter():
+            prefix = "" if parent is record else f"{parent.tag}/"
+            for element in parent:
+                if (path := prefix + element.tag) in _KNOWN_PATHS:
+                    found.setdefault(path, []).append(text_of(element).replace("\r", "\n"))
         yield _entry(pick(found, _PATHS), f"record {number}")
 
 

@@ -1,42 +1,41 @@
-"""PubMed XML: EFetch replies and NLM's baseline files, articles and books.
-
-Making a Python object for an element is the main cost, so the parser hands over only those
-that are wanted.
-"""
+"""PubMed XML: EFetch replies and NLM's baseline files, articles and books."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any, BinaryIO
+from xml.etree.ElementTree import Element
 
 from citesieve.article import Article, Heading, Qualifier
 from citesieve.formats.entries import Entry, Reading
 from citesieve.formats.source import Source
 from citesieve.formats.values import one_line, parse_date, parse_doi, parse_year
-from citesieve.formats.xml_records import Element, records, text_of
+from citesieve.formats.xml_records import records, text_of
 
 _RECORD_TAGS = ("PubmedArticle", "PubmedBookArticle")
 _Found = defaultdict[str, list[Any]]
 _Handler = Callable[[Element, _Found], None]
 _HISTORY = {"entrez": "create_date", "pubmed": "entry_date", "medline": "mesh_date"}
 _ARTICLE_NUMBER_LENGTH = 12  # longer locations are publishers' own identifiers
+_SHORT = 10_000
 _IDENTIFIERS = {"doi": "doi", "pmc": "pmcid"}
 
 
 def parse_pubmed_xml(stream: BinaryIO) -> Iterator[Article]:
-    return map(_article, records(stream, _RECORD_TAGS, _PART_TAGS))
+    return map(_article, records(stream, _RECORD_TAGS))
 
 
 def read(source: Source) -> Reading:
     # Files from before 2017 have citations with no PubmedArticle around them.
     tags = ("MedlineCitation",) if "<MedlineCitationSet" in source.head else _RECORD_TAGS
-    for number, parts in enumerate(records(source.binary(), tags, _PART_TAGS), 1):
-        yield Entry(_article(parts), f"record {number}")
+    for number, record in enumerate(records(source.binary(), tags), 1):
+        yield Entry(_article(record), f"record {number}")
 
 
 def _text(element: Element) -> str:
-    text: str | None = element.text
-    if text and not len(element) and len(text) < 9999 and text.isprintable() and "  " not in text:
+    """On one line. Nearly all text is short and already so, which is quick to see."""
+    text = element.text
+    if text and not len(element) and len(text) < _SHORT and text.isprintable() and "  " not in text:
         return text.strip()
     return one_line(text_of(element))
 
@@ -50,13 +49,13 @@ def _date_into(name: str) -> _Handler:
 
 
 def _history(element: Element, found: _Found) -> None:
-    if name := _HISTORY.get(element.get("PubStatus")):
+    if name := _HISTORY.get(element.get("PubStatus", "")):
         found[name].append(_date(element))
 
 
 def _sections_into(name: str) -> _Handler:
     def handle(element: Element, found: _Found) -> None:
-        for section in element.iterchildren("AbstractText"):
+        for section in element.findall("AbstractText"):
             if text := _text(section):
                 label = section.get("Label", "UNLABELLED")
                 found[name].append(text if label in ("UNLABELLED", "") else f"{label}: {text}")
@@ -71,34 +70,31 @@ def _authors(element: Element, found: _Found) -> None:
     for author in element:
         if author.get("ValidYN") == "N":
             continue
-        name = {part.tag: part.text for part in author}
-        if last := name.get("LastName"):
-            given = name.get("ForeName") or name.get("FirstName") or name.get("Initials") or ""
-            authors.append(one_line(f"{last}, {given} {name.get('Suffix') or ''}").rstrip(","))
+        name = author.findtext
+        if last := name("LastName"):
+            given = name("ForeName") or name("FirstName") or name("Initials", "")
+            authors.append(one_line(f"{last}, {given} {name('Suffix', '')}").rstrip(","))
 
 
-_heading, _qualifier = lru_cache(50_000)(Heading), lru_cache(1000)(Qualifier)
+@lru_cache(maxsize=50_000)
+def _heading(*parts: tuple[str, str, bool]) -> Heading:
+    return Heading(*parts[0], tuple(map(Qualifier._make, parts[1:])))
 
 
 def _headings(element: Element, found: _Found) -> None:
-    headings = found["mesh"]
-    qualifiers: tuple[Qualifier, ...] = ()
-    # Backwards, so that a heading's qualifiers are known when its name comes.
-    for part in reversed(list(element.iter("DescriptorName", "QualifierName"))):
-        name, ui, major = part.text or "", part.get("UI", ""), part.get("MajorTopicYN") == "Y"
-        if part.tag == "QualifierName":
-            qualifiers = (_qualifier(name, ui, major), *qualifiers)
-        else:
-            headings.append(_heading(name, ui, major, qualifiers))
-            qualifiers = ()
-    headings.reverse()
+    found["mesh"] += [
+        _heading(*[(p.text or "", p.get("UI", ""), p.get("MajorTopicYN") == "Y") for p in heading])
+        for heading in element
+        if len(heading)
+    ]
+    element.clear()  # half of a record's elements, which the walk can now pass over
 
 
 def _identifiers(element: Element, found: _Found) -> None:
     """Reached from the record's own parts: its references have identifier lists too."""
-    for identifiers in element.iterchildren("ArticleIdList"):
+    for identifiers in element.findall("ArticleIdList"):
         for identifier in identifiers:
-            if name := _IDENTIFIERS.get(identifier.get("IdType")):
+            if name := _IDENTIFIERS.get(identifier.get("IdType", "")):
                 found[name].insert(0, _text(identifier))
 
 
@@ -116,7 +112,7 @@ def _correction(element: Element, found: _Found) -> None:
 
 def _citation(element: Element, found: _Found) -> None:
     found["medline_status"].append(element.get("Status", ""))
-    found["pmid"] += map(_text, element.iterchildren("PMID"))
+    found["pmid"] += map(_text, element.findall("PMID"))
     if element.tag == "BookDocument":
         _identifiers(element, found)
 
@@ -157,7 +153,6 @@ _TEXTS = {
     "Keyword": "keywords",
     "Language": "languages",
 }
-_PART_TAGS = (*_HANDLERS, *_TEXTS)
 _FIRST_ONLY = {
     *("title", "original_title", "journal", "journal_abbreviation", "volume", "issue", "pages"),
     *("pmid", "doi", "pmcid", "medline_status", "book", "location", "print_date"),
@@ -165,9 +160,10 @@ _FIRST_ONLY = {
 }
 
 
-def _article(parts: list[tuple[str, Element]]) -> Article:
+def _article(record: Element) -> Article:
     found: _Found = defaultdict(list)
-    for tag, element in parts:
+    for element in record.iter():
+        tag = element.tag
         if tag in _TEXTS:
             if text := _text(element):
                 found[_TEXTS[tag]].append(text)

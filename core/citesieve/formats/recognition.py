@@ -35,7 +35,7 @@ def _sign(pattern: str) -> re.Pattern[str]:
 
 _XML_FORMATS = (
     Format(PUBMED_XML, _sign(r"<(?:Pubmed(?:Book)?Article|MedlineCitationSet)"), pubmed_xml.read),
-    Format("EndNote XML", _sign(r"<records>\s*<record>"), endnote.read_xml),
+    Format("EndNote XML", _sign(r"<records\b[^>]*>\s*<record\b"), endnote.read_xml),
 )
 _TAGGED_FORMATS = (
     Format("RIS", _sign(r"^(?:(?i:TY)\s{1,4}[-–—]\s*\w|ER  -)"), ris.read),
@@ -86,6 +86,8 @@ def _tabular(
 
 
 def _markup(source: Source) -> Recognised:
+    if "<!ENTITY" in source.head:
+        raise UnreadableFile(f"it defines XML entities, which no citation export does. {_INSTEAD}")
     is_page = re.search(r"<html|<!doctype html", source.head[:2000], re.I)
     for kind in _XML_FORMATS:
         if not is_page and kind.sign.search(source.head):

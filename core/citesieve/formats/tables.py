@@ -128,6 +128,11 @@ def read_table(table: Table, choice: ColumnChoice | None) -> Reading:
 def _check_columns(
     table: Table, positions: dict[str, list[int]], choice: ColumnChoice | None
 ) -> None:
+    first_column = table.header[:1] + [row[0] for row in table.sample]
+    if len(positions) < 3 and header_rank(first_column) >= 3:
+        raise UnreadableFile(
+            "its fields run down the page, one a row. Export it as RIS, or with fields by column."
+        )
     listing = ", ".join(f"“{name[:40]}”" for name in table.header[:12])
     for name, header in (choice or {}).items():
         if header and name not in positions:

@@ -1,62 +1,61 @@
-"""Streaming the records of an XML file, with no DTD, entities or network."""
+"""Streaming the records of an XML file. No DTD or outside entity is ever loaded."""
 
 from collections.abc import Collection, Iterator
-from typing import Any, BinaryIO
-
-from lxml import etree
+from html.entities import entitydefs
+from typing import BinaryIO
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
 from citesieve.formats.entries import UnreadableFile
 from citesieve.formats.source import MAX_RECORD_SIZE, oversized_record
 from citesieve.formats.values import within_limit
 
-Element = Any
-CHUNK_BYTES = 65_536
+_CHUNK_BYTES = 8192  # small enough for the tree to stay in the processor's cache
+_MAX_DEPTH = 5
 
 
-def records(
-    stream: BinaryIO, record_tags: Collection[str], part_tags: Collection[str]
-) -> Iterator[list[tuple[str, Element]]]:
-    """For each record its wanted parts with their tags, valid until the next is asked for."""
-    parser: Any = etree.XMLPullParser(
-        tag=[*record_tags, *part_tags],
-        resolve_entities=False,
-        load_dtd=False,
-        no_network=True,
-        remove_comments=True,
-        remove_pis=True,
-    )
-    pending, line = 0, 1
-    parts: list[tuple[str, Element]] = []
+def records(stream: BinaryIO, tags: Collection[str]) -> Iterator[Element]:
+    """Each element with one of `tags`, taken off the tree as soon as it is whole.
+
+    Looking at the growing tree is faster than `iterparse`, which has an event for every
+    element, and Python's elements are cheaper to read than lxml's.
+    """
+    builder = TreeBuilder()
+    holder = builder.start("", {})
+    parser = XMLParser(target=builder)
+    parser.entity.update(entitydefs)
+    count = pending = 0
     try:
-        chunk = stream.read(CHUNK_BYTES).lstrip()
+        chunk = stream.read(_CHUNK_BYTES).lstrip()
         while chunk:
             parser.feed(chunk)
             pending += len(chunk)
-            for _, element in parser.read_events():
-                tag = element.tag
-                parts.append((tag, element))
-                if tag in record_tags:
-                    pending, line = 0, element.sourceline
-                    yield parts
-                    parts.clear()
-                    _discard(element)
+            for record in _take(holder, tags, 0, is_whole=False):
+                count, pending = count + 1, 0
+                yield record
             if pending > MAX_RECORD_SIZE:
-                raise oversized_record(f"or after line {line:,}")
-            chunk = stream.read(CHUNK_BYTES)
+                raise oversized_record(f"number {count + 1:,}")
+            chunk = stream.read(_CHUNK_BYTES)
         parser.close()
-    except etree.XMLSyntaxError as error:
+    except (ParseError, ValueError, LookupError) as error:  # the last two for an odd encoding
         raise UnreadableFile(
-            f"the XML is damaged or cut short ({error.msg}). Download or export it again."
+            f"the XML is damaged or cut short ({error}). Download or export it again."
         ) from error
+    yield from _take(holder, tags, 0, is_whole=True)
 
 
-def _discard(record: Element) -> None:
-    record.clear()
-    while record.getprevious() is not None and record.getparent() is not None:
-        del record.getparent()[0]
+def _take(parent: Element, tags: Collection[str], depth: int, is_whole: bool) -> Iterator[Element]:
+    """An element is whole once another follows it."""
+    children = parent[:]
+    del parent[:-1]
+    for child in children:
+        whole = is_whole or child is not children[-1]
+        if child.tag not in tags:
+            if depth < _MAX_DEPTH:
+                yield from _take(child, tags, depth + 1, whole)
+        elif whole:
+            yield child
 
 
 def text_of(element: Element) -> str:
     """All the text in an element, that of inline markup too."""
-    text = "".join(element.itertext()) if len(element) else element.text or ""
-    return within_limit(text, f"line {element.sourceline}") if len(text) > CHUNK_BYTES else text
+    return within_limit("".join(element.itertext()), f"<{element.tag}>")

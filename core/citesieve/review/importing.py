@@ -44,6 +44,8 @@ class SearchSummary:
     already_there: int = 0
     without_abstract: int = 0
     only_pmid: int = 0
+    completable: int = 0
+    """Those without an abstract that have a PMID but did not come from PubMed itself."""
     problems: list[Problem] = field(default_factory=list)
     taken_over: TakenOver | None = None
 
@@ -78,10 +80,9 @@ def advice(summaries: Sequence[SearchSummary]) -> list[str]:
             "“Complete from PubMed” fetches their titles, abstracts and MeSH."
         )
     if lacking:
-        hints.append(
-            f"{counted(lacking, 'record')} came without an abstract. "
-            "“Complete from PubMed” can fill in those that have a PMID."
-        )
+        hints.append(f"{counted(lacking, 'record')} came without an abstract.")
+    if sum(summary.completable for summary in summaries) > bare:
+        hints[-1] += " “Complete from PubMed” may fill in those that have a PMID."
     return hints
 
 
@@ -177,11 +178,12 @@ def _store(
             if not article.abstract:
                 summary.without_abstract += 1
                 summary.only_pmid += bool(article.pmid and not article.title)
+                summary.completable += bool(article.pmid and not article.medline_status)
             yield article
 
     today = datetime.date.today().isoformat()
     summary.search = project.add_search(replace(details, date=details.date or today))
-    # Millions of small tuples and no cycles: collecting every 700 took a tenth of the time.
+    # Reading makes millions of short-lived objects and no cycles, so collect seldom.
     usual = gc.get_threshold()
     gc.set_threshold(200_000)
     try:

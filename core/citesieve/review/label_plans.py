@@ -119,9 +119,14 @@ def _usual_columns(survey: Survey) -> Iterator[str]:
 def usual_plan(survey: Survey, columns: Sequence[str] = ()) -> LabelPlan:
     """The labels of the chosen columns, or else of those that are known to hold decisions."""
     chosen = [name for name in columns or _usual_columns(survey) if name in survey.labels]
+    # In a screening tool's export, "notes" are the database's and not a reviewer's.
+    is_from_tool = re.search("asreview|rayyan", " ".join(survey.other_columns), re.I)
+    notes = [
+        n for n in labels.note_columns(survey.other_columns) if n != "notes" or not is_from_tool
+    ]
     return LabelPlan(
         tuple(rule for column in chosen for rule in usual_rules(survey, column)),
-        next(iter(labels.note_columns(survey.other_columns)), ""),
+        next(iter(notes), ""),
     )
 
 

@@ -47,7 +47,7 @@ def _marks(article: Article) -> _Marks:
 
 def describe(article: Article) -> str:
     identifier = f"PMID {article.pmid}" if article.pmid else article.doi
-    title = article.title if len(article.title) <= 90 else f"{article.title[:89]}…"
+    title = article.title if len(article.title) <= 70 else f"{article.title[:69]}…"
     return f"{title} ({identifier})" if title and identifier else title or identifier or "a blank"
 
 

@@ -10,6 +10,7 @@ from citesieve.errors import Cancelled, CiteSieveError
 from citesieve.formats.survey import Survey, survey_file
 from citesieve.review import importing, takeover
 from citesieve.review.decisions import counted
+from citesieve_gui.duplicates.review import review_duplicates
 from citesieve_gui.importing.file_panel import FilePanel
 from citesieve_gui.importing.problem_list import ProblemList
 from citesieve_gui.importing.summary import ImportSummary
@@ -65,7 +66,7 @@ class ImportDialog(_FileDialog):
         self.lay_out(panel(row(side, self._stack, stretch=self._stack)))
         side.setVisible(len(self.files) > 1)
         self._width = 1000 if len(self.files) > 1 else 800
-        self.resize(self._width, 340)
+        self.resize(self._width, 300)
         self._survey_from(0)
 
     def _survey_from(self, number: int) -> None:
@@ -108,13 +109,17 @@ class ImportDialog(_FileDialog):
     def _show(self, summaries: list[importing.SearchSummary]) -> None:
         self.summary = ImportSummary(summaries)
         self.show_result(self.summary)
-        if importing.advice(summaries):
-            self.buttons.insertWidget(0, button("Complete from PubMed…", self._complete))
+        if any(summary.completable for summary in summaries):
+            self._offer("Complete from PubMed…", complete_from_pubmed)
+        self._offer("Look for more duplicates…", review_duplicates)
         self.resize(800, 560 if any(summary.problems for summary in summaries) else 340)
 
-    def _complete(self) -> None:
-        self.accept()
-        complete_from_pubmed(self.session)
+    def _offer(self, text: str, next_step: Callable[[Session], object]) -> None:
+        def go_on() -> None:
+            self.accept()
+            next_step(self.session)
+
+        self.buttons.insertWidget(0, button(text, go_on))
 
 
 class TakeOverDialog(_FileDialog):

@@ -29,6 +29,7 @@ class SearchForm(QWidget):
         self.database = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         self.database.addItems(_DATABASES)
         self.database.setAccessibleName("Database")
+        self.database.setLineEdit(QLineEdit(placeholderText="Choose or type its name"))
         self.date = QDateEdit()
         self.date.setCalendarPopup(True)
         self.date.setDisplayFormat(_ISO)

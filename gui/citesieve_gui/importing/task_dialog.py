@@ -25,6 +25,7 @@ class TaskDialog(QDialog):
         self.close_button = button("Cancel", self.reject)
         self.buttons = row(None, self.start, self.close_button)
         self._task: Task | None = None
+        self._focused: QWidget | None = None
 
     def lay_out(self, form: QWidget) -> None:
         self.form = form
@@ -50,7 +51,8 @@ class TaskDialog(QDialog):
             (failed or self.show_error)(error)
 
         self.notice.clear()
-        self._focused = self.focusWidget()
+        if self.focusWidget() is not self.close_button:
+            self._focused = self.focusWidget()
         self.form.setEnabled(False)
         self.start.setEnabled(False)
         self._task = self.session.run(
@@ -61,8 +63,7 @@ class TaskDialog(QDialog):
         self._task = None
         self.form.setEnabled(True)
         self.start.setEnabled(True)
-        if self._focused is not None:
-            self._focused.setFocus()
+        (self._focused or self.start).setFocus()
 
     def show_error(self, error: CiteSieveError) -> None:
         self.notice.say(str(error), "info" if isinstance(error, Cancelled) else "problem")
