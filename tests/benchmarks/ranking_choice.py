@@ -1,6 +1,6 @@
 """Chooses the ranker's one setting by leaving out one review at a time.
 
-The starting pairs are drawn afresh, and the order is renewed after each further tenth of the
+The starting pairs are drawn afresh, and the order is renewed after each further 15% of the
 decisions, for the peer's recipe too.
 """
 
@@ -14,7 +14,7 @@ from citesieve.learning.ranker import TUNING, Ranker, Tuning
 from citesieve.learning.ranker_features import Shares
 from tests.benchmarks.screening_corpora import PeerRecipe, corpora, is_drug_class_review, ratio_text
 
-PAIRS = 6
+PAIRS = 5
 VIEWS = Shares(title=0.15, headings=0.1, authors=0.2, meaning=0.1, year=0.03, style=0.025)
 CENTRE = Tuning(VIEWS, cost=0.25, include_weight=20, emphasis=1)
 
@@ -38,7 +38,7 @@ def mean_loss(ranker, labels):
     chance = random.Random(7)
     classes = [[row for row, label in enumerate(labels) if label == kind] for kind in (True, False)]
     pairs = zip(*(chance.sample(rows, PAIRS) for rows in classes), strict=True)
-    return np.mean([replay(ranker.rank, labels, pair, batch_share=0.1).loss for pair in pairs])
+    return np.mean([replay(ranker.rank, labels, pair, batch_share=0.15).loss for pair in pairs])
 
 
 def main():

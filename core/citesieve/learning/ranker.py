@@ -3,8 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
+from sklearn import config_context
 from sklearn.svm import LinearSVC
 
 from citesieve.article import Article
@@ -43,6 +46,11 @@ class Tuning:
     """How much more a term counts for being unusually common or rare among the includes."""
 
 
+class _Model(NamedTuple):
+    weights: Floats
+    scores: Floats
+
+
 NO_HINTS = Hints()
 TUNING = Tuning()
 
@@ -56,6 +64,7 @@ class Ranker:
         self._shuffle = np.random.default_rng(seed).permutation(len(articles))
         self._weights = np.zeros(self._features.width)
         self._keywords: dict[str, float] = {}
+        self._criteria_model = lru_cache(maxsize=1)(self._model_of_criteria)
 
     def rank(self, labels: Mapping[int, bool], hints: Hints = NO_HINTS) -> Integers:
         """The rows without a label, best first. A label is True for an include.
@@ -71,10 +80,10 @@ class Ranker:
         self._weights = np.zeros(self._features.width)
         scores = np.zeros(len(self._shuffle))
         if includes and excludes:
-            self._add(scores, self._separate(rows, included), 1)
+            self._add(scores, self._standardised(self._separate(rows, included)), 1)
         elif labels:
-            trust = 1 if includes else min(1, excludes / _EXCLUDES_PER_INCLUDE)
-            self._add(scores, self._against_all(rows, 1 if includes else -1), trust)
+            pull = 1 if includes else -min(1, excludes / _EXCLUDES_PER_INCLUDE)
+            self._add(scores, self._standardised(self._against_all(rows)), pull)
         self._add_hints(scores, hints, 1 / (1 + includes + excludes / _EXCLUDES_PER_INCLUDE))
         return unread[np.argsort(-scores[unread], kind="stable")]
 
@@ -83,7 +92,7 @@ class Ranker:
         shares = self._features.contributions(row, self._weights)
         for keyword, share in self._keywords.items():
             if row in self._features.wording.rows_with(keyword):
-                shares[f"{keyword} (your keyword)"] = share
+                shares[f"{keyword} (keyword)"] = share
         terms = sorted(shares.items(), key=lambda term: -term[1])
         in_favour = [term for term in terms[:EXPLAINED_TERMS] if term[1] > 0]
         return in_favour + [term for term in terms[-EXPLAINED_TERMS:] if term[1] < 0]
@@ -92,34 +101,42 @@ class Ranker:
         """The weights of a linear SVM between the includes and the excludes."""
         tuning, known = self._tuning, self._features.of_rows(rows)
         stretch = np.sqrt(1 + tuning.emphasis * self._features.surprise(known[included]))
-        stretched = known.data * stretch[known.indices]
-        known.data = stretched * (np.linalg.norm(known.data) / np.linalg.norm(stretched))
+        stretched = known.data * stretch.take(known.indices)
+        stretched *= np.linalg.norm(known.data) / np.linalg.norm(stretched)
+        known.data = stretched
         class_shares = np.where(
             included, tuning.include_weight / included.sum(), 1 / np.count_nonzero(~included)
         )
         costs = tuning.cost * len(rows) * class_shares / (tuning.include_weight + 1)
         # Under the squared hinge, an article's private terms act exactly as a lower cost.
         costs = 1 / (1 / costs + 2 * self._features.private[rows])
-        model = LinearSVC(dual=True, tol=0.01, random_state=0)
-        model.fit(known, included, sample_weight=costs)
+        model = LinearSVC(dual=True, tol=0.3, random_state=0)
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            model.fit(known, included, sample_weight=costs)
         return np.asarray(model.coef_[0] * stretch)
 
-    def _against_all(self, rows: Integers, sign: int) -> Floats:
+    def _against_all(self, rows: Integers) -> Floats:
         """With one class decided, the average article stands in for the other."""
         row_weights = np.full(len(self._shuffle), -1 / len(self._shuffle))
         row_weights[rows] += 1 / len(rows)
-        return sign * self._features.weighted_sum(row_weights)
+        return self._features.weighted_sum(row_weights)
 
-    def _add(self, scores: Floats, weights: Floats, spread: float) -> None:
-        """Add a linear model, scaled so that its scores have this standard deviation."""
-        own = self._features.scores(weights)
-        if own.std() > 1e-6:
-            scores += own * (spread / own.std())
-            self._weights += weights * (spread / own.std())
+    def _model_of_criteria(self, criteria: str) -> _Model:
+        return self._standardised(self._features.likeness_to(_wanted(criteria)))
+
+    def _standardised(self, weights: Floats) -> _Model:
+        """Scaled so that its scores have a standard deviation of 1, unless they are all alike."""
+        scores = self._features.scores(weights)
+        factor = 1 / scores.std() if scores.std() > 1e-6 else 0
+        return _Model(weights * factor, scores * factor)
+
+    def _add(self, scores: Floats, model: _Model, strength: float) -> None:
+        scores += strength * model.scores
+        self._weights += strength * model.weights
 
     def _add_hints(self, scores: Floats, hints: Hints, strength: float) -> None:
-        if wanted := _wanted(hints.criteria):
-            self._add(scores, self._features.likeness_to(wanted), strength)
+        if hints.criteria:
+            self._add(scores, self._criteria_model(hints.criteria), strength)
         self._keywords = dict.fromkeys(hints.include_keywords, strength)
         self._keywords |= dict.fromkeys(hints.exclude_keywords, -strength)
         for keyword, share in self._keywords.items():

@@ -82,7 +82,11 @@ class Features:
         self.width = self.terms.shape[1] + self.traits.shape[1]
 
     def of_rows(self, rows: ArrayLike) -> Sparse:
-        traits = sparse.csr_array(self.traits[np.asarray(rows)])
+        dense = self.traits[np.asarray(rows)]
+        # Spelled out, since SciPy's search for the zeros would take longer than all the rest.
+        columns = np.tile(np.arange(dense.shape[1], dtype=np.int32), len(dense))
+        bounds = np.arange(0, dense.size + 1, dense.shape[1], dtype=np.int32)
+        traits = sparse.csr_array((dense.ravel(), columns, bounds), shape=dense.shape)
         return sparse.hstack([self.terms[rows], traits], format="csr")
 
     def surprise(self, chosen: Sparse) -> Floats:
