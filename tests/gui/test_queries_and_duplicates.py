@@ -42,7 +42,7 @@ def test_a_query_is_scored_and_its_missed_includes_can_be_shown(qtbot, library, 
 def test_an_error_is_marked_and_only_a_sound_query_is_saved(qtbot, library, project):
     write(qtbot, library, "🙂 rats[mh] AND (ferry")
     assert "never closed" in library.notice.text()
-    assert library.text.extraSelections()[0].cursor.selectedText() == "("
+    assert library.text.extraSelections()[0].cursor.selectedText() == "(ferry"
     library.name.setText("<b>Rats</b>")
     library.save.click()
     assert queries.saved_queries(project) == {}

@@ -43,6 +43,7 @@ def verdict(first, second):
         {"title": "Тёплые ванны для ног", "original_title": TITLE},
         {"authors": ("Mueller O",), "journal": "J Harb Med", "pages": "1234-9"},
         {"year": 2019},
+        {"pages": "12-Jul"},
         {"authors": ()},
         {"pmid": "99000001", **DOI},
         {"journal": "J. Harb. Med.", **UNPLACED},
@@ -91,6 +92,10 @@ def test_what_may_be_another_study_is_only_possible(first, second):
 )
 def test_lookalikes_are_left_alone(first, second):
     assert verdict(first, second) == "different"
+
+
+def test_an_article_number_does_not_contradict_pages_counted_from_one():
+    assert verdict({"pages": "e67"}, {"pages": "1-9"}) == "certain"
 
 
 def test_the_same_pmid_is_one_article_whatever_else_differs():

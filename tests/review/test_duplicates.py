@@ -73,6 +73,13 @@ def test_records_that_a_reviewer_parted_stay_apart(project):
     assert project.catalog.merged == {1: [1, 2, 3, 4]}
 
 
+def test_a_whole_selection_cannot_be_merged_by_a_slip(project):
+    add(project, *(Article(pmid=str(99_000_000 + number)) for number in range(60)))
+    with pytest.raises(CiteSieveError, match="at most"):
+        duplicates.merge(project, project.catalog.articles)
+    assert project.catalog.merged == {}
+
+
 def test_one_article_can_be_neither_merged_nor_unmerged(project):
     add(project, PAPER)
     with pytest.raises(CiteSieveError, match="at least two"):

@@ -14,7 +14,8 @@ _ABSTRACT_LETTERS = 150
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _PAGES = re.compile(r"\W*([A-Za-z]*)\.? ?([0-9]{1,9})(?:.*[-–—][A-Za-z ]*([0-9]{1,9}))?")
 _ROMAN_PAGE = re.compile(r"([ivxl]{1,8})(?:[-–][ivxl]+)?$", re.IGNORECASE | re.ASCII)
-_PAGE_COUNT = re.compile(r"\d+ ?p+\W*$")
+# A count of pages, or a range that a spreadsheet has turned into a date.
+_NOT_PAGES = re.compile(r"\d+(?: ?p+\W*|-(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec))$")
 _MEETING = re.compile(r"conference|congress|meeting|symposium|abstract", re.IGNORECASE)
 _SUPPLEMENT = re.compile(r"sup|^s ?\d", re.IGNORECASE)
 _JOURNAL_ADDITIONS = re.compile(r"\.? ?Conference:.*|\s[:=].*|(?<=\w)\s*[(\[].*")
@@ -110,7 +111,7 @@ def _pages(pages: str) -> tuple[int, int]:
         # Any number will do that equals only the same numeral.
         return -int(front_matter[1], 36), 0
     found = _PAGES.match(pages)
-    if not found or _PAGE_COUNT.match(pages):
+    if not found or _NOT_PAGES.match(pages):
         return 0, 0
     first, last = found[2], found[3] or found[2]
     # MEDLINE writes 1234-1239 as 1234-9.

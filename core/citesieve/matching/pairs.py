@@ -91,6 +91,10 @@ def _pages(first: Citation, second: Citation) -> bool | None:
         return None
     if first.first_page == second.first_page:
         return True
+    # Online journals are cited by article number in one database and as "1-9" in another.
+    for whole, numbered in ((first, second), (second, first)):
+        if whole.first_page == 1 < whole.last_page and numbered.first_page == numbered.last_page:
+            return None
     # A slip in the first page; a reply on the last page of a letter is not one.
     return first.last_page == second.last_page > 0 and all(
         abs(record.last_page - record.first_page) > 2 for record in (first, second)

@@ -64,7 +64,8 @@ class Title(NamedTuple):
     @property
     def is_telling(self) -> bool:
         """Unlike "Editorial" or "Letter to the editor", which many articles are called."""
-        return len(self.letters) >= _TELLING_LETTERS and self.text.count(" ") >= 2
+        # In bytes, since a Chinese character says as much as three letters.
+        return len(self.letters.encode()) >= _TELLING_LETTERS and self.text.count(" ") >= 2
 
     @property
     def numbers(self) -> list[str]:
@@ -120,7 +121,7 @@ def likeness(first: Title, second: Title) -> Likeness:
 
 
 def _differ_by_slips(first: list[str], second: list[str]) -> bool:
-    """ "Paroxsmal" for "paroxysmal", but not "hypo" for "hyper", "women" for "men" or 2 for 1."""
+    """Such as "paroxsmal" for "paroxysmal", but not "hypo" for "hyper" or "women" for "men"."""
     changes: list[tuple[str, str]] = []
     joined = False
     for step in Indel.opcodes(first, second):

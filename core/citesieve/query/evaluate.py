@@ -55,12 +55,13 @@ class _Evaluation:
 
     def _node(self, node: Node) -> _Truth:
         """Only what is asked for twice is kept: a long query's sets would fill the memory."""
-        if node in self._shared:
-            return self._shared[node]
+        key = replace(node, position=0) if isinstance(node, Term) else node
+        if key in self._shared:
+            return self._shared[key]
         truth = self._compute(node)
-        if node in self._seen:
-            self._shared[node] = truth
-        self._seen.add(node)
+        if key in self._seen:
+            self._shared[key] = truth
+        self._seen.add(key)
         return truth
 
     def _compute(self, node: Node) -> _Truth:
@@ -98,7 +99,7 @@ class _Evaluation:
             if unindexed and indexed:
                 self.warnings.append(
                     f"{len(unindexed):,} of {len(everything):,} articles have no "
-                    f"{_INDEXING_NAMES[indexing]}, so terms that need them pass those by."
+                    f"{_INDEXING_NAMES[indexing]}, so terms that need them cannot find those."
                 )
         return self._unindexed[indexing]
 

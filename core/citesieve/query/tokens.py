@@ -25,7 +25,7 @@ _PIECES = re.compile(
 )
 _OPERATORS = {"&": "AND", "|": "OR"}
 _OTHER_DATABASES = re.compile(
-    r"(?i:adj[0-9]+|(or|and)/[0-9].*|(near|next)/[0-9]+|.*\.(ti|ab|tw|mp|pt|sh)(,\w\w)*\.)"
+    r"(?i:adj[0-9]+|(or|and|near|next)/[0-9][-0-9,]*|.*\.(ti|ab|tw|mp|pt|sh)(,\w\w)*\.)"
 )
 _STRAYS = {"[": "This [ is never closed.", "]": "This ] has no [ before it."}
 

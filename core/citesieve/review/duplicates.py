@@ -1,7 +1,6 @@
 """Merging the records of one article: unasked where that is certain, else on a reviewer's word."""
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations
 
 from citesieve.errors import CiteSieveError
 from citesieve.matching.citation import Citation, citation
@@ -11,6 +10,8 @@ from citesieve.project.log import Draft, Event, Kind
 from citesieve.project.project import Project
 
 _RECORDS_PER_REPORT = 1000
+# More copies of one article than any search brings: a larger selection is a slip.
+_MAX_MERGED_AT_ONCE = 50
 
 
 def merge_certain(
@@ -57,6 +58,11 @@ def merge(project: Project, records: Sequence[int]) -> int:
         articles = sorted({project.catalog.article_of[record] for record in records})
         if len(articles) < 2:
             raise CiteSieveError("Choose at least two articles to merge.")
+        if len(articles) > _MAX_MERGED_AT_ONCE:
+            raise CiteSieveError(
+                f"Merging makes one article of all those chosen, so choose {_MAX_MERGED_AT_ONCE} "
+                "at most, and only copies of the same one."
+            )
         overruled = _between(project, Kind.DISTINCT, set(articles))
         links = [_event(project, Kind.LINK, (articles[0], a), "reviewer") for a in articles[1:]]
         project.append(links[0]._replace(supersedes=overruled), *links[1:])
@@ -82,7 +88,7 @@ def unmerge(project: Project, article: int, record: int | None = None) -> None:
             raise CiteSieveError("That is not a merged record.")
         links = _between(project, Kind.LINK, {article})
         staying = [member for member in members if member != record] if record else []
-        parted = [(record, staying[0])] if record else combinations(members, 2)
+        parted = [(record, staying[0])] if record else _pairs(members)
         project.append(
             Draft(Kind.UNLINK, project.records.uuid_of[record or article], {}, supersedes=links),
             *(_event(project, Kind.LINK, (staying[0], other), "reviewer") for other in staying[1:]),
@@ -93,6 +99,14 @@ def unmerge(project: Project, article: int, record: int | None = None) -> None:
 def merged_articles(project: Project) -> list[int]:
     """The articles with more than one record, in import order."""
     return sorted(project.catalog.article_set.intersection(project.catalog.merged))
+
+
+def _pairs(members: list[int]) -> list[Pair]:
+    return [
+        (record, other)
+        for place, record in enumerate(members)
+        for other in members[place + 1 : place + _MAX_MERGED_AT_ONCE]
+    ]
 
 
 def _event(project: Project, kind: Kind, pair: Pair, by: str) -> Draft:

@@ -66,7 +66,8 @@ def _comparable(parts: list[str]) -> list[str]:
 
 class SideBySide(QTextBrowser):
     def __init__(self) -> None:
-        super().__init__(openLinks=False, tabChangesFocus=True)
+        super().__init__(openLinks=False)
+        self.setTabChangesFocus(True)
         self.setAccessibleName("The records side by side")
 
     def show_sides(self, sides: Sequence[Side]) -> None:

@@ -42,16 +42,24 @@ def _about(published: PublishedFilter) -> str:
     return f"{published.purpose}{figures}\nSource: {published.source}"
 
 
+def _qt_length(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
+
+
 class QueryLibrary(ProjectDialog):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Clinical Queries and saved queries", width=900)
         self._saved_as = ""
         self._drafts: dict[str, str] = {}
-        self.listing = QListWidget(accessibleName="Queries", wordWrap=True, spacing=2)
+        self.listing = QListWidget()
+        self.listing.setAccessibleName("Queries")
+        self.listing.setWordWrap(True)
+        self.listing.setSpacing(2)
         self.listing.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.listing.setFixedWidth(260)
         self.listing.currentItemChanged.connect(self._open)
-        self.name = QLineEdit(accessibleName="Name of the query", placeholderText="Name")
+        self.name = QLineEdit(placeholderText="Name")
+        self.name.setAccessibleName("Name of the query")
         self.about = label(role="muted")
         self.about.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text = QPlainTextEdit(tabChangesFocus=True, placeholderText=_EXAMPLE)
@@ -61,7 +69,8 @@ class QueryLibrary(ProjectDialog):
         self._pause.timeout.connect(self._run)
         self.text.textChanged.connect(self._edited)
         self.score = ScoreView(session)
-        self.stage = QComboBox(accessibleName="Decisions to score against")
+        self.stage = QComboBox()
+        self.stage.setAccessibleName("Decisions to score against")
         self.stage.addItem("Title and abstract decisions", Stage.ABSTRACT)
         self.stage.addItem("Full-text decisions", Stage.FULL_TEXT)
         self.stage.activated.connect(self._run)
@@ -77,7 +86,10 @@ class QueryLibrary(ProjectDialog):
         editor = column(naming, self.about, self.text, self.notice, self.score, stretch=self.score)
         body = row(self.listing, editor, stretch=editor)
         close = button("Close", self.reject)
-        footer = row(self.stage, TaskBar(), None, self.show_missed, self.show_matches, close)
+        against = label("Score against", wrap=False)
+        footer = row(
+            against, self.stage, TaskBar(), None, self.show_missed, self.show_matches, close
+        )
         self.setLayout(column(body, footer, margin=12, stretch=body))
         self.resize(1080, 640)
 
@@ -169,11 +181,11 @@ class QueryLibrary(ProjectDialog):
         self.notice.show_error(error)
         if not isinstance(error, QueryError):
             return
-        # Qt counts UTF-16 units.
-        before = self.text.toPlainText()[: error.position]
+        text = self.text.toPlainText()
+        end = error.position + len(text[error.position :].partition(" ")[0])
         cursor = self.text.textCursor()
-        cursor.setPosition(len(before.encode("utf-16-le")) // 2)
-        cursor.movePosition(QTextCursor.MoveOperation.NextWord, QTextCursor.MoveMode.KeepAnchor)
+        cursor.setPosition(_qt_length(text[: error.position]))
+        cursor.setPosition(_qt_length(text[:end]), QTextCursor.MoveMode.KeepAnchor)
         mark = QTextEdit.ExtraSelection()
         mark.cursor = cursor
         mark.format.setBackground(QColor(colours().problem_wash))
