@@ -32,7 +32,7 @@ def test_without_a_filter_the_page_leads_to_training(window):
 
 
 def test_the_threshold_moves_by_key_and_comes_back(page, qtbot):
-    tab = page.performance
+    tab = page.show_tab("Performance")
     assert tab.isVisible()
     assert page.filter.currentText() == "<b>Mine</b>"
     own = tab.reading.text()
@@ -44,25 +44,24 @@ def test_the_threshold_moves_by_key_and_comes_back(page, qtbot):
 
 
 def test_the_matched_table_follows_the_category(page):
-    page.show_tab(page.comparison)
-    assert page.comparison.table.rows[0][0] == "Therapy, broad"
-    page.comparison.category.setCurrentText("Cochrane trial filters")
-    assert page.comparison.table.rows[0][0].startswith("Cochrane")
+    tab = page.show_tab("Against Boolean filters")
+    assert tab.table.rows[0][0] == "Therapy, broad"
+    tab.category.setCurrentText("Cochrane trial filters")
+    assert tab.table.rows[0][0].startswith("Cochrane")
 
 
 def test_ranked_decisions_lead_to_a_random_sample(page, project, window):
     add(project, trial_articles(30, seed=1)[0])
     assert "ranked order" in page.caveats.text()
     page.sample.click()
-    page.validation.form.draw.click()
+    page.show_tab("Validation").form.draw.click()
     window.findChild(SampleDialog).draw.click()
     assert len(latest_sample(project).articles) == 30
     assert window.workspace.page_name == "Screen"
 
 
 def test_a_validation_is_shown_kept_and_listed_in_the_overview(page, idle):
-    tab = page.validation
-    page.show_tab(tab)
+    tab = page.show_tab("Validation")
     tab.form.date.setDate(QDate(2030, 1, 1))
     tab.form.start.click()
     idle()
@@ -73,22 +72,22 @@ def test_a_validation_is_shown_kept_and_listed_in_the_overview(page, idle):
     assert tab.kept.count() == 1
     assert "prospective AUC" in tab.verdict.text()
     assert tab.table.rows[0] == ["Articles", "70 (18 included)", "30 (7 included)"]
-    page.show_tab(page.overview)
+    overview = page.show_tab("All questions")
     idle()
-    assert page.overview.estimates.rows[0][4] == "30 (7 included)"
-    assert len(page.overview.comparisons.rows) == 4
+    assert overview.estimates.rows[0][4] == "30 (7 included)"
+    assert len(overview.comparisons.rows) == 4
 
 
 def test_a_study_runs_and_filters_are_overlaid(page, idle):
-    page.show_tab(page.studies)
-    page.studies.kind.setCurrentText("The five systems")
-    page.studies.start.click()
+    studies = page.show_tab("Studies")
+    studies.kind.setCurrentText("The five systems")
+    studies.start.click()
     idle()
-    assert page.studies.plot.isVisible()
-    assert len(page.studies.table.rows) == 5
-    page.show_tab(page.overlay)
+    assert studies.plot.isVisible()
+    assert len(studies.table.rows) == 5
+    overlay = page.show_tab("Compare filters")
     idle()
-    assert [row[0] for row in page.overlay.table.rows] == ["Wide", "<b>Mine</b>"]
-    page.overlay.filters.item(0).setCheckState(Qt.CheckState.Unchecked)
+    assert [row[0] for row in overlay.table.rows] == ["Wide", "<b>Mine</b>"]
+    overlay.filters.item(0).setCheckState(Qt.CheckState.Unchecked)
     idle()
-    assert len(page.overlay.table.rows) == 1
+    assert len(overlay.table.rows) == 1

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QToolTip
 
 from citesieve.reporting.style import DARK, LIGHT
 from citesieve_gui import theme as colours
@@ -70,6 +71,15 @@ def test_a_click_gives_the_data_under_it_and_the_wheel_zooms_around_it(view, qtb
     for _ in range(2):
         QTest.wheelEvent(view.windowHandle(), place, QPoint(0, 120))
     assert view.figure.axes[0].get_xlim() == pytest.approx((0.4, 7.44), abs=0.05)
+
+
+def test_pointing_at_a_point_shows_its_name(view, qtbot):
+    view.show_plot(diagonal)
+    view.show()
+    x, y = view.figure.axes[0].transData.transform((10, 10))
+    QTest.mouseMove(view.windowHandle(), QPoint(round(x), view.canvas.height() - round(y)))
+    qtbot.waitUntil(lambda: "Diagonal" in QToolTip.text())
+    QToolTip.hideText()
 
 
 @pytest.mark.parametrize(

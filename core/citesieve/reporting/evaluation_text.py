@@ -40,7 +40,8 @@ STUDIES = {
     ),
     StudyKind.SYSTEMS: (
         "The five systems",
-        "Ways of telling an SVM that a miss costs more than a false alarm, all on the same terms.",
+        "Ways of telling an SVM that a miss costs more than a false alarm, all on the same terms. "
+        "Only the rejection recipe gives the five exactly as published.",
     ),
     StudyKind.ALPHA: (
         "Term selection (α)",

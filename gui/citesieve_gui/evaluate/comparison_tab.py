@@ -21,7 +21,7 @@ from citesieve_gui.widgets.result_table import ResultTable
 class ComparisonTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._evaluation: Evaluation | None = None
+        self.evaluation: Evaluation | None = None
         self._session = session
         self.category = chooser("Boolean filters to compare with", CATEGORIES)
         self.category.currentIndexChanged.connect(self._choose_category)
@@ -36,7 +36,7 @@ class ComparisonTab(QWidget):
         self.setLayout(layout)
 
     def show_evaluation(self, evaluation: Evaluation) -> None:
-        self._evaluation = evaluation
+        self.evaluation = evaluation
         self._show()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -49,14 +49,14 @@ class ComparisonTab(QWidget):
         self._show()
 
     def _show(self) -> None:
-        if self._evaluation is None:
+        if self.evaluation is None:
             return
         fill(self.category, CATEGORIES, chosen_category(self._session.project))
-        booleans = self._evaluation.booleans_of(self.category.currentData())
+        booleans = self.evaluation.booleans_of(self.category.currentData())
         self.purpose.setText(text.purpose_sentence(booleans))
         self._results.setVisible(bool(booleans))
         if not booleans:
-            self.notice.say(text.nothing_to_compare(self._evaluation))
+            self.notice.say(text.nothing_to_compare(self.evaluation))
             return
         warn(self.notice, text.boolean_warnings(booleans))
         show_table(self.table, comparison_table(booleans))

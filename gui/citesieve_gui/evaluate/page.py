@@ -1,5 +1,8 @@
 """The Evaluate page."""
 
+from collections.abc import Callable
+from typing import cast
+
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from citesieve.errors import CiteSieveError
@@ -20,10 +23,23 @@ from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import EmptyState, Notice, button, column, label, panel, row
 from citesieve_gui.widgets.page import Page
 
+Body = PerformanceTab | ComparisonTab | ValidationTab | StudiesTab | OverlayTab | OverviewTab
+_TABS: dict[str, Callable[[Session], Body]] = {
+    "Performance": lambda _: PerformanceTab(),
+    "Against Boolean filters": ComparisonTab,
+    "Validation": ValidationTab,
+    "Studies": StudiesTab,
+    "Compare filters": OverlayTab,
+    "All questions": OverviewTab,
+}
+
 
 class EvaluatePage(Page):
+    """A tab is built when it is first opened."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self._bodies: dict[str, Body] = {}
         self.evaluation: Evaluation | None = None
         self._filters: dict[str, FilterSummary] = {}
         self._in_use = ""
@@ -35,29 +51,14 @@ class EvaluatePage(Page):
         self.sample = button("Use a random sample…", self._offer_sample)
         self._caveat_row = panel(row(self.caveats, self.sample, stretch=self.caveats))
 
-        self.performance = PerformanceTab()
-        self.comparison = ComparisonTab(session)
-        self.validation = ValidationTab(session)
-        self.studies = StudiesTab(session)
-        self.overlay = OverlayTab(session)
-        self.overview = OverviewTab(session)
         self.tabs = named(QTabBar(drawBase=False, expanding=False), "Kinds of evaluation")
-        self._bodies: dict[QWidget, str] = {
-            self.performance: "Performance",
-            self.comparison: "Against Boolean filters",
-            self.validation: "Validation",
-            self.studies: "Studies",
-            self.overlay: "Compare filters",
-            self.overview: "All questions",
-        }
+        for title in _TABS:
+            self.tabs.addTab(title)
         self.train = button("Go to Train", lambda: session.go_to("Train"), "primary")
         self.retry = button("Try again", self.refresh)
         self.empty = EmptyState("", "", self.train, self.retry)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.empty)
-        for body, title in self._bodies.items():
-            self.tabs.addTab(title)
-            self._stack.addWidget(body)
         self.tabs.currentChanged.connect(self._show_choice)
         top = row(self.tabs, None, self._filter_row)
         self.setLayout(column(top, self._caveat_row, self._stack, margin=12, stretch=self._stack))
@@ -70,15 +71,23 @@ class EvaluatePage(Page):
         fill(self.filter, {name: name for name in self._filters}, newly_in_use)
         self._show_choice()
 
-    def show_tab(self, body: QWidget) -> None:
-        self.tabs.setCurrentIndex(list(self._bodies).index(body))
+    def show_tab(self, title: str) -> Body:
+        self.tabs.setCurrentIndex(list(_TABS).index(title))
+        return self._body()
+
+    def _body(self) -> Body:
+        title = list(_TABS)[self.tabs.currentIndex()]
+        if title not in self._bodies:
+            self._bodies[title] = _TABS[title](self.session)
+            self._stack.addWidget(self._bodies[title])
+        return self._bodies[title]
 
     def _show_choice(self) -> None:
-        body = list(self._bodies)[self.tabs.currentIndex()]
+        body = self._body()
         chosen = self._filters.get(self.filter.currentData())
-        self._filter_row.setVisible(bool(chosen) and body not in (self.overlay, self.overview))
+        self._filter_row.setVisible(bool(chosen) and not isinstance(body, OverlayTab | OverviewTab))
         self._caveat_row.hide()
-        if chosen is None and body in (self.performance, self.comparison, self.overlay):
+        if chosen is None and isinstance(body, PerformanceTab | ComparisonTab | OverlayTab):
             advice = "Train a filter on your decisions. Its held-out results will appear here."
             self._show_empty("No filter to evaluate yet", advice, self.train)
         elif isinstance(body, ValidationTab | StudiesTab | OverlayTab | OverviewTab):
@@ -88,7 +97,7 @@ class EvaluatePage(Page):
         elif chosen:
             self._show_evaluation(chosen, body)
 
-    def _show_evaluation(self, chosen: FilterSummary, body: QWidget) -> None:
+    def _show_evaluation(self, chosen: FilterSummary, body: PerformanceTab | ComparisonTab) -> None:
         project = self.session.project
         decisions = project.log.revision(Kind.DECISION, Kind.CONSENSUS)
         wanted = (chosen, project.catalog, decisions, saved_queries(project))
@@ -106,6 +115,8 @@ class EvaluatePage(Page):
         if self.evaluation is None:
             self._show_empty("Evaluating…", "Running the Boolean filters on the same articles.")
             return
+        if body.evaluation is not self.evaluation:
+            body.show_evaluation(self.evaluation)
         self._stack.setCurrentWidget(body)
         warn(self.caveats, self.evaluation.caveats)
         self.sample.setVisible(bool(chosen.provenance.ranked) and not chosen.imported)
@@ -113,8 +124,6 @@ class EvaluatePage(Page):
 
     def _evaluated(self, evaluation: Evaluation) -> None:
         self.evaluation = evaluation
-        self.performance.show_evaluation(evaluation)
-        self.comparison.show_evaluation(evaluation)
         if self._stack.currentWidget() is self.empty:
             self._show_choice()
 
@@ -131,6 +140,5 @@ class EvaluatePage(Page):
         self._stack.setCurrentWidget(self.empty)
 
     def _offer_sample(self) -> None:
-        way = self.validation.form.way
+        way = cast(ValidationTab, self.show_tab("Validation")).form.way
         way.setCurrentIndex(way.findData("sample"))
-        self.show_tab(self.validation)

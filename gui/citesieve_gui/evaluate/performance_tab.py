@@ -39,7 +39,7 @@ _REDRAW_MILLISECONDS = 150
 class PerformanceTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._evaluation: Evaluation | None = None
+        self.evaluation: Evaluation | None = None
         self.curve = chooser("Plot", {name: name for name in _CURVES})
         self.curve.currentIndexChanged.connect(self._show_plot)
         self._about = label(role="muted")
@@ -67,7 +67,7 @@ class PerformanceTab(QWidget):
         self.setLayout(column(halves))
 
     def show_evaluation(self, evaluation: Evaluation) -> None:
-        self._evaluation = evaluation
+        self.evaluation = evaluation
         warn(self.indexing, boolean_warnings(evaluation.clinical_queries))
         self.slider.setRange(0, evaluation.performance.last_point)
         self.slider.setPageStep(max(1, self.slider.maximum() // 20))
@@ -76,32 +76,32 @@ class PerformanceTab(QWidget):
         self._show_plot()
 
     def _reset(self) -> None:
-        if self._evaluation:
-            self.slider.setValue(self._evaluation.performance.own_point)
+        if self.evaluation:
+            self.slider.setValue(self.evaluation.performance.own_point)
 
     def _show_threshold(self) -> None:
-        if self._evaluation:
-            performance, point = self._evaluation.performance, self.slider.value()
+        if self.evaluation:
+            performance, point = self.evaluation.performance, self.slider.value()
             self.reading.setText(reading_sentence(performance, point))
             self._threshold.setText(threshold_sentence(performance, point))
             self.reset.setEnabled(point != performance.own_point)
-            show_table(self.table, figures_table(self._evaluation, point))
+            show_table(self.table, figures_table(self.evaluation, point))
             self._redraw.start()
 
     def _show_plot(self) -> None:
         self._redraw.stop()
         draw, about = _CURVES[self.curve.currentText()]
         self._about.setText(about)
-        if self._evaluation:
+        if self.evaluation:
             is_same_plot = self.plot.accessibleName() == self.curve.currentText()
             self.plot.setAccessibleName(self.curve.currentText())
-            drawing = partial(draw, self._evaluation, moved=self.slider.value())
+            drawing = partial(draw, self.evaluation, moved=self.slider.value())
             self.plot.show_plot(drawing, keep_zoom=is_same_plot and self.reset.isEnabled())
 
     def _move_to_click(self, _axes: object, x: float, y: float) -> None:
-        if self._evaluation is None:
+        if self.evaluation is None:
             return
-        performance = self._evaluation.performance
+        performance = self.evaluation.performance
         curve = performance.curve
         distances = (
             np.hypot(curve.false_positive_rate - x, curve.sensitivity - y),
