@@ -42,9 +42,9 @@ class Menus(QMenuBar):
             self._add(view, Command(name, name, f"Ctrl+{number}"), show_page)
         view.addSeparator()
         self._add_appearances(view.addMenu("&Appearance"))
-        self._page_menu = QMenu("&Decide", self)
-        self.insertMenu(self.menus["&Team"].menuAction(), self._page_menu)
-        self.show_page_actions([])
+        self._page_menu = QMenu(self)
+        self.insertMenu(self.menus["&Help"].menuAction(), self._page_menu)
+        self.show_page_actions("", [])
         self.enable_project_commands(False)
 
     def _add(self, menu: QMenu, command: Command, perform: Callable[[str], object]) -> None:
@@ -74,9 +74,10 @@ class Menus(QMenuBar):
         for action in self._for_project:
             action.setEnabled(enabled)
 
-    def show_page_actions(self, actions: list[QAction]) -> None:
+    def show_page_actions(self, title: str, actions: list[QAction]) -> None:
         """The open page's own actions, such as Include; their keys work only while listed."""
         for action in self._page_menu.actions():
             self._page_menu.removeAction(action)
         self._page_menu.addActions(actions)
-        self._page_menu.setEnabled(bool(actions))
+        self._page_menu.setTitle(title)
+        self._page_menu.menuAction().setVisible(bool(actions))

@@ -97,6 +97,9 @@ QListWidget#pages { background: transparent; border: none; outline: none; }
 QListWidget#pages::item { padding: 9px 8px; margin: 1px 0; border-radius: 6px; }
 QListWidget#pages::item:hover { background: $base; }
 QListWidget#pages::item:selected { background: $selection; color: $text; }
+QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked {
+    width: 12px; height: 12px; background: $base; border: 1px solid $muted; border-radius: 2px; }
+QRadioButton::indicator:unchecked { border-radius: 7px; }
 QStatusBar::item { border: none; }
 """)
 

@@ -115,7 +115,7 @@ class MainWindow(QMainWindow):
                 return False
         self.workspace.save_drafts()
         QSettings().setValue(f"pages/{session.project.uuid}", self.workspace.page_name)
-        self.menus.show_page_actions([])
+        self.menus.show_page_actions("", [])
         self.menus.enable_project_commands(False)
         self._stack.removeWidget(self.workspace)
         self.workspace.dispose()

@@ -19,7 +19,7 @@ from citesieve_gui.widgets.page import Page
 
 
 class Workspace(QWidget):
-    page_shown = Signal(object)
+    page_shown = Signal(str, object)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -65,7 +65,7 @@ class Workspace(QWidget):
             self._stack.addWidget(self._pages[name])
         self._stack.setCurrentWidget(self._pages[name])
         self.page_list.setCurrentRow(list(PAGES).index(name))
-        self.page_shown.emit(self._pages[name].actions())
+        self.page_shown.emit(self._pages[name].menu_title, self._pages[name].actions())
         return self._pages[name]
 
     def dispose(self) -> None:

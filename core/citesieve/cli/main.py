@@ -47,9 +47,7 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except click.UsageError as error:
-            failure = click.ClickException(" ".join(error.format_message().split()))
-            failure.exit_code = error.exit_code
-            raise failure from error
+            raise click.ClickException(" ".join(error.format_message().split())) from error
         except (CiteSieveError, OSError) as error:
             raise click.ClickException(" ".join(str(error).split())) from error
 

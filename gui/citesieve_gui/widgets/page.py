@@ -12,6 +12,9 @@ class Page(QWidget):
     `refresh` runs when the page comes into view, and after each change while it is in view.
     """
 
+    menu_title = "&Decide"
+    """The menu that lists the page's `actions()` while it is open."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session

@@ -1,0 +1,46 @@
+"""Make the manual's pictures from the real window, on the invented practice review.
+
+Run `xvfb-run -a -s "-screen 0 1400x900x24" .venv/bin/python packaging/screenshots.py` on Linux.
+"""
+
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from citesieve_gui.commands import PAGES
+from citesieve_gui.main import start
+from citesieve_gui.tasks.runner import runner
+
+IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
+_QUIET_SECONDS = 3
+
+
+def wait_until_quiet() -> None:
+    busy = time.monotonic()
+    while time.monotonic() - busy < _QUIET_SECONDS:
+        QApplication.processEvents()
+        time.sleep(0.01)
+        if runner("tasks").tasks or runner("ranking").tasks:
+            busy = time.monotonic()
+
+
+def main(folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = home
+        _, window = start()
+        window.perform("project_files:open_practice")
+        wait_until_quiet()
+        for page in PAGES:
+            window.session.go_to(page)
+            wait_until_quiet()
+            window.grab().save(str(folder / f"{page.lower().replace(' ', '-')}.png"))
+        window.close()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if sys.argv[1:] else IMAGES)
