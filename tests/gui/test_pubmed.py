@@ -10,6 +10,7 @@ from citesieve.review.decisions import decide
 from citesieve.review.searches import searches
 from citesieve_gui.pubmed import flow
 from citesieve_gui.pubmed.dialog import PubMedDialog
+from citesieve_gui.widgets.task_bar import TaskBar
 from tests import invented
 
 
@@ -44,13 +45,13 @@ def test_count_cancel_resume_and_update(pubmed, open_dialog, session, qtbot, idl
     pubmed.faults.extend([None, None, None, "stall"])
     dialog.start.click()
     qtbot.waitUntil(lambda: not pubmed.faults, timeout=60_000)
-    dialog.task_bar.cancel.click()
+    dialog.findChild(TaskBar).cancel.click()
     idle()
     assert "go on from there" in dialog.notice.text()
     assert searches(session.project) == []
     dialog.start.click()
     idle()
-    assert dialog.notice.text().startswith("410 new articles added")
+    assert dialog.summary.text().startswith("410 new articles added")
     assert pubmed.fetched == pubmed.pmids
     assert QSettings().value("pubmed/api_key") is None
 

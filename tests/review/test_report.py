@@ -112,11 +112,17 @@ def test_two_reviewers_are_called_independent_only_on_decisions_made_here(projec
     assert ("independently" in text) == (origin == Origin.PICKED)
 
 
+def test_a_file_of_unknown_origin_is_not_called_a_search(project):
+    invented.add(project, invented.articles(2), database="", file_name="refs.ris")
+    assert paragraph(project).startswith("We imported refs.ris (2 records).")
+    assert "No query is recorded for refs.ris" in gaps(project, review_flow(project))[1]
+
+
 def test_a_filter_and_a_stop_are_described_and_counted_apart(project, tmp_path):
     invented.add(project, invented.articles(150))
     invented.decide_truthfully(project, range(1, 81))
     kept = train(project, Settings(utility=4, seed=7), TYPED)
-    assert "It excluded no record." in paragraph(project)
+    assert "It was used only to score records." in paragraph(project)
     removed = automation.exclude_below_threshold(project, automation.plan_exclusion(project))
     stopped = stop_screening(project)
     arm = review_flow(project).databases
@@ -166,10 +172,23 @@ def test_the_audit_trail_keeps_replaced_and_undone_steps(project):
         ("Maybe", "in import order", "Replaced"),
         ("Include", "picked by hand", "Stands"),
         ("Exclude", "Rats; picked by hand", "Undone"),
-        ("Undo", f"exclude 1 article (step {rows[-2]['Step']})", "Stands"),
+        ("Undo", f"step {rows[-2]['Step']}", "Stands"),
     ]
     assert (rows[-2]["Reviewer"], rows[-2]["PMID"]) == ("Reviewer 1", "99000001")
     assert [trail.row(index) for index in range(len(trail))] == list(trail.rows())
+
+
+def test_the_audit_trail_does_not_unblind_a_second_screener(project):
+    invented.add(project, invented.articles(1))
+    change_protocol(project, screeners=2)
+    first = people.reviewer_named(project, "First")
+    decide(project, [1], Verdict.EXCLUDE, reason="Rats", reviewer=first)
+    write_note(project, 1, "Only rats", first)
+    told = str(list(Trail(project).rows())).lower()
+    assert "exclude" not in told
+    assert "only rats" not in told
+    decide(project, [1], Verdict.INCLUDE)
+    assert "Rats; picked by hand" in str(list(Trail(project).rows()))
 
 
 def test_spreadsheets_hold_titles_and_notes_as_text(finished, tmp_path):

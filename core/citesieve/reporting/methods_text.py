@@ -24,6 +24,8 @@ class SearchRun:
     records: int
     is_database: bool
     is_update: bool
+    is_named: bool
+    """False where all that is known of the source is a file's name."""
 
 
 @dataclass(frozen=True)
@@ -110,13 +112,16 @@ def _runs(runs: Sequence[SearchRun], noun: str) -> str:
 
 
 def _searching(methods: Methods) -> Iterator[str]:
-    databases = [run for run in methods.searches if run.is_database]
+    named = [run for run in methods.searches if run.is_named]
+    databases = [run for run in named if run.is_database]
     if first := [run for run in databases if not run.is_update]:
         yield f"We searched {_runs(first, 'record')}."
     if updates := [run for run in databases if run.is_update]:
         yield f"We repeated the search of {_runs(updates, 'new record')}."
-    if others := [run for run in methods.searches if not run.is_database]:
+    if others := [run for run in named if not run.is_database]:
         yield f"Other sources were {_runs(others, 'record')}."
+    if files := [run for run in methods.searches if not run.is_named]:
+        yield f"We imported {_runs(files, 'record')}."
     if previous := methods.flow.previous:
         yield f"The previous version of the review contributed {_count(len(previous), 'report')}."
     yield f"Records were managed in CiteSieve {VERSION}."
@@ -218,7 +223,7 @@ def _filter(use: FilterUse) -> Iterator[str]:
             "these figures do not describe the unread records."
         )
     if use.exclusions is None:
-        yield "It excluded no record."
+        yield "It was used only to score records."
     else:
         excluded, loss = use.exclusions
         yield (

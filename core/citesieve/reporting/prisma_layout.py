@@ -15,8 +15,9 @@ MARGIN = 6.0
 BAND = 18.0
 GAP = 20.0
 STACK_GAP = 6.0
-# Tall enough for the name of the stage beside it.
-SHORTEST_BAND = 68.0
+# Tall enough for the name of the stage beside them.
+INCLUDED_BAND = 54.0
+IDENTIFICATION_BAND = 76.0
 
 Point = tuple[float, float]
 
@@ -101,7 +102,7 @@ class _Placer:
         y = rows[-1].bottom + GAP
         boxes = included_boxes(flow)
         for box in boxes:
-            height = max(self._height(box, self.main_width), SHORTEST_BAND / len(boxes))
+            height = max(self._height(box, self.main_width), INCLUDED_BAND / len(boxes))
             included.append(self._put(box, Rect(left, y, self.main_width, height)))
             self._down(included[-2], included[-1])
             y += height + GAP
@@ -131,7 +132,7 @@ class _Placer:
         last: dict[float, Rect] = {}
         for row in zip(*arms.values(), strict=True):
             present = {x: step for x, step in zip(arms, row, strict=True) if step}
-            least = 0 if rows else SHORTEST_BAND
+            least = 0 if rows else IDENTIFICATION_BAND
             height = max(least, *map(self._step_height, present.values()))
             for x, step in present.items():
                 rect = self._put(step.box, Rect(x, y, self.main_width, height))

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from citesieve.article import Article
+from citesieve.article import Article, Stage
 from citesieve.progress import Progress, silent
 from citesieve.project.log import Event, Kind
 from citesieve.project.project import Project, chunks
+from citesieve.review.outcomes import Status, outcomes
 from citesieve.review.people import reviewers
 from citesieve.review.questions import questions
+from citesieve.review.screening import is_waiting
 
 HEADER = (
     *("Step", "Time (UTC)", "Reviewer", "Action", "Article", "Details"),
@@ -43,6 +45,7 @@ _ORIGINS = {
     "imported": "imported",
 }
 _MERGED_BY = {"pmid": "same PMID", "match": "certain match", "completion": "completed from PubMed"}
+_WITHHELD = ("Hidden", "Shown once you have decided on this article.")
 # Bookkeeping, or told in a column of its own.
 _UNTOLD = frozenset(("stage", "study", "update_of", "pilot", "share"))
 
@@ -99,7 +102,7 @@ class Trail:
 
     def _cells(self, event: Event, record: Article | None) -> dict[str, str]:
         log = self._project.log
-        action, details = self._wording(event)
+        action, details = _WITHHELD if self._would_unblind(event) else self._wording(event)
         cells = {
             "Time (UTC)": _time(event.at),
             "Reviewer": self._names.get(event.reviewer, ""),
@@ -114,6 +117,18 @@ class Trail:
         if record is not None:
             cells |= {"Article": record.title, "PMID": record.pmid, "DOI": record.doi}
         return cells
+
+    def _would_unblind(self, event: Event) -> bool:
+        """Whether it is someone else's word on an article that the reviewer has yet to decide."""
+        project = self._project
+        if event.reviewer == project.reviewer or event.kind not in (Kind.DECISION, Kind.NOTE):
+            return False
+        article = project.article_at(event.subject) or 0
+        stages = [Stage(event.data["stage"])] if event.kind == Kind.DECISION else list(Stage)
+        return any(
+            outcome.status == Status.UNFINISHED and is_waiting(outcome, project.reviewer)
+            for outcome in (outcomes(project, stage, event.question)[article] for stage in stages)
+        )
 
     def _wording(self, event: Event) -> tuple[str, str]:
         data, action = event.data, _ACTIONS.get(Kind(event.kind), "")
@@ -130,7 +145,7 @@ class Trail:
                 step = self._project.log.batch(event.subject)
                 first = len(self._opening)
                 span = dict.fromkeys(str(first + own.id) for own in (*step[:1], *step[-1:]))
-                return action, f"{step[0].action} (step {' to '.join(span)})" if step else ""
+                return action, f"step {' to '.join(span)}" if step else ""
             case Kind.LINK | Kind.DISTINCT:
                 other = self._project.records.id_of.get(data["other"])
                 title = next(self._project.read_records([other])).title if other else ""

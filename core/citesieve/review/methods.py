@@ -36,7 +36,8 @@ def methods_paragraph(project: Project, flow: Flow) -> str:
             search.details.date,
             search.records,
             search.details.kind == SearchKind.DATABASE,
-            bool(search.details.update_of),
+            is_update=bool(search.details.update_of),
+            is_named=bool(search.details.database.strip()),
         )
         for search in reported_searches(project)
     ]
@@ -115,7 +116,7 @@ def gaps(project: Project, flow: Flow) -> list[str]:
     )
     if unrecorded:
         found.append(
-            f"No query is recorded for {', '.join(unrecorded)}. Add it in the list of searches, "
+            f"No query is recorded for {', '.join(unrecorded)}. Add it from the Searches menu, "
             "and check the date there, which starts as the day of import."
         )
     if any(NO_REASON in arm.excluded_reports for arm in (flow.databases, flow.other_methods)):

@@ -160,7 +160,7 @@ def store(project: Project, downloaded: Downloaded, progress: Progress = silent)
             from citesieve.review.filters import score_articles
 
             score_articles(project, progress)
-            stored.summary.append(f"The filter {in_use.name} has scored them.")
+            stored.summary.append(f"The filter “{in_use.name}” has scored them.")
     for download in downloads:
         stored.missing += download.missing
         download.discard()

@@ -3,39 +3,28 @@
 import os
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QSettings
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QCheckBox, QDialog, QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit, QWidget
 
 from citesieve.entrez.client import KEY_VARIABLE, NCBI_NOTICE_URL, Connection
-from citesieve.errors import Cancelled, CiteSieveError
+from citesieve.errors import CiteSieveError
 from citesieve.review import pubmed
+from citesieve_gui.importing.task_dialog import TaskDialog
 from citesieve_gui.session import Session
-from citesieve_gui.tasks.runner import Task
 from citesieve_gui.widgets.basics import Notice, button, column, label, panel, row, tooltip
-from citesieve_gui.widgets.task_bar import TaskBar
 
 _KEY_SETTING = "pubmed/api_key"
 
 
-class PubMedDialog(QDialog):
+class PubMedDialog(TaskDialog):
     """Not modal, so that screening can go on during a download."""
 
     def __init__(self, session: Session, title: str, go_ahead: str) -> None:
-        super().__init__(session.window)
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(session, title, go_ahead, self._start)
         self.setMinimumWidth(660)
-        self.session = session
-        self._task: Task | None = None
-        self.form = panel(column())
-        self.notice, self.warnings = Notice(), Notice()
-        self.start = button(go_ahead, self._start, "primary")
-        self.close_button = button("Close", self.close)
-        self.task_bar = TaskBar()
-        self._results = row()
+        self.warnings = Notice()
 
         remembered = str(QSettings().value(_KEY_SETTING, ""))
         self.api_key = QLineEdit(remembered or os.environ.get(KEY_VARIABLE, ""))
@@ -59,10 +48,7 @@ class PubMedDialog(QDialog):
         self._access = panel(column(key, terms))
 
     def lay_out(self, form: QWidget) -> None:
-        self.form = form
-        buttons = row(self._results, None, self.start, self.close_button)
-        parts = (form, self._access, self.notice, self.warnings, self.task_bar, buttons)
-        self.setLayout(column(*parts, margin=16, stretch=form))
+        super().lay_out(panel(column(form, self.warnings, self._access, stretch=form)))
 
     @property
     def connection(self) -> Connection:
@@ -73,31 +59,14 @@ class PubMedDialog(QDialog):
         raise NotImplementedError
 
     def fetch(self, function: Callable[..., pubmed.Downloaded], *arguments: object) -> None:
-        self.run("The download", function, *arguments, self.connection, done=self._store)
-
-    def run(
-        self, title: str, function: Callable[..., Any], *arguments: object, **options: Any
-    ) -> None:
-        """As `Session.run`, with the form locked until `finish`."""
-        self.notice.clear()
-        self.warnings.clear()
-        self._lock(True)
-        self._task = self.session.run(
-            title, function, *arguments, failed=self._fail, owner=self, **options
+        self.run(
+            "The download",
+            function,
+            *arguments,
+            self.connection,
+            done=self._store,
+            failed=self._fail,
         )
-
-    def finish(self) -> None:
-        self._task = None
-        self._lock(False)
-
-    def done(self, result: int) -> None:
-        if self._task is not None:
-            self.session.cancel(self._task)
-        super().done(result)
-
-    def _lock(self, locked: bool) -> None:
-        for widget in (self.form, self._access, self.start):
-            widget.setEnabled(not locked)
 
     def _start(self) -> None:
         try:
@@ -112,21 +81,25 @@ class PubMedDialog(QDialog):
             QSettings().remove(_KEY_SETTING)
 
     def _fail(self, error: CiteSieveError) -> None:
-        self.finish()
-        text = str(error)
         if pubmed.download_folder(self.session.project).exists():
-            text += " What has arrived is kept for three days: start again to go on from there."
-        self.notice.say(text, "info" if isinstance(error, Cancelled) else "problem")
+            kept = "What has arrived is kept for three days: start again to go on from there."
+            error.args = (f"{error} {kept}",)
+        self.show_error(error)
 
     def _store(self, downloaded: pubmed.Downloaded) -> None:
-        self.run("Adding the records", pubmed.store, downloaded, done=self._show, holds_file=True)
+        self.run(
+            "Adding the records",
+            pubmed.store,
+            downloaded,
+            done=self._show,
+            failed=self._fail,
+            holds_file=True,
+        )
 
     def _show(self, stored: pubmed.Stored) -> None:
-        self.finish()
-        for widget in (self.form, self._access, self.start):
-            widget.hide()
-        self.notice.say(" ".join(stored.summary))
+        self.summary = label(" ".join(stored.summary), "section")
         self.warnings.say("\n".join(stored.warnings), "warning")
+        links = []
         for text, title, articles in (
             ("Show new", "New from PubMed", stored.added),
             ("Show updated", "Brought up to date from PubMed", stored.completed),
@@ -135,9 +108,10 @@ class PubMedDialog(QDialog):
         ):
             if articles:
                 show = partial(self.session.show_articles, articles, title)
-                self._results.addWidget(button(f"{text} ({len(articles):,})", show))
+                links.append(button(f"{text} ({len(articles):,})", show))
         if stored.missing:
             copy = partial(QGuiApplication.clipboard().setText, "\n".join(stored.missing))
-            self._results.addWidget(button("Copy missing PMIDs", copy))
-        self.close_button.setFocus()
-        self.adjustSize()
+            links.append(button("Copy missing PMIDs", copy))
+        self.show_result(panel(column(self.summary, self.warnings, row(*links, None), None)))
+        self._layout.activate()
+        self.resize(self.width(), self._layout.totalHeightForWidth(self.width()))

@@ -43,5 +43,4 @@ class ListDialog(PubMedDialog):
             self.run("Reading", pubmed.pmids_in_file, path, done=self._fill, with_project=False)
 
     def _fill(self, pmids: list[str]) -> None:
-        self.finish()
         self.pmids.setPlainText("\n".join(pmids))

@@ -44,7 +44,6 @@ class CompleteDialog(PubMedDialog):
         self.fetch(pubmed.download_completions)
 
     def _explain(self, pmids: list[str]) -> None:
-        self.finish()
         self.start.setEnabled(bool(pmids))
         self.explanation.setText(
             f"An abstract or MeSH is missing from {counted(len(pmids), 'article')} with a PMID. "

@@ -84,7 +84,6 @@ class SearchDialog(PubMedDialog):
         self.warnings.clear()
 
     def _show_hits(self, hits: Hits) -> None:
-        self.finish()
         self.count.setText(f"PubMed finds {counted(hits.count, 'record')}.")
         self.translation.setPlainText(hits.translation)
         self.warnings.say("\n".join(hits.warnings), "warning")

@@ -23,7 +23,7 @@ class DiagramView(QScrollArea):
         self.setAccessibleName("PRISMA 2020 flow diagram")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
-        self._sheet = QLabel()
+        self._sheet = QLabel("The diagram appears once the tasks under way are done.")
         self.setWidget(self._sheet)
         self._picture = QPixmap()
         self._placed = Layout()
@@ -32,7 +32,9 @@ class DiagramView(QScrollArea):
     def show_diagram(self, layout: Layout, png: bytes) -> None:
         self._placed = layout
         self._picture.loadFromData(png)
-        self._sheet.setStyleSheet(
+        paper = self._picture.copy(0, 0, 1, 1).toImage().pixelColor(0, 0).name()
+        self.viewport().setStyleSheet(
+            f".QWidget {{ background: {paper}; }}"
             "QPushButton { background: transparent; border: none; border-radius: 0; }"
             f"QPushButton:hover, QPushButton:focus {{ border: 2px solid {colours().accent}; }}"
         )
@@ -64,7 +66,8 @@ class DiagramView(QScrollArea):
             return
         # Room for the scroll bar is always left, so that its coming and going changes nothing.
         room = self.width() - self.verticalScrollBar().sizeHint().width()
-        scale = min(max(room / self._placed.width, _SMALLEST), _LARGEST)
+        whole = min(room / self._placed.width, self.height() / self._placed.height)
+        scale = min(max(whole, _SMALLEST), _LARGEST)
         size = QSize(int(self._placed.width * scale), int(self._placed.height * scale))
         picture = self._picture.scaled(
             size * self.devicePixelRatio(), mode=Qt.TransformationMode.SmoothTransformation

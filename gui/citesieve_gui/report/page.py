@@ -1,18 +1,19 @@
 """The flow diagram, the methods paragraph and the audit trail, and saving them."""
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QPlainTextEdit, QStackedLayout, QTabWidget
 
+from citesieve.errors import CiteSieveError
 from citesieve.review.audit import Trail
 from citesieve.review.report_preview import Preview
 from citesieve_gui import theme
-from citesieve_gui.importing.flow import import_files
 from citesieve_gui.report.audit_table import AuditTable
 from citesieve_gui.report.diagram import DiagramView
 from citesieve_gui.session import Session
-from citesieve_gui.widgets.basics import EmptyState, Notice, button, column, label, panel, row
+from citesieve_gui.widgets.basics import Notice, button, column, label, panel, row
 from citesieve_gui.widgets.file_dialogs import ask_save_path
+from citesieve_gui.widgets.no_articles import no_articles
 from citesieve_gui.widgets.page import Page
 
 # Named, so that the window's own process never loads the plotting and learning libraries.
@@ -81,13 +82,11 @@ class ReportPage(Page):
             self.tabs.addTab(panel(column(tools, view, margin=8, stretch=view)), name)
 
         heading = row(label("Report", "heading"), None, self.save_report)
-        self._content = panel(column(heading, self.gaps, self.outcome, self.tabs, margin=12))
-        self.empty = EmptyState(
-            "Nothing to report yet",
-            "Import a search. The PRISMA flow diagram and the methods paragraph then follow your "
-            "work as you go.",
-            button("Import files…", lambda: import_files(session), "primary"),
-        )
+        self.gaps.setFixedWidth(230)
+        body = row(self.tabs, self.gaps, stretch=self.tabs)
+        body.setAlignment(self.gaps, Qt.AlignmentFlag.AlignTop)
+        self._content = panel(column(heading, self.outcome, body, margin=12, stretch=body))
+        self.empty = no_articles(session)
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self.empty)
         self._stack.addWidget(self._content)
@@ -106,7 +105,7 @@ class ReportPage(Page):
             f"{_REPORT}:preview",
             self._colours is theme.DARK,
             done=self._show,
-            failed=self.gaps.show_error,
+            failed=self._fail,
             owner=self,
             key=ReportPage,
         )
@@ -123,8 +122,12 @@ class ReportPage(Page):
     def _show(self, preview: Preview) -> None:
         self.diagram.show_diagram(preview.layout, preview.png)
         self.methods.setPlainText(preview.methods)
-        self.gaps.say("\n".join(preview.gaps), "warning")
+        self.gaps.say("\n\n".join(preview.gaps), "warning")
         self._set_current(True)
+
+    def _fail(self, error: CiteSieveError) -> None:
+        self._stale = True
+        self.gaps.say(f"{error} Open this page again to retry.", "problem")
 
     def _copy_methods(self) -> None:
         QGuiApplication.clipboard().setText(self.methods.toPlainText())
