@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QSpinBox, QStackedWidget
+from PySide6.QtWidgets import QSpinBox, QStackedWidget
 
 from citesieve.evaluation.simulation import Simulation
 from citesieve.reporting.simulation_text import HEADER, simulation_rows
@@ -12,16 +11,8 @@ from citesieve.review.questions import protocol
 from citesieve.review.simulation import simulate_file, simulate_project, undecided_count
 from citesieve_gui.session import Session
 from citesieve_gui.tasks.runner import Task
-from citesieve_gui.widgets.basics import (
-    EmptyState,
-    Notice,
-    button,
-    column,
-    label,
-    panel,
-    row,
-    tooltip,
-)
+from citesieve_gui.widgets.basics import EmptyState, button, column, label, panel, row, tooltip
+from citesieve_gui.widgets.dialog import ProjectDialog
 from citesieve_gui.widgets.file_dialogs import ask_open_path
 from citesieve_gui.widgets.plot import PlotView
 from citesieve_gui.widgets.result_table import ResultTable
@@ -34,13 +25,10 @@ def simulate(session: Session) -> None:
     SimulationDialog(session).open()
 
 
-class SimulationDialog(QDialog):
+class SimulationDialog(ProjectDialog):
     def __init__(self, session: Session) -> None:
-        super().__init__(session.window)
-        self.setWindowTitle("Simulate the screening")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(session, "Simulate the screening", 760)
         self.resize(900, 650)
-        self._session = session
         self._task: Task | None = None
 
         self.project_button = button("Simulate this project", lambda: self._start(None), "primary")
@@ -50,11 +38,10 @@ class SimulationDialog(QDialog):
         self.seed.setToolTip(tooltip("Each seed draws another include and exclude to start from."))
         seed_label = label("Seed", wrap=False)
         seed_label.setBuddy(self.seed)
-        self.notice = Notice()
         self.heading = label(role="section")
         self.plot = PlotView("Includes found against articles read")
         self.table = ResultTable("Simulation figures")
-        self.table.setFixedHeight(13 * self.fontMetrics().height())
+        self.table.setFixedHeight(11 * self.fontMetrics().height())
         self._views = QStackedWidget()
         self._views.addWidget(
             EmptyState(
@@ -64,22 +51,17 @@ class SimulationDialog(QDialog):
             )
         )
         self._views.addWidget(panel(column(self.heading, self.plot, self.table, stretch=self.plot)))
-        self.setLayout(
-            column(
-                label(
-                    "The ranker of the Screen page starts from one include and one exclude, and "
-                    "learns each decision only when that article comes up. A maybe counts as an "
-                    "include. Your project is not changed.",
-                    "muted",
-                ),
-                row(self.project_button, self.file_button, seed_label, self.seed, None),
-                self.notice,
-                self._views,
-                TaskBar(),
-                row(None, button("Close", self.reject)),
-                margin=12,
-                stretch=self._views,
-            )
+        self.lay_out(
+            label(
+                "The ranker of the Screen page starts from one include and one exclude, and "
+                "learns each decision only when that article comes up. A maybe counts as an "
+                "include. Your project is not changed.",
+                "muted",
+            ),
+            row(self.project_button, self.file_button, seed_label, self.seed, None),
+            self._views,
+            TaskBar(),
+            stretch=self._views,
         )
         undecided = undecided_count(session.project)
         self.project_button.setEnabled(bool(session.project.catalog.articles) and not undecided)
@@ -97,8 +79,8 @@ class SimulationDialog(QDialog):
     def _start(self, path: Path | None) -> None:
         self.notice.clear()
         self._views.setCurrentIndex(0)
-        project, seed = self._session.project, self.seed.value()
-        self._task = self._session.run(
+        project, seed = self.session.project, self.seed.value()
+        self._task = self.session.run(
             "The simulation",
             simulate_file if path else simulate_project,
             *([path] if path else []),
@@ -122,5 +104,5 @@ class SimulationDialog(QDialog):
         self._views.setCurrentIndex(1)
 
     def _cancel(self) -> None:
-        if self._task in self._session.tasks.tasks:
-            self._session.cancel(self._task)
+        if self._task in self.session.tasks.tasks:
+            self.session.cancel(self._task)
