@@ -143,5 +143,7 @@ class _Handler(BaseHTTPRequestHandler):
         body = text.encode()
         self.send_response(status)
         self.send_header("Content-Type", "text/xml" if text.startswith("<") else "text/plain")
+        if status == 503:
+            self.send_header("Retry-After", "1")
         self.end_headers()
         self.wfile.write(body[: len(body) // 2] if fault == "cut" else body)

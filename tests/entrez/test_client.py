@@ -25,6 +25,12 @@ def test_pauses_grow_and_a_lasting_fault_is_never_read_as_no_hits(pubmed):
     assert third - second >= 0.4
 
 
+def test_retry_after_is_honoured(pubmed):
+    pubmed.faults.append((503, "Busy"))
+    count_hits(Client(IMPATIENT), "aspirin")
+    assert pubmed.arrivals[1] - pubmed.arrivals[0] >= 1
+
+
 @pytest.mark.parametrize(
     ("status", "body", "words"),
     [

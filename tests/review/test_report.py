@@ -25,6 +25,7 @@ from citesieve.review.questions import change_protocol
 from citesieve.review.stopping import stop_screening
 from citesieve.review.training import train
 from citesieve.review.undo import undo
+from citesieve.review.validation import validate_by_date
 from citesieve.version import VERSION
 from tests import invented
 
@@ -141,6 +142,29 @@ def test_a_filter_and_a_stop_are_described_and_counted_apart(project, tmp_path):
     page = html.parse(tmp_path / "report.html")
     assert page.xpath("//img[contains(@alt, 'ROC')]")
     assert f"The filter “{TYPED}”" in page.xpath("//h2/text()")
+
+
+def test_ranking_validation_and_a_failed_stopping_test_are_reported(project, tmp_path):
+    invented.add(
+        project, [replace(a, year=2000 + n // 70) for n, a in enumerate(invented.articles(200))]
+    )
+    invented.decide_truthfully(project, range(1, 121), origin=Origin.RANKED)
+    validation = validate_by_date(project, Settings(utility=4), 2001)
+    decide(project, [125], Verdict.INCLUDE, origin=Origin.RANKED)
+    stop_screening(project)
+    text = paragraph(project)
+    for words in (
+        "set the reading order for 121 records",
+        "trained on 70 records, was frozen and tested on 50 others (10 included)",
+        f"AUC {validation.test.performance.auc.value:.3f}",
+        "could not be rejected",
+        "leaving 79 records unread",
+    ):
+        assert words in text
+    report.save_report(project, tmp_path / "report.html")
+    captions = " ".join(html.parse(tmp_path / "report.html").xpath("//figcaption/text()"))
+    assert "prospective ROC" in captions
+    assert "against articles read" in captions
 
 
 def test_the_report_is_self_contained_and_shows_text_as_typed(finished, tmp_path):
