@@ -16,6 +16,11 @@ def diagonal(figure, theme):
     figure.subplots().plot([0, 10], [0, 10], label="Diagonal")
 
 
+def place_of(view, point):
+    x, y = view.figure.axes[0].transData.transform(point) / view.devicePixelRatio()
+    return QPoint(round(x), view.canvas.height() - round(y))
+
+
 @pytest.fixture
 def appearance(styled, monkeypatch):
     def choose(name):
@@ -63,8 +68,7 @@ def test_dragging_zooms_until_the_whole_plot_is_asked_for(view, qtbot):
 def test_a_click_gives_the_data_under_it_and_the_wheel_zooms_around_it(view, qtbot):
     view.show_plot(diagonal)
     view.show()
-    x, y = view.figure.axes[0].transData.transform((2, 8))
-    place = QPoint(round(x), view.canvas.height() - round(y))
+    place = place_of(view, (2, 8))
     with qtbot.waitSignal(view.clicked) as click:
         qtbot.mouseClick(view.canvas, Qt.MouseButton.LeftButton, pos=place)
     assert click.args[1:] == pytest.approx([2, 8], abs=0.05)
@@ -76,8 +80,7 @@ def test_a_click_gives_the_data_under_it_and_the_wheel_zooms_around_it(view, qtb
 def test_pointing_at_a_point_shows_its_name(view, qtbot):
     view.show_plot(diagonal)
     view.show()
-    x, y = view.figure.axes[0].transData.transform((10, 10))
-    QTest.mouseMove(view.windowHandle(), QPoint(round(x), view.canvas.height() - round(y)))
+    QTest.mouseMove(view.windowHandle(), place_of(view, (10, 10)))
     qtbot.waitUntil(lambda: "Diagonal" in QToolTip.text())
     QToolTip.hideText()
 
