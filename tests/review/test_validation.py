@@ -122,3 +122,10 @@ def test_a_split_with_too_little_on_a_side_gives_advice_and_keeps_nothing(projec
     with pytest.raises(CiteSieveError, match=words):
         validation.validate_by_date(project, SETTINGS, year)
     assert not stored_validations(project)
+
+
+def test_a_split_of_undated_articles_names_the_cause(project):
+    ids = add(project, [replace(article, year=None) for article in trial_articles(10)[0]])
+    decide(project, ids, Verdict.EXCLUDE)
+    with pytest.raises(CiteSieveError, match="No decided article has a date"):
+        validation.validate_by_date(project, SETTINGS, 2018)

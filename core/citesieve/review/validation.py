@@ -42,6 +42,8 @@ def validate_by_date(
     start = f"{year}-{month:02}" if month > 1 else str(year)
     caveats = []
     if undated := sides.count(None):
+        if undated == len(sides):
+            raise CiteSieveError(f"No decided article has a date that places it around {start}.")
         caveats.append(f"Left out, with no date to place them by: {counted(undated, 'article')}.")
     require_both_classes(labelled.labels[test])
     kept = _train(project, labelled, train, settings, f" published before {start}", progress)
