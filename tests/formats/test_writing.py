@@ -95,6 +95,17 @@ def test_pubmed_format_is_read_by_biopython_and_says_what_it_drops(read, tmp_pat
     assert (first["TI"], first["AU"]) == (article.title, ["Brûlevent I", "Marrow T"])
 
 
+@pytest.mark.parametrize(
+    ("spelled", "date"), [("2018/3/4", "2018-03-04"), ("03/04/2018", "2018"), ("43163", "")]
+)
+def test_dates_that_a_spreadsheet_respelled_are_not_guessed(read, tmp_path, spelled, date):
+    path = tmp_path / "out.csv"
+    write_file(path, [Entry(Article(title="One", print_date="2018-03-04"))], [])
+    (article,), problems = read(path.read_text(encoding="utf-8").replace("2018-03-04", spelled))
+    assert article.print_date == date
+    assert len(problems) == (date != "2018-03-04")
+
+
 def test_text_never_becomes_a_formula(tmp_path):
     row = ["=HYPERLINK(1)", "@home", "#N/A", -1.5, None, "bell\x07"]
     for name in ("t.csv", "t.xlsx"):

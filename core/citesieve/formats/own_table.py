@@ -1,14 +1,14 @@
 """CiteSieve's own table of articles, which reads back exactly as it was written."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from citesieve.article import Article, Heading, Qualifier
 from citesieve.formats import values
-from citesieve.formats.entries import Entry
+from citesieve.formats.entries import Entry, Problem, Reading
 from citesieve.formats.labels import column_key
 from citesieve.formats.sheets import unguarded, write_table
 
@@ -18,6 +18,15 @@ _PLAIN = {field.name: field.default for field in fields(Article) if field.name !
 _TRAILING_COLUMNS = (*(name for name in _PLAIN if name not in _LEADING_COLUMNS), "mesh_ids")
 _COLUMNS = {column_key(name): name for name in (*_LEADING_COLUMNS, *_TRAILING_COLUMNS)}
 _ITEM = re.compile(r"(?:\\.|[^;\\])++", re.S)
+_DATES = [name for name in _PLAIN if name.endswith("_date")]
+_YEAR_FIRST = re.compile(r"\d{4}(?:[-/]\d\d?){0,2}")
+_PARSERS: dict[str, Callable[[str], object]] = {
+    "year": values.parse_year,
+    "pmid": values.parse_pmid,
+    "doi": values.parse_doi,
+    **dict.fromkeys(_DATES, values.parse_date),
+}
+_NUMBERED = ("volume", "issue", "pages", "accession")
 _NUMERIC_EXTRAS = ("label", "score", "votes")
 
 
@@ -54,7 +63,7 @@ def _split(cell: str) -> tuple[str, ...]:
     return tuple(filter(None, items))
 
 
-def entry_of(row: Mapping[str, str], place: str, guarded: bool) -> Entry:
+def read_row(row: Mapping[str, str], place: str, guarded: bool) -> Reading:
     """`guarded` when the row comes from text, where formulas were disarmed by an apostrophe."""
     cells, extras = {}, {}
     for name, cell in row.items():
@@ -68,14 +77,22 @@ def entry_of(row: Mapping[str, str], place: str, guarded: bool) -> Entry:
         for name, text in cells.items()
         if name in _PLAIN
     }
-    article["year"] = values.parse_year(cells.get("year", ""))
-    article["pmid"] = values.parse_pmid(cells.get("pmid", ""))
-    article["doi"] = values.parse_doi(cells.get("doi", ""))
+    # A spreadsheet that saved the file again may have respelled its numbers and dates.
+    article |= {name: parse(cells.get(name, "")) for name, parse in _PARSERS.items()}
+    doubtful = [name for name in _PARSERS if cells.get(name) and not article[name]]
+    doubtful += [name for name in _DATES if not _YEAR_FIRST.fullmatch(cells.get(name) or "2000")]
+    if doubtful:
+        listing = ", ".join(f"{name} “{cells[name][:40]}”" for name in dict.fromkeys(doubtful))
+        yield Problem(
+            place, f"not in the form that was exported, so read in part or not: {listing}"
+        )
+    if cells.get("year", "").endswith(".0"):
+        article |= {name: values.whole_number(cells.get(name, "")) for name in _NUMBERED}
     headings = [values.parse_heading(text) for text in _split(cells.get("mesh_terms", ""))]
     ids = cells.get("mesh_ids", "").split(";")
     if len(ids) == len(headings):
         headings = list(map(_with_ids, headings, ids))
-    return Entry(Article(mesh=tuple(headings), **article), place, extras)
+    yield Entry(Article(mesh=tuple(headings), **article), place, extras)
 
 
 def _with_ids(heading: Heading, text: str) -> Heading:

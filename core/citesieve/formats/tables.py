@@ -119,7 +119,7 @@ def read_table(table: Table, choice: ColumnChoice | None) -> Reading:
             yield Problem(place, f"“{max(cells, key=len)[:60]}” is not a record")
         elif is_own:
             row = dict(zip(table.header, cells, strict=False))
-            yield own_table.entry_of(row, place, guarded=table.unit == "line")
+            yield from own_table.read_row(row, place, guarded=table.unit == "line")
         else:
             cells += [""] * (width - len(cells))
             yield from _entry(cells, positions, extras, place)

@@ -70,7 +70,7 @@ def parse_year(text: str) -> int | None:
 def parse_date(text: str) -> str:
     """A date that starts with its year, as PubMed writes them. A span counts as its start."""
     match = _DATE.match(text)
-    if not match:
+    if not match or not parse_year(match[1]):
         return str(parse_year(text) or "")
     year, name, day = match[1], match[2] or "", int(match[3] or match[4] or 0)
     month = int(name) if name.isdigit() else _MONTHS.get(name[:3].lower(), 0)
