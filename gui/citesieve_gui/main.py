@@ -1,6 +1,7 @@
 """The `citesieve` program."""
 
 import argparse
+import gc
 import importlib
 import sys
 import threading
@@ -66,6 +67,8 @@ def load_early() -> threading.Thread:
 
     # Each Qt call gives up the interpreter lock; the default takes 5 ms to win it back.
     sys.setswitchinterval(0.0002)
+    # A full collection walks the whole log and every library: a stall, with little to find.
+    gc.set_threshold(20_000, 20, 1000)
     loader = threading.Thread(target=load, daemon=True)
     loader.start()
     return loader

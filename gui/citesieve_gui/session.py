@@ -1,21 +1,25 @@
 """The open project as pages and dialogs see it: one way to change it, one signal when it has."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
+from citesieve.article import Stage
 from citesieve.errors import Cancelled, CiteSieveError
 from citesieve.project.project import Project
 from citesieve.review import backups
+from citesieve.review.outcomes import outcomes
 from citesieve_gui.tasks.runner import Task, runner
 from citesieve_gui.tasks.worker import Request
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
+_ROWS_TAKEN_IN_AT_ONCE = 2000
 _BACKUP_CHECK_MILLISECONDS = 5 * 60 * 1000
 
 
@@ -39,6 +43,7 @@ class Session(QObject):
         super().__init__(window)
         self.project = project
         self.window = window
+        self._twin: Project | None = None
         self.tasks = runner("tasks")
         self.ranking = runner("ranking")
         self._backup_timer = QTimer(self, interval=_BACKUP_CHECK_MILLISECONDS)
@@ -106,8 +111,7 @@ class Session(QObject):
 
         def finish(task: Task, result: Any, error: CiteSieveError | None) -> None:
             if task.committed:
-                self.project.sync()
-                self.changed.emit()
+                self._take_in_changes()
             if task.dropped or not (owner is None or isValid(owner)):
                 return
             if error is not None:
@@ -117,9 +121,30 @@ class Session(QObject):
 
         path = self.project.path if with_project else None
         request = Request(function, arguments, path, self.project.question)
-        task = Task(title, request, finish, key, holds_file)
+        task = Task(title, request, finish, key, holds_file, self._catch_up)
         self.tasks.submit(task)
         return task
+
+    def _catch_up(self) -> Callable[[], None] | None:
+        """Taking in a large import or merge on the window's thread would freeze it."""
+        if self.project.rows_behind() < _ROWS_TAKEN_IN_AT_ONCE:
+            return None
+
+        def read_afresh() -> None:
+            with suppress(CiteSieveError), Project(self.project.path, lock=False) as twin:
+                for stage in Stage:
+                    outcomes(twin, stage)
+                self._twin = twin
+
+        return read_afresh
+
+    def _take_in_changes(self) -> None:
+        twin, self._twin = self._twin, None
+        if twin is None:
+            self.project.sync()
+        else:
+            self.project.adopt(twin)
+        self.changed.emit()
 
     def cancel(self, task: Task) -> None:
         self.tasks.cancel(task)

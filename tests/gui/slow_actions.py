@@ -4,6 +4,7 @@ import time
 
 from citesieve.article import Verdict
 from citesieve.review.decisions import decide
+from tests import invented
 
 
 def decide_then_hang(project, progress):
@@ -11,6 +12,11 @@ def decide_then_hang(project, progress):
         decide(project, [1], Verdict.INCLUDE)
         progress("Hanging")
         time.sleep(600)
+
+
+def add_and_decide(project, count):
+    with project.action():
+        invented.decide_truthfully(project, invented.add(project, invented.articles(count)))
 
 
 def echo(project, value):

@@ -44,6 +44,15 @@ def test_closing_during_a_task_changes_nothing(qtbot, window, session, project):
         assert totals(reopened)["unscreened"] == 3
 
 
+def test_a_large_change_is_shown_and_can_be_built_on(window, session, idle):
+    session.run("Adding", slow_actions.add_and_decide, 1500, holds_file=True)
+    idle()
+    page = window.workspace.show_page("Articles")
+    assert page.count.text() == "1,500 articles"
+    page.bar.buttons[Verdict.INCLUDE].click()
+    assert totals(session.project)["included"] == 301
+
+
 def test_a_superseded_result_never_lands(session, idle):
     landed = []
     for value in range(3):

@@ -108,6 +108,18 @@ class Project:
             )
             self.log.extend(map(Event._make, events))
 
+    def rows_behind(self) -> int:
+        """How many records and events `sync` would have to take in."""
+        with connection.explained(self.path):
+            query = "SELECT (SELECT max(id) FROM records), (SELECT max(id) FROM events)"
+            stored = sum(newest or 0 for newest in self.db.execute(query).fetchall()[0])
+        return int(stored - len(self.records) - len(self.log.events))
+
+    def adopt(self, twin: "Project") -> None:
+        """Take over what another thread has read and derived from the same file."""
+        self.log, self.records, self._memos = twin.log, twin.records, twin._memos
+        self.sync()
+
     @contextmanager
     def action(self, undo_label: str = "") -> Iterator[None]:
         """One all-or-nothing batch, which Undo offers if it has a label. Inner ones just join."""

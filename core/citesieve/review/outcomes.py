@@ -91,7 +91,8 @@ class Outcomes:
     """One question and stage. It catches up with the log article by article."""
 
     def __init__(self, project: Project, question: str, stage: Stage, screeners: int) -> None:
-        self._project, self._question, self._stage = project, question, stage
+        self._log, self._records = project.log, project.records
+        self._question, self._stage = question, stage
         self._screeners = screeners
         self._catalog = project.catalog
         self._seen = 0
@@ -117,7 +118,7 @@ class Outcomes:
         return sorted(a for a, outcome in self.decided.items() if outcome.status in statuses)
 
     def catch_up(self) -> None:
-        changes, id_of = self._project.log.changes, self._project.records.id_of
+        changes, id_of = self._log.changes, self._records.id_of
         touched = {
             self._catalog.article_of.get(id_of.get(event.subject, 0))
             for event in changes[self._seen :]
@@ -133,7 +134,7 @@ class Outcomes:
                 self._counts[outcome.status] += 1
 
     def _derive(self, article: int) -> Outcome:
-        log, uuid_of = self._project.log, self._project.records.uuid_of
+        log, uuid_of = self._log, self._records.uuid_of
         human: list[Decision] = []
         automation: list[Decision] = []
         agreed: list[Decision] = []

@@ -1,5 +1,6 @@
 """Runs long tasks one after another in a worker process, with progress and Cancel."""
 
+import threading
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,13 +22,17 @@ class WorkerFault(Exception):
 
 @dataclass(eq=False)
 class Task:
-    """`finish` is called once, with the result or else the error, unless the task is dropped."""
+    """`finish` is called once, with the result or else the error.
+
+    After a commit, `catch_up` may give a job for a thread; the task runs until that is done.
+    """
 
     title: str
     request: Request
     finish: Callable[["Task", Any, CiteSieveError | None], None]
     key: object = None
     holds_file: bool = False
+    catch_up: Callable[[], Callable[[], None] | None] = lambda: None
     cancelled: bool = False
     committed: bool = False
     dropped: bool = False
@@ -36,6 +41,7 @@ class Task:
 class TaskRunner(QObject):
     progressed = Signal(str, int, int)
     state_changed = Signal()
+    _caught_up = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
@@ -44,6 +50,7 @@ class TaskRunner(QObject):
         self._worker: WorkerProcess | None = None
         self._grace = QTimer(self, singleShot=True, interval=_GRACE_MILLISECONDS)
         self._grace.timeout.connect(self._kill_cancelled)
+        self._caught_up.connect(self._end_caught_up, Qt.ConnectionType.QueuedConnection)
 
     @property
     def tasks(self) -> list[Task]:
@@ -110,10 +117,23 @@ class TaskRunner(QObject):
             task.committed = not task.cancelled
             worker.send("commit" if task.committed else "cancel")
             self.state_changed.emit()
+        elif kind == "done" and task.committed and (job := task.catch_up()):
+            self.progressed.emit("Loading the changes", 0, 0)
+            threading.Thread(target=self._catch_up, args=(job, task, payload), daemon=True).start()
         else:
             self._end(task, payload if kind == "done" else None, _error(task, kind, payload))
             if kind == "crashed":
                 raise WorkerFault(payload)
+
+    def _catch_up(self, job: Callable[[], None], task: Task, result: Any) -> None:
+        try:
+            job()
+        finally:
+            self._caught_up.emit((task, result))
+
+    def _end_caught_up(self, ending: tuple[Task, Any]) -> None:
+        if ending[0] is self.running:
+            self._end(*ending, None)
 
     def _kill_cancelled(self) -> None:
         if self.running is not None and self.running.cancelled:
@@ -123,8 +143,10 @@ class TaskRunner(QObject):
     def _end(self, task: Task, result: Any, error: CiteSieveError | None) -> None:
         self._grace.stop()
         self.running = None
-        self._start_next()
-        self._deliver(task, result, error)
+        try:
+            self._deliver(task, result, error)
+        finally:
+            self._start_next()
 
     @staticmethod
     def _deliver(task: Task, result: Any, error: CiteSieveError | None) -> None:
