@@ -157,8 +157,9 @@ def assert_adds_up(review):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_random_sequences_of_actions(project, seed):
+def test_random_sequences_of_actions(project, seed, monkeypatch):
     chance = random.Random(seed)
+    monkeypatch.setattr(random, "sample", chance.sample)
     with ExitStack() as copies:
         review = Review(project, chance, copies)
         review.import_search()
@@ -169,6 +170,9 @@ def test_random_sequences_of_actions(project, seed):
                 taken_back = action(review)
             assert_still_shown(project, before, taken_back or set())
             assert_adds_up(review)
-    told = [dict(zip(HEADER, row, strict=True)) for row in Trail(project).rows()]
-    standing = [row for row in told if row["Action"] in ("Include", "Maybe", "Exclude")]
-    assert sum(row["State"] == "Stands" for row in standing) >= len(shown_decisions(project))
+    event_rows = list(Trail(project).rows())[-len(project.log.events) :]
+    for event in shown_decisions(project).values():
+        row = dict(zip(HEADER, event_rows[event.id - 1], strict=True))
+        assert row["State"] == "Stands"
+        is_withheld = row["Action"] == "Hidden" and event.reviewer != project.reviewer
+        assert is_withheld or row["Action"].lower() == event.data["verdict"]
