@@ -1,5 +1,6 @@
 """Whether two records are the same article."""
 
+from collections.abc import Iterator
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from citesieve.matching.citation import Citation
-from citesieve.matching.titles import Likeness, likeness
+from citesieve.matching.titles import Likeness, Title, could_be_same, likeness
 
 
 class Grade(IntEnum):
@@ -106,13 +107,13 @@ def _span_same_pages(first: Citation, second: Citation) -> bool:
     return first.last_page == second.last_page > 0 and 0 < first.last_page - first.first_page < 100
 
 
-def _title(first: Citation, second: Citation) -> Likeness:
-    best = likeness(first.title, second.title)
+def _title_pairs(first: Citation, second: Citation) -> Iterator[tuple[Title, Title]]:
+    """One database may give the English title and another the original."""
+    yield first.title, second.title
     if first.other_title:
-        best = max(best, likeness(first.other_title, second.title))
+        yield first.other_title, second.title
     if second.other_title:
-        best = max(best, likeness(first.title, second.other_title))
-    return best
+        yield first.title, second.other_title
 
 
 def contradict(first: Citation, second: Citation) -> bool:
@@ -133,11 +134,23 @@ def _numbers_differ(first: Citation, second: Citation) -> bool:
     )
 
 
+def _are_plainly_different(first: Citation, second: Citation) -> bool:
+    """A short cut for most pairs: in different volumes, only the same title would count."""
+    if _equal(first.volume, second.volume) is not False or first.title.kind or second.title.kind:
+        return False
+    if first.doi == second.doi != "" or first.abstract == second.abstract != "":
+        return False
+    return not any(could_be_same(*titles) for titles in _title_pairs(first, second))
+
+
 def grade(first: Citation, second: Citation) -> Grade:
     same_pmid = _equal(first.pmid, second.pmid)
     if same_pmid:
         return Grade.CERTAIN
-    title, doi, pages = _title(first, second), _equal(first.doi, second.doi), _pages(first, second)
+    if _are_plainly_different(first, second):
+        return Grade.DIFFERENT
+    title = max(likeness(*titles) for titles in _title_pairs(first, second))
+    doi, pages = _equal(first.doi, second.doi), _pages(first, second)
     untitled = not (first.title.letters and second.title.letters)
     if title == Likeness.DIFFERENT and not (doi or pages or untitled):
         return Grade.DIFFERENT

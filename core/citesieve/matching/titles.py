@@ -42,6 +42,7 @@ _SPELLED = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nin
 _DIGITS = {word: str(n) for series in (_ROMAN, _SPELLED) for n, word in enumerate(series, 1)}
 _NUMBER = re.compile(r"\d+|(?<=\bpart )[a-h]\b")
 _TELLING_LETTERS = 22
+_SAME_RATIO = 94
 
 
 class Likeness(IntEnum):
@@ -100,6 +101,10 @@ def _kind(text: str) -> str:
     return "erratum" if _ERRATUM.search(text) else "reply" if _REPLY.search(text) else ""
 
 
+def could_be_same(first: Title, second: Title) -> bool:
+    return fuzz.ratio(first.letters, second.letters, score_cutoff=_SAME_RATIO) > 0
+
+
 def likeness(first: Title, second: Title) -> Likeness:
     if not first.letters or not second.letters:
         return Likeness.DIFFERENT
@@ -107,7 +112,7 @@ def likeness(first: Title, second: Title) -> Likeness:
         return Likeness.SAME
     shorter, longer = sorted((first.letters, second.letters), key=len)
     ratio = fuzz.ratio(shorter, longer)
-    if ratio >= 94 and _differ_by_slips(first.text.split(), second.text.split()):
+    if ratio >= _SAME_RATIO and _differ_by_slips(first.text.split(), second.text.split()):
         return Likeness.SAME
     if len(shorter) >= _TELLING_LETTERS and shorter in longer:
         return Likeness.CONTAINED
