@@ -72,9 +72,8 @@ def test_import_label_train_evaluate_export_and_reopen(
 
     evaluating = window.workspace.show_page("Evaluate")
     idle()
-    assert evaluating.performance.reading.text().startswith("You would read")
-    evaluating.show_tab(evaluating.comparison)
-    assert evaluating.comparison.table.rows[0][0] == "Therapy, broad"
+    assert evaluating.show_tab("Performance").reading.text().startswith("You would read")
+    assert evaluating.show_tab("Against Boolean filters").table.rows[0][0] == "Therapy, broad"
 
     menu(window, "exporting.flow:export_articles")
     exporting = window.findChild(ExportDialog)
