@@ -10,7 +10,7 @@ from citesieve.article import Heading, Qualifier, Verdict
 from citesieve.errors import CiteSieveError
 from citesieve.formats import source
 from citesieve.formats.pubmed_xml import parse_pubmed_xml
-from citesieve.formats.reading import read_articles, read_labelled
+from citesieve.formats.reading import read_articles, read_file, read_labelled
 from tests.formats.samples import SAMPLES, TITLE
 
 TEXT_FORMATS = [name for name in SAMPLES if "xml" not in name]
@@ -236,3 +236,24 @@ def test_a_labelled_file_keeps_untitled_rows_in_place(tmp_path):
     path.write_text("title,abstract,label\nOne,,-1\n")
     with pytest.raises(CiteSieveError, match="line 2: “-1”"):
         read_labelled(path)
+
+
+@pytest.mark.parametrize(
+    ("opening", "record", "closing"),
+    [
+        ("", "TY  - JOUR\nTI  - Sea air\nER  - \n", ""),
+        ("", "PMID- 99000001\nTI  - Sea air\n\n", ""),
+        ("", "@article{a, title = {Sea air}}\n", ""),
+        ("<xml><records>", "<record><abstract>Sea air</abstract></record>", "</records></xml>"),
+        ("title,year\n", '"Sea\nair",unknown\n\n', ""),
+        ("", "99000001\n\n", ""),
+    ],
+)
+def test_too_many_records_are_refused_unread(read, tmp_path, monkeypatch, opening, record, closing):
+    monkeypatch.setattr(limits, "MAX_RECORDS", 20)
+    assert len(read(opening + record * 20 + closing)[0]) == 20
+    (path := tmp_path / "more.gz").write_bytes(
+        gzip.compress((opening + record * 30 + closing).encode())
+    )
+    with pytest.raises(CiteSieveError, match="over 20 records"):
+        next(read_file(path))

@@ -110,3 +110,18 @@ def test_a_workbook_is_read_from_the_sheet_with_the_articles(read):
     articles, (problem,) = read(saved.getvalue())
     assert articles == read(CLEAN)[0]
     assert problem.place == "sheet “More”"
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ("Sea air,2018\nSalt baths,2019\n", "Column 1"),
+        ("Sea air;10.1234/a\nSalt baths;10.1234/b\n", "Column 1"),
+        (f"Sea air\t{'It did them good. ' * 5}\nSalt baths\tSo did these.\n", "Column 1"),
+        ("Paper,When\nSea air,2018\nSalt baths,2019\n", "Paper"),
+        ("0,1\nSea air,2018\nSalt baths,2019\n", "0"),
+    ],
+)
+def test_a_first_row_is_a_header_only_if_it_is_no_record(read, text, column):
+    articles, problems = read(text, {"title": column})
+    assert ([article.title for article in articles], problems) == (["Sea air", "Salt baths"], [])

@@ -1,6 +1,7 @@
 """Reading any file of citations, one record at a time."""
 
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from citesieve import limits
@@ -9,8 +10,8 @@ from citesieve.errors import CiteSieveError
 from citesieve.formats.columns import ColumnChoice
 from citesieve.formats.entries import Entry, Problem, Reading, UnreadableFile
 from citesieve.formats.labels import decision_columns, label_key, usual_verdict
-from citesieve.formats.recognition import recognise
-from citesieve.formats.source import opened
+from citesieve.formats.recognition import WORKBOOK, recognise
+from citesieve.formats.source import Source, opened
 from citesieve.progress import Progress, silent
 
 _RECORDS_PER_REPORT = 250
@@ -21,23 +22,44 @@ def read_file(
 ) -> Reading:
     """Each record and each problem, in file order. A file with no record is refused."""
     with opened(path) as source:
+        _refuse_if_plainly_too_many(source, columns)
         count = 0
         first_problem = ""
         for items, item in enumerate(recognise(source, columns).reading):
             if items % _RECORDS_PER_REPORT == 0:
                 done, total = source.position
                 progress(f"Reading {path.name}", done // 1024, total // 1024)
-            if items >= limits.MAX_RECORDS:
-                raise UnreadableFile(
-                    f"it holds over {limits.MAX_RECORDS:,} records. Narrow the search."
-                )
             if isinstance(item, Entry):
                 count += 1
             else:
                 first_problem = first_problem or f" ({item})"
+            _check_count(count)
+            _check_count(items + 1 - count, "faults", "Export the search again.")
             yield item
         if not count:
             raise UnreadableFile(f"it holds no records{first_problem}.")
+
+
+def _check_count(count: int, noun: str = "records", advice: str = "Narrow the search.") -> None:
+    if count > limits.MAX_RECORDS:
+        raise UnreadableFile(f"it holds over {limits.MAX_RECORDS:,} {noun}. {advice}")
+
+
+def _refuse_if_plainly_too_many(source: Source, columns: ColumnChoice | None) -> None:
+    """Counting is many times quicker than reading. A file of the usual size is not even counted."""
+    if not any(source.may_hold(mark, limits.MAX_RECORDS) for mark in (b"\n", b"<")):
+        return
+    found = recognise(source, columns)
+    if found.mark:
+        if source.may_hold(found.mark, limits.MAX_RECORDS):
+            _check_count(source.count(found.mark))
+    elif source.may_hold(b"\n", limits.MAX_RECORDS) and found.name != WORKBOOK:
+        rows = (
+            (cells for _, cells in found.table.rows)
+            if found.table
+            else map(str.split, source.lines())
+        )
+        _check_count(sum(1 for _ in islice(filter(any, rows), limits.MAX_RECORDS + 1)))
 
 
 def _entries(path: Path) -> Iterator[Entry]:

@@ -18,15 +18,19 @@ _INSTEAD = "Export the search as RIS, or from PubMed with Save > Format: PubMed.
 
 
 class Format(NamedTuple):
+    """`mark` occurs once in a record as it is usually written, and serves for a quick count."""
+
     name: str
     sign: re.Pattern[str]
     read: Callable[[Source], Reading]
+    mark: bytes
 
 
 class Recognised(NamedTuple):
     name: str
     reading: Reading
     table: Table | None = None
+    mark: bytes = b""
 
 
 def _sign(pattern: str) -> re.Pattern[str]:
@@ -34,15 +38,20 @@ def _sign(pattern: str) -> re.Pattern[str]:
 
 
 _XML_FORMATS = (
-    Format(PUBMED_XML, _sign(r"<(?:Pubmed(?:Book)?Article|MedlineCitationSet)"), pubmed_xml.read),
-    Format("EndNote XML", _sign(r"<records\b[^>]*>\s*<record\b"), endnote.read_xml),
+    Format(
+        PUBMED_XML,
+        _sign(r"<(?:Pubmed(?:Book)?Article|MedlineCitationSet)"),
+        pubmed_xml.read,
+        b"</MedlineCitation>",
+    ),
+    Format("EndNote XML", _sign(r"<records\b[^>]*>\s*<record\b"), endnote.read_xml, b"</record>"),
 )
 _TAGGED_FORMATS = (
-    Format("RIS", _sign(r"^(?:(?i:TY)\s{1,4}[-–—]\s*\w|ER  -)"), ris.read),
-    Format(PUBMED_FORMAT, _sign(r"^(?:PMID ?-(?: |$)|OWN - )"), medline.read),
-    Format(WEB_OF_SCIENCE, _sign(r"^PT [A-Z] *\n+[A-Z][A-Z0-9] "), web_of_science.read),
-    Format("EndNote tagged", _sign(r"^%[0TA] .*\n+%[A-Z0-9] "), endnote.read_tagged),
-    Format("BibTeX", _sign(r"^[ \t]*@[A-Za-z]+ *[{(][^\n=]{0,300}[,=]"), bibtex.read),
+    Format("RIS", _sign(r"^(?:(?i:TY)\s{1,4}[-–—]\s*\w|ER  -)"), ris.read, b"\nTY  -"),
+    Format(PUBMED_FORMAT, _sign(r"^(?:PMID ?-(?: |$)|OWN - )"), medline.read, b"\nPMID-"),
+    Format(WEB_OF_SCIENCE, _sign(r"^PT [A-Z] *\n+[A-Z][A-Z0-9] "), web_of_science.read, b"\nPT "),
+    Format("EndNote tagged", _sign(r"^%[0TA] .*\n+%[A-Z0-9] "), endnote.read_tagged, b"\n%0 "),
+    Format("BibTeX", _sign(r"^[ \t]*@[A-Za-z]+ *[{(][^\n=]{0,300}[,=]"), bibtex.read, b"\n@"),
 )
 _UNSUITABLE_BYTES = {
     b"%PDF": f"it is a PDF. {_INSTEAD}",
@@ -69,7 +78,7 @@ def recognise(source: Source, columns: ColumnChoice | None) -> Recognised:
     # A table's cells may quote tagged text, so a header above the first sign wins.
     start, kind = min(signs, key=lambda sign: sign[0], default=(0, None))
     if kind and not _has_header(head[:start], 2):
-        return Recognised(kind.name, kind.read(source))
+        return Recognised(kind.name, kind.read(source), mark=kind.mark)
     return _untagged(source, columns)
 
 
@@ -91,7 +100,7 @@ def _markup(source: Source) -> Recognised:
     is_page = re.search(r"<html|<!doctype html", source.head[:2000], re.I)
     for kind in _XML_FORMATS:
         if not is_page and kind.sign.search(source.head):
-            return Recognised(kind.name, kind.read(source))
+            return Recognised(kind.name, kind.read(source), mark=kind.mark)
     what = "a web page" if is_page else "XML, but neither PubMed's nor EndNote's"
     raise UnreadableFile(f"it is {what}. {_INSTEAD}")
 

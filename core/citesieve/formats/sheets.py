@@ -15,14 +15,19 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _Rows = Iterable[Sequence[object]]
 
 
+def table_suffix(path: Path) -> str:
+    suffix = path.suffix.lower()
+    if suffix not in (".csv", ".tsv", ".xlsx"):
+        raise CiteSieveError(f"{path.name}: a table is saved as .csv, .tsv or .xlsx.")
+    return suffix
+
+
 def write_table(path: Path, header: Sequence[str], rows: _Rows) -> list[str]:
     """Save by `path`'s extension. Numbers stay numbers, and None is an empty cell.
 
     Returns what the reviewer should know about cells too long for a spreadsheet.
     """
-    suffix = path.suffix.lower()
-    if suffix not in (".csv", ".tsv", ".xlsx"):
-        raise CiteSieveError(f"{path.name}: a table is saved as .csv, .tsv or .xlsx.")
+    suffix = table_suffix(path)
     overlong: list[str] = []
 
     def checked() -> _Rows:

@@ -70,6 +70,7 @@ class Source:
                     pass
                 self._content.seek(0)
         self.sample = self._content.read(SAMPLE_BYTES)
+        self._sampled_share = file.tell() / max(size, 1)
         if len(self.sample) == SAMPLE_BYTES:
             self.sample = self.sample.rpartition(b"\n")[0] or self.sample
 
@@ -81,6 +82,15 @@ class Source:
     def binary(self) -> BinaryIO:
         self._content.seek(0)
         return self._content
+
+    def may_hold(self, mark: bytes, times: int) -> bool:
+        """Whether `mark` is common enough in the opening to occur that often in all."""
+        return 2 * self.sample.count(mark) > times * self._sampled_share
+
+    def count(self, mark: bytes) -> int:
+        """Never too many: one that straddles two reads is missed."""
+        content = self.binary()
+        return sum(chunk.count(mark) for chunk in iter(lambda: content.read(SAMPLE_BYTES), b""))
 
     @cached_property
     def _encoding(self) -> str:

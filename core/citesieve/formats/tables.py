@@ -21,6 +21,7 @@ from citesieve.formats.source import Source
 
 OPENING_ROWS = 200
 MAX_COLUMNS = 1000
+_LONGEST_HEADER = 60
 _TEXT_FORMULA = re.compile(r'="(.*)"', re.S)
 _FOOTER = re.compile(r"(?:grand )?totals?(?::? [\d,]+(?: \w+)?)?:?", re.I)
 _NUMBERED = ("volume", "issue", "pages", "last_page", "article_number", "accession")
@@ -53,21 +54,40 @@ def _usual_width(rows: Sequence[Row]) -> int:
     return widths[len(widths) // 2] if widths else 0
 
 
+def _is_record(cells: list[str]) -> bool:
+    """Whether a row holds what no header does: a number, a DOI or running text."""
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    if filled in ([str(n) for n in range(first, first + len(filled))] for first in (0, 1)):
+        return False  # columns that a program has numbered
+    return any(
+        values.whole_number(cell).isdecimal()
+        or values.parse_doi(cell)
+        or (len(cell) > _LONGEST_HEADER and not cell.endswith("?"))
+        for cell in filled
+    )
+
+
 def table_from(rows: Iterator[Row], unit: str) -> Table:
-    """The header is the opening row that names most fields, or else the first full one."""
+    """The header is the opening row that names most fields, or else the first full one.
+
+    Where that is itself a record, the columns are only numbered.
+    """
     opening = list(islice((row for row in rows if any(row[1])), OPENING_ROWS))
     ranks = [header_rank(cells) for _, cells in opening]
     width = _usual_width(opening)
     if max(ranks, default=0) < 2:
         full = [sum(map(bool, cells)) >= min(width, 2) for _, cells in opening]
         ranks = [rank * is_full for rank, is_full in zip(ranks, full, strict=True)]
-    if not any(ranks):
+    is_unnamed = not any(ranks)
+    if is_unnamed:
         ranks = [sum(map(bool, cells)) >= width for _, cells in opening]
     at = ranks.index(max(ranks)) if ranks else 0
     below = opening[at + 1 :]
     cells = opening[at][1] if opening else []
     if any(cells[MAX_COLUMNS:]):
         raise UnreadableFile(f"it has over {MAX_COLUMNS:,} columns. Delete those not needed.")
+    if is_unnamed and _is_record(cells):
+        below, cells = opening[at:], [""] * len(cells)
     if unit == "row":  # a sheet's last columns may have no header
         cells = cells + [""] * (max((len(row) for _, row in below), default=0) - len(cells))
     header = distinct_names(cells[:MAX_COLUMNS])
