@@ -14,6 +14,7 @@ from citesieve.review import duplicates, full_text, questions, screening, undo
 from citesieve.review.colleagues import Handover, Portion, make_blind_copy, merge_colleague
 from citesieve.review.decisions import decide, write_note
 from citesieve.review.outcomes import Status, outcomes
+from citesieve.review.people import reviewer_named, reviewers
 from citesieve.review.status import totals
 from tests import invented
 
@@ -127,3 +128,11 @@ def test_kappa_s_interval_in_a_balanced_table():
     # With equal margins the variance is p(1 - p) / (n (1 - chance)²) = 0.0064.
     kappa = cohen_kappa([(1, 1), (0, 0)] * 40 + [(1, 0), (0, 1)] * 10)
     assert (kappa.value, kappa.low, kappa.high) == pytest.approx((0.6, 0.4432, 0.7568), abs=1e-4)
+
+
+def test_namesakes_from_two_copies_can_be_told_apart(project, hand_over):
+    with hand_over("B") as copy:
+        reviewer_named(copy, "Tam")
+    reviewer_named(project, "Tam")
+    merge_colleague(project, copy.path)
+    assert list(reviewers(project).values()) == ["Reviewer 1", "B", "Tam", "Tam (2)"]

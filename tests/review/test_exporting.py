@@ -10,8 +10,10 @@ from citesieve.review.exporting import Which, export_articles, groups
 from citesieve.review.importing import FileImport, import_files
 from citesieve.review.label_plans import stated_plan
 from citesieve.review.outcomes import outcomes
-from citesieve.review.people import reviewer_named
+from citesieve.review.people import reviewer_named, switch_reviewer
+from citesieve.review.questions import change_protocol
 from citesieve.review.scores import FILTER_KIND, store_scores
+from citesieve.review.status import totals
 from citesieve.review.takeover import take_over
 from tests import invented
 
@@ -81,3 +83,23 @@ def test_a_pmid_list_says_who_is_missing(project, tmp_path):
     assert (tmp_path / "ids.txt").read_text() == "99000001\n"
     assert summary.articles == 1
     assert summary.remarks[-1] == "Left out for lack of a PMID: 1 article."
+
+
+def test_automation_by_someone_who_decided_nothing_comes_back(project, tmp_path):
+    decide(project, [1], Verdict.INCLUDE, reviewer=reviewer_named(project, "Tam"))
+    switch_reviewer(project, reviewer_named(project, "Ida"))
+    exclude_by_automation(project, [6], "filter")
+    export_articles(project, path := tmp_path / "all.csv", Which.ALL)
+    with Project.create(tmp_path / "copy.citesieve") as copy:
+        import_files(copy, [FileImport(path, labels=stated_plan(survey_file(path)))])
+        assert totals(copy) == totals(project)
+
+
+@pytest.mark.parametrize(("screeners", "remarks"), [(1, 1), (2, 0)])
+def test_unfinished_articles_never_finish_unannounced(project, tmp_path, screeners, remarks):
+    change_protocol(project, screeners=2)
+    export_articles(project, path := tmp_path / "all.csv", Which.ALL)
+    with Project.create(tmp_path / "copy.citesieve") as copy:
+        change_protocol(copy, screeners=screeners)
+        [summary] = import_files(copy, [FileImport(path, labels=stated_plan(survey_file(path)))])
+    assert ["5 articles awaited" in p.reason for p in summary.problems] == [True] * remarks

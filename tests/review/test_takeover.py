@@ -111,3 +111,17 @@ def test_other_tools_labels_are_understood(shared, name, counts):
     survey = survey_file(shared / "exports" / name)
     rules = stated_plan(survey).rules
     assert {rule.verdict: survey.labels[rule.column][rule.value] for rule in rules} == counts
+
+
+def test_undo_takes_back_decisions_that_were_taken_over_for_someone_else(project, take):
+    decide(project, [4], Verdict.INCLUDE)
+    take("pmid,decision\n99000001,yes\n", reviewer="Tam")
+    assert undo(project).action == "take over decisions from old.txt"
+    assert statuses(project) == [*["unscreened"] * 3, "included"]
+    assert "Tam" in reviewers(project).values()
+
+
+def test_a_title_is_found_with_greek_letters_spelled_out(project):
+    invented.add(project, [Article(title="Footbaths and β-blockers for nocturnal cramp")])
+    wanted = Article(title="Footbaths and beta blockers for nocturnal cramp.")
+    assert Locator(project).locate(wanted).articles == {1}

@@ -13,6 +13,7 @@ from citesieve.learning.settings import FIELD_NAMES, Recipe, Settings
 from citesieve.reporting.evaluation_text import auc_text, verdict_sentence
 from citesieve.reporting.prisma_flow import Flow
 from citesieve.version import VERSION
+from citesieve.wording import counted
 
 _STAGE_WORDS = {Stage.ABSTRACT: "title and abstract", Stage.FULL_TEXT: "full text"}
 
@@ -87,10 +88,6 @@ def paragraph(methods: Methods) -> str:
     return " ".join(sentences)
 
 
-def _count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def _listed(parts: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
 
@@ -108,7 +105,7 @@ def _runs(runs: Sequence[SearchRun], noun: str) -> str:
     records: dict[str, int] = {}
     for run in runs:
         records[_dated(run)] = records.get(_dated(run), 0) + run.records
-    return _listed([f"{source} ({_count(number, noun)})" for source, number in records.items()])
+    return _listed([f"{source} ({counted(number, noun)})" for source, number in records.items()])
 
 
 def _searching(methods: Methods) -> Iterator[str]:
@@ -123,7 +120,7 @@ def _searching(methods: Methods) -> Iterator[str]:
     if files := [run for run in methods.searches if not run.is_named]:
         yield f"We imported {_runs(files, 'record')}."
     if previous := methods.flow.previous:
-        yield f"The previous version of the review contributed {_count(len(previous), 'report')}."
+        yield f"The previous version of the review contributed {counted(len(previous), 'report')}."
     yield f"Records were managed in CiteSieve {VERSION}."
 
 
@@ -136,7 +133,7 @@ def _duplicates(methods: Methods) -> Iterator[str]:
         *["by a reviewer's comparison of possible duplicates"] * methods.merged_by_people,
     ]
     if removed:
-        yield f"We removed {_count(removed, 'duplicate')}, found {', and '.join(ways)}."
+        yield f"We removed {counted(removed, 'duplicate')}, found {', and '.join(ways)}."
     else:
         yield "No duplicate was removed."
 
@@ -147,7 +144,7 @@ def _screening(work: Screening) -> Iterator[str]:
     noun = "record" if work.stage == Stage.ABSTRACT else "report"
     verb = "screened" if work.stage == Stage.ABSTRACT else "assessed"
     who = {1: "One reviewer", 2: "Two reviewers"}.get(work.reviewers, f"{work.reviewers} reviewers")
-    done = f"{who} {verb} {_count(work.read, noun)} on {_STAGE_WORDS[work.stage]}"
+    done = f"{who} {verb} {counted(work.read, noun)} on {_STAGE_WORDS[work.stage]}"
     # The project cannot vouch for the independence of decisions made in another tool.
     by_two = "by at least two reviewers" + ("" if work.imported else " working independently")
     if work.twice == work.read:
@@ -157,7 +154,7 @@ def _screening(work: Screening) -> Iterator[str]:
     else:
         yield f"{done}{', each by one reviewer' * (work.reviewers > 1)}."
     if work.imported:
-        yield f"Decisions on {_count(work.imported, noun)} were imported from a file."
+        yield f"Decisions on {counted(work.imported, noun)} were imported from a file."
     if work.kappas:
         yield "Cohen's kappa was {}.".format(
             _listed(
@@ -168,16 +165,16 @@ def _screening(work: Screening) -> Iterator[str]:
             )
         )
     if work.settled:
-        yield f"We settled {_count(work.settled, 'disagreement')} by consensus."
+        yield f"We settled {counted(work.settled, 'disagreement')} by consensus."
     if work.open_conflicts:
-        yield f"We have yet to settle {_count(work.open_conflicts, 'disagreement')}."
+        yield f"We have yet to settle {counted(work.open_conflicts, 'disagreement')}."
     if work.ranked:
         yield (
             "Active learning, retrained on the reviewer's decisions as they were made, set the "
-            f"reading order for {_count(work.ranked, noun)}."
+            f"reading order for {counted(work.ranked, noun)}."
         )
     if work.in_filter_order:
-        yield f"A trained filter set the reading order for {_count(work.in_filter_order, noun)}."
+        yield f"A trained filter set the reading order for {counted(work.in_filter_order, noun)}."
 
 
 def _model(settings: Settings) -> str:
@@ -227,7 +224,7 @@ def _filter(use: FilterUse) -> Iterator[str]:
     else:
         excluded, loss = use.exclusions
         yield (
-            f"It was used to exclude {_count(excluded, 'unread record')} below that threshold, "
+            f"It was used to exclude {counted(excluded, 'unread record')} below that threshold, "
             f"of which an estimated {loss:.1f} were relevant."
         )
 
@@ -251,7 +248,8 @@ def _stopped(flow: Flow) -> Iterator[str]:
     removed = sum(len(arm.removed_by_automation) for arm in arms)
     stopped = sum(len(arm.excluded_by_automation) for arm in arms)
     if removed or stopped:
-        yield f"In all, automation excluded {_count(removed + stopped, 'record')} that nobody read."
+        unread = counted(removed + stopped, "record")
+        yield f"In all, automation excluded {unread} that nobody read."
     else:
         yield "No record was excluded by automation alone."
 
@@ -259,8 +257,8 @@ def _stopped(flow: Flow) -> Iterator[str]:
 def _result(flow: Flow) -> Iterator[str]:
     if flow.included:
         yield (
-            f"The review includes {_count(len(flow.studies(flow.included)), 'study', 'studies')} "
-            f"in {_count(len(flow.included), 'report')}."
+            f"The review includes {counted(len(flow.studies(flow.included)), 'study', 'studies')} "
+            f"in {counted(len(flow.included), 'report')}."
         )
     if flow.unfinished:
-        yield f"Selection is unfinished for {_count(len(flow.unfinished), 'record')}."
+        yield f"Selection is unfinished for {counted(len(flow.unfinished), 'record')}."

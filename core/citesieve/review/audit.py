@@ -7,10 +7,10 @@ from citesieve.article import Article, Stage
 from citesieve.progress import Progress, silent
 from citesieve.project.log import Event, Kind
 from citesieve.project.project import Project, chunks
-from citesieve.review.outcomes import Status, outcomes
+from citesieve.review.blinding import is_hidden
+from citesieve.review.outcomes import outcomes
 from citesieve.review.people import reviewers
 from citesieve.review.questions import questions
-from citesieve.review.screening import is_waiting
 
 HEADER = (
     *("Step", "Time (UTC)", "Reviewer", "Action", "Article", "Details"),
@@ -126,8 +126,8 @@ class Trail:
         article = project.article_at(event.subject) or 0
         stages = [Stage(event.data["stage"])] if event.kind == Kind.DECISION else list(Stage)
         return any(
-            outcome.status == Status.UNFINISHED and is_waiting(outcome, project.reviewer)
-            for outcome in (outcomes(project, stage, event.question)[article] for stage in stages)
+            is_hidden(outcomes(project, stage, event.question)[article], project.reviewer)
+            for stage in stages
         )
 
     def _wording(self, event: Event) -> tuple[str, str]:

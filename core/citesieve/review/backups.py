@@ -3,7 +3,6 @@
 import shutil
 from contextlib import suppress
 from datetime import datetime, timedelta
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from citesieve.errors import CiteSieveError
 from citesieve.files import replacing
 from citesieve.project.project import Project
 from citesieve.project.schema import SUFFIX
+from citesieve.wording import unused_name
 
 KEPT = 5
 INTERVAL = timedelta(hours=1)
@@ -62,9 +62,8 @@ def back_up(project: Project) -> Backup:
 def restore(project_path: Path, backup: Backup) -> Path:
     """Into a new file, so that decisions made since the backup are never overwritten."""
     stem = f"{project_path.stem} restored from {backup.taken:%Y-%m-%d %H.%M}"
-    names = (f"{stem} ({number})" if number > 1 else stem for number in count(1))
-    paths = (project_path.with_name(name + SUFFIX) for name in names)
-    target = next(path for path in paths if not path.exists())
+    stem = unused_name(stem, lambda name: project_path.with_name(name + SUFFIX).exists())
+    target = project_path.with_name(stem + SUFFIX)
     with replacing(target) as draft:
         shutil.copyfile(backup.path, draft)
     return target

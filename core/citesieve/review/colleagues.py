@@ -1,16 +1,16 @@
 """Handing a colleague a blind copy, and merging their file back."""
 
 import random
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 from itertools import groupby
 from pathlib import Path
 
-from citesieve.article import Article, Stage
+from citesieve.article import Stage
 from citesieve.errors import CiteSieveError
 from citesieve.files import replacing
-from citesieve.progress import Progress, silent
+from citesieve.progress import Progress, silent, tracked
 from citesieve.project.log import Draft, Event, Kind, new_uuid
 from citesieve.project.project import Project
 from citesieve.review import full_text
@@ -130,19 +130,11 @@ def _copy_records(
             known[search.uuid] = target.add_search(search.details, search.uuid)
     first = len(target.records)
     for search, run in groupby(records, source.catalog.search_of):
-        ids = list(run)
-        read = _counting(source.read_records(ids), len(target.records) - first, records, progress)
+        ids, done = list(run), len(target.records) - first
+        read = tracked(source.read_records(ids), progress, "Copying records", len(records), done)
         # Other tools keep their decisions in a record's notes.
         texts = (replace(record, source_notes=()) for record in read) if blind else read
         target.add_records(known[search.uuid], texts, map(source.records.uuid_of.__getitem__, ids))
-
-
-def _counting(
-    read: Iterable[Article], start: int, records: list[int], progress: Progress
-) -> Iterator[Article]:
-    for done, record in enumerate(read, start):
-        progress("Copying records", done, len(records))
-        yield record
 
 
 def merge_colleague(project: Project, path: Path, progress: Progress = silent) -> Merged:

@@ -7,10 +7,7 @@ from citesieve.errors import CiteSieveError
 from citesieve.project.log import Draft, Event, Kind
 from citesieve.project.project import Project
 from citesieve.review.outcomes import Origin, outcomes
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+from citesieve.wording import counted as counted
 
 
 def decide(
@@ -49,7 +46,7 @@ def record_consensus(
         reason = reason or (reasons.pop() if len(reasons) == 1 else "")
         check_full_text_verdict(verdict, reason)
     data = _data(verdict, stage, reason, Origin.PICKED, "")
-    with project.action("the consensus"):
+    with project.action("record the consensus" if verdict else "clear the consensus"):
         project.append(
             *_replacements(project, Kind.CONSENSUS, [article], data, project.reviewer, of_all=True)
         )
@@ -101,7 +98,10 @@ def _replacements(
         )
 
     for article in articles:
-        subjects = [uuid_of[record] for record in catalog.members(catalog.article_of[article])]
+        members = catalog.members(catalog.article_of[article])
+        # A first decision goes to a record that counts, so that unmerging leaves it in sight.
+        members = sorted(members, key=lambda record: not catalog.search_of(record).is_counted)
+        subjects = [uuid_of[record] for record in members]
         earlier = {subject: list(filter(in_slot, log.all(kind, subject))) for subject in subjects}
         for subject in [subject for subject in subjects if earlier[subject]] or subjects[:1]:
             yield Draft(kind, subject, data, question, earlier[subject], reviewer)

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Sequence
 from citesieve.errors import CiteSieveError
 from citesieve.matching.citation import Citation, citation
 from citesieve.matching.groups import Groups, Matcher, Pair, join_by_pmid
-from citesieve.progress import Progress, silent
+from citesieve.progress import Progress, silent, tracked
 from citesieve.project.log import Draft, Event, Kind
 from citesieve.project.project import Project
 
-_RECORDS_PER_REPORT = 1000
 # More copies of one article than any search brings: a larger selection is a slip.
 _MAX_MERGED_AT_ONCE = 50
 
@@ -54,7 +53,7 @@ def is_open(project: Project, pair: Pair) -> bool:
 
 def merge(project: Project, records: Sequence[int]) -> int:
     """Make one article of the articles of these records, and give its id. All decisions stay."""
-    with project.action("Merge duplicates"):
+    with project.action("merge duplicates"):
         articles = sorted({project.catalog.article_of[record] for record in records})
         if len(articles) < 2:
             raise CiteSieveError("Choose at least two articles to merge.")
@@ -71,7 +70,7 @@ def merge(project: Project, records: Sequence[int]) -> int:
 
 def mark_distinct(project: Project, pair: Pair) -> None:
     """Record that two articles differ, so that they are never offered or merged again."""
-    with project.action("Not duplicates"):
+    with project.action("mark as not duplicates"):
         if len({project.catalog.article_of[record] for record in pair}) < 2:
             raise CiteSieveError("These records are merged. Unmerge them instead.")
         project.append(_event(project, Kind.DISTINCT, pair, "reviewer"))
@@ -82,7 +81,7 @@ def unmerge(project: Project, article: int, record: int | None = None) -> None:
 
     Each decision stays with the record that it was made on.
     """
-    with project.action("Unmerge"):
+    with project.action("unmerge records"):
         members = list(project.catalog.members(article))
         if len(members) < 2 or record not in (None, *members):
             raise CiteSieveError("That is not a merged record.")
@@ -140,8 +139,6 @@ def _citations(project: Project, progress: Progress) -> dict[int, Citation]:
     """Records never change, so each is read once while the project is open."""
     known: dict[int, Citation] = project.memo("citations", None, dict)
     unread = range(len(known) + 1, len(project.records) + 1)
-    for record, article in zip(unread, project.read_records(unread), strict=True):
-        if (record - unread.start) % _RECORDS_PER_REPORT == 0:
-            progress("Looking for duplicates", record - unread.start, len(unread))
-        known[record] = citation(article)
+    read = tracked(project.read_records(unread), progress, "Looking for duplicates", len(unread))
+    known.update(zip(unread, map(citation, read), strict=True))
     return known

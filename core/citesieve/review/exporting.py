@@ -9,13 +9,14 @@ from citesieve.article import Stage, Verdict
 from citesieve.formats.entries import Entry
 from citesieve.formats.labels import final_label
 from citesieve.formats.writing import PMID_LIST, output_format, write_file
-from citesieve.progress import Progress, silent
+from citesieve.progress import Progress, silent, tracked
 from citesieve.project.project import Project
-from citesieve.review.decisions import counted, notes
+from citesieve.review.blinding import hidden_articles, is_hidden, visible_notes
 from citesieve.review.label_plans import AUTOMATED, OWN_PREFIXES
 from citesieve.review.outcomes import Outcome, Status, outcomes
 from citesieve.review.people import reviewers
-from citesieve.review.scores import current_scores
+from citesieve.review.screening import visible_scores
+from citesieve.wording import counted
 
 
 class Which(StrEnum):
@@ -72,10 +73,14 @@ class _ReviewColumns:
         self._project = project
         self._names = reviewers(project)
         self._views = {stage: outcomes(project, stage) for stage in Stage}
-        self._scores = current_scores(project)
+        self._scores = visible_scores(project)
         self._teams: dict[Stage, list[str]] = {}
         for stage, view in self._views.items():
-            deciders = {d.event.reviewer for o in view.decided.values() for d in o.decisions}
+            deciders = {
+                decision.event.reviewer
+                for outcome in view.decided.values()
+                for decision in outcome.decisions + outcome.automation
+            }
             team = [uuid for uuid in self._names if uuid in deciders]
             is_open = view.count(Status.UNFINISHED)
             self._teams[stage] = team if len(team) > 1 or is_open else []
@@ -86,7 +91,7 @@ class _ReviewColumns:
         cells: dict[str, str] = {}
         for stage, view in self._views.items():
             cells |= self._decisions(stage, view[article])
-        written = notes(self._project, article)
+        written = visible_notes(self._project, article)
         cells["note"] = "\n".join(
             text if len(written) == 1 else f"{self._names.get(uuid, 'Reviewer')}: {text}"
             for uuid, text in written.items()
@@ -100,6 +105,8 @@ class _ReviewColumns:
     def _decisions(self, stage: Stage, outcome: Outcome) -> dict[str, str]:
         undecided = "" if outcome.status == Status.UNSCREENED else outcome.status.value
         cells = {"decision": outcome.verdict or undecided, "reason": outcome.reason}
+        if self._teams[stage] and is_hidden(outcome, self._project.reviewer):
+            outcome = outcome._replace(decisions=())
         for uuid in self._teams[stage]:
             own, name = outcome.by(uuid), self._names[uuid]
             automated = any(decision.event.reviewer == uuid for decision in outcome.automation)
@@ -124,9 +131,8 @@ def export_articles(
 
     def entries() -> Iterator[Entry]:
         nonlocal without_pmid
-        for done, article in enumerate(project.read_articles(ids)):
-            if done % 250 == 0:
-                progress(f"Saving {path.name}", done, len(ids))
+        read = tracked(project.read_articles(ids), progress, f"Saving {path.name}", len(ids))
+        for done, article in enumerate(read):
             without_pmid += not article.pmid
             yield Entry(article, f"article {done + 1}", columns.of(ids[done]))
 
@@ -134,6 +140,11 @@ def export_articles(
     left_out = without_pmid if kind == PMID_LIST else 0
     if left_out:
         remarks.append(f"Left out for lack of a PMID: {counted(left_out, 'article')}.")
+    if not kind.drops and (hidden := hidden_articles(project, *Stage).intersection(ids)):
+        remarks.append(
+            f"Left out until you have had your own say: other reviewers' decisions and notes on "
+            f"{counted(len(hidden), 'article')}."
+        )
     if not ids:
         remarks.append("There were no such articles, so the file lists none.")
     return ExportSummary(path, len(ids) - left_out, remarks)

@@ -11,9 +11,10 @@ from citesieve.formats.identifiers import read_lines
 from citesieve.formats.reading import read_file
 from citesieve.progress import Progress, silent
 from citesieve.project.project import Project
-from citesieve.review.decisions import counted, decide
+from citesieve.review.decisions import decide
 from citesieve.review.locating import Locator, describe
 from citesieve.review.outcomes import Origin, outcomes
+from citesieve.wording import counted
 
 COMPLETENESS_WARNING = (
     "The list must be complete: a relevant article that it lacks becomes an exclude, which "

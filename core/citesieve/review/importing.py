@@ -14,10 +14,10 @@ from citesieve.formats.survey import glance
 from citesieve.progress import Progress, silent
 from citesieve.project.catalog import SearchDetails, SearchKind
 from citesieve.project.project import Project
-from citesieve.review.decisions import counted
 from citesieve.review.duplicates import merge_certain
 from citesieve.review.label_plans import LabelPlan
 from citesieve.review.takeover import Rulings, TakenOver
+from citesieve.wording import counted
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,13 @@
 """Finding the project's articles that the records of another file stand for."""
 
-import unicodedata
 from collections import defaultdict
 from typing import NamedTuple
 
 from rapidfuzz.fuzz import ratio
 
 from citesieve.article import Article
-from citesieve.progress import Progress, silent
+from citesieve.mesh.folding import words
+from citesieve.progress import Progress, silent, tracked
 from citesieve.project.project import Project
 
 _DISTINCTIVE_TITLE = 30
@@ -36,12 +36,12 @@ class _Marks(NamedTuple):
 
 
 def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
+    return "".join(words(text))
 
 
 def _marks(article: Article) -> _Marks:
-    words = map(_letters, "".join(article.authors[:1]).split())
-    names = frozenset(word for word in words if len(word) > 1)
+    parts = map(_letters, "".join(article.authors[:1]).split())
+    names = frozenset(word for word in parts if len(word) > 1)
     return _Marks(article.pmid, article.doi, _letters(article.title), article.year, names)
 
 
@@ -58,13 +58,11 @@ class Locator:
         catalog = project.catalog
         records = [r for article in catalog.articles for r in catalog.members(article)]
         self._known: dict[tuple[str, str], list[tuple[int, _Marks]]] = defaultdict(list)
-        for done, record in enumerate(project.read_records(records)):
-            if done % 1000 == 0:
-                progress("Reading the project's articles", done, len(records))
-            marks = _marks(record)
+        read = tracked(project.read_records(records), progress, "Reading articles", len(records))
+        for record, marks in zip(records, map(_marks, read), strict=True):
             for name in ("pmid", "doi", "title"):
                 if key := getattr(marks, name):
-                    self._known[name, key].append((catalog.article_of[records[done]], marks))
+                    self._known[name, key].append((catalog.article_of[record], marks))
 
     def locate(self, article: Article) -> Located:
         wanted = _marks(article)

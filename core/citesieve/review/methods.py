@@ -10,7 +10,6 @@ from citesieve.project.project import Project
 from citesieve.reporting.methods_text import FilterUse, Methods, Screening, SearchRun, paragraph
 from citesieve.reporting.prisma_flow import Flow
 from citesieve.review.agreement import agreements
-from citesieve.review.decisions import counted
 from citesieve.review.filters import EXCLUSIONS_SETTING, list_filters
 from citesieve.review.flow import NO_REASON, source_name
 from citesieve.review.outcomes import Origin, Status, outcomes
@@ -18,6 +17,7 @@ from citesieve.review.questions import setting
 from citesieve.review.scores import FILTER_KIND
 from citesieve.review.stopping import stops
 from citesieve.review.validation_store import stored_validations
+from citesieve.wording import counted
 
 
 def reported_searches(project: Project) -> list[Search]:

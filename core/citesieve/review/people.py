@@ -3,13 +3,22 @@
 from citesieve.errors import CiteSieveError
 from citesieve.project.log import Kind, new_uuid
 from citesieve.project.project import Project
+from citesieve.wording import unused_name
 
 
 def names(project: Project, kind: Kind) -> dict[str, str]:
-    """Uuid to name for the reviewers or the questions, oldest first."""
-    subjects = dict.fromkeys(event.subject for event in project.log.all(kind))
-    current = (project.log.current(kind, subject) for subject in subjects)
-    return {event.subject: event.data["name"] for event in current if event}
+    """Uuid to name for the reviewers or the questions, oldest first.
+
+    A name outlives the undoing of the step that brought it, since other decisions may bear it.
+    One that two merged copies both gave is numbered, so that each can be told from the other.
+    """
+    found: dict[str, str] = {}
+    for subject, latest in {event.subject: event for event in project.log.all(kind)}.items():
+        event = project.log.current(kind, subject) or latest
+        found[subject] = unused_name(
+            event.data["name"], lambda name: name.casefold() in map(str.casefold, found.values())
+        )
+    return found
 
 
 def named(project: Project, kind: Kind, name: str) -> str | None:
@@ -37,10 +46,6 @@ def reviewer_named(project: Project, name: str) -> str:
         uuid = new_uuid()
         give_name(project, Kind.REVIEWER, uuid, name)
     return uuid
-
-
-def rename_reviewer(project: Project, reviewer: str, name: str) -> None:
-    give_name(project, Kind.REVIEWER, reviewer, name)
 
 
 def switch_reviewer(project: Project, reviewer: str) -> None:

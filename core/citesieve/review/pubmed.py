@@ -18,16 +18,16 @@ from citesieve.entrez.download import Download
 from citesieve.entrez.search import Hits, all_hits, count_hits
 from citesieve.errors import CiteSieveError
 from citesieve.formats.reading import read_articles
-from citesieve.progress import Progress, silent
+from citesieve.progress import Progress, silent, tracked
 from citesieve.project.catalog import Search, SearchDetails, SearchKind
 from citesieve.project.facts import Fact
 from citesieve.project.log import Draft, Kind
 from citesieve.project.project import Project
-from citesieve.review.decisions import counted
 from citesieve.review.importing import add_search
 from citesieve.review.outcomes import outcomes
 from citesieve.review.questions import questions
 from citesieve.review.scores import current_filter
+from citesieve.wording import counted
 
 DATABASE = "PubMed"
 _SAME_TITLE = 70
@@ -187,20 +187,13 @@ def _wanted_by_anyone(project: Project) -> Iterator[int]:
                 yield article
 
 
-def _told(download: Download, step: str, progress: Progress) -> Iterator[Article]:
-    for done, article in enumerate(download.articles()):
-        if done % 200 == 0:
-            progress(step, done, len(download))
-        yield article
-
-
 def _add(
     project: Project, details: SearchDetails, records: Download, stored: Stored, progress: Progress
 ) -> None:
     before = project.catalog.article_set
     summary = add_search(
         project,
-        _told(records, "Adding the records", progress),
+        tracked(records.articles(), progress, "Adding the records", len(records)),
         database=details.database,
         query=details.query,
         limits=details.limits,
@@ -227,7 +220,7 @@ def _complete(project: Project, fresh: Download, stored: Stored, progress: Progr
     for article, pmid in project.facts(Fact.PMID).items():
         articles_with[pmid].append(article)
     gains: dict[int, Article] = {}
-    for record in _told(fresh, "Comparing with PubMed's records", progress):
+    for record in tracked(fresh.articles(), progress, "Comparing with PubMed", len(fresh)):
         for article in articles_with[record.pmid]:
             known = project.article(article)
             if not _titles_agree(known, record):

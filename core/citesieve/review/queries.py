@@ -13,6 +13,7 @@ from citesieve.project.log import Kind
 from citesieve.project.project import Project
 from citesieve.query.evaluate import Matches, check, evaluate
 from citesieve.query.published import published_filter, published_filters
+from citesieve.review.blinding import hidden_articles
 from citesieve.review.outcomes import training_labels
 from citesieve.review.questions import set_settings, setting
 
@@ -63,12 +64,12 @@ def save_query(project: Project, name: str, text: str, replacing: str = "") -> N
         raise CiteSieveError(f"There is already a query called “{name}”.")
     check(text)
     removed = {_SETTING + replacing: None} if replacing else {}
-    with project.action("Save query"):
+    with project.action("save a query"):
         set_settings(project, {**removed, _SETTING + name: text}, question="")
 
 
 def delete_query(project: Project, name: str) -> None:
-    with project.action("Delete query"):
+    with project.action("delete a query"):
         set_settings(project, {_SETTING + name: None}, question="")
 
 
@@ -80,10 +81,11 @@ def named_query(project: Project, name: str) -> str:
 def score_query(
     project: Project, query: str, stage: Stage = Stage.ABSTRACT, progress: Progress = silent
 ) -> QueryScore:
-    """Set a query against people's decisions on the current question."""
+    """Set a query against the decisions on the current question that the reviewer may see."""
     progress("Running the query")
     matches = search(project, query)
-    labels = training_labels(project, stage)
+    hidden = hidden_articles(project, Stage.ABSTRACT, stage)
+    labels = {a: label for a, label in training_labels(project, stage).items() if a not in hidden}
     included = np.fromiter(labels.values(), dtype=bool, count=len(labels))
     selected = np.array([article in matches.articles for article in labels], dtype=bool)
     missed = [a for a, is_include in labels.items() if is_include and a not in matches.articles]

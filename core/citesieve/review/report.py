@@ -20,8 +20,8 @@ from citesieve.reporting.prisma_flow import Articles, Flow
 from citesieve.reporting.screening_figures import draw_recall_curve
 from citesieve.reporting.style import DARK, LIGHT, figure_bytes, save_figure
 from citesieve.review import audit
+from citesieve.review.blinding import visible_notes
 from citesieve.review.booleans import chosen_category
-from citesieve.review.decisions import notes
 from citesieve.review.evaluation import question_summary
 from citesieve.review.flow import review_flow, source_name
 from citesieve.review.methods import gaps, methods_paragraph, reported_searches
@@ -90,7 +90,7 @@ def _report(project: Project, progress: Progress) -> Report:
 
 def _citations(project: Project, articles: Articles) -> list[Citation]:
     return [
-        Citation(record, list(notes(project, article).values()))
+        Citation(record, list(visible_notes(project, article).values()))
         for article, record in zip(articles, project.read_articles(articles), strict=True)
     ]
 

@@ -17,7 +17,6 @@ class Sample:
     articles: list[int]
     labels: dict[int, bool]
     unread: list[int]
-    population: int
 
     @property
     def prevalence(self) -> float | None:
@@ -34,7 +33,7 @@ def draw_sample(project: Project, size: int, seed: int | None = None) -> Sample:
     data = {"records": records, "population": len(unread), "seed": seed}
     with project.action("draw a random sample"):
         project.append(Draft(Kind.DRAW, new_uuid(), data, project.question))
-    return Sample(drawn, {}, drawn, len(unread))
+    return Sample(drawn, {}, drawn)
 
 
 def latest_sample(project: Project, question: str | None = None) -> Sample | None:
@@ -48,5 +47,4 @@ def latest_sample(project: Project, question: str | None = None) -> Sample | Non
         articles,
         {article: labels[article] for article in articles if article in labels},
         [article for article in articles if not view[article].decisions],
-        draws[-1].data["population"],
     )

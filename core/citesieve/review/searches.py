@@ -14,7 +14,8 @@ def searches(project: Project) -> list[Search]:
 
 
 def edit_search(project: Project, search: Search, details: SearchDetails) -> None:
-    project.append(project.log.replacement(Kind.SEARCH, search.uuid, asdict(details)))
+    with project.action("edit a search"):
+        project.append(project.log.replacement(Kind.SEARCH, search.uuid, asdict(details)))
 
 
 def withdraw_search(project: Project, search: Search, withdrawn: bool = True) -> None:

@@ -11,11 +11,12 @@ from citesieve.errors import CiteSieveError
 from citesieve.evaluation.stopping import SIGNIFICANCE, stopping_test
 from citesieve.project.log import Draft, Event, Kind, new_uuid
 from citesieve.project.project import Project
-from citesieve.review.decisions import counted, exclude_by_automation
+from citesieve.review.decisions import exclude_by_automation
 from citesieve.review.outcomes import Origin, outcomes
 from citesieve.review.questions import protocol
 from citesieve.review.screening import Step, history, waiting_count, waiting_test
 from citesieve.review.undo import undo_batch
+from citesieve.wording import counted
 
 ASSUMPTIONS = (
     "The test (Callaghan and Müller-Hansen 2020) assumes that the ranking does no worse than "

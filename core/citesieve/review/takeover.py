@@ -1,7 +1,7 @@
 """Taking over the decisions, reasons and notes that a file holds."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,10 +13,12 @@ from citesieve.formats.reading import read_file
 from citesieve.progress import Progress, silent
 from citesieve.project.project import Project
 from citesieve.review import decisions
-from citesieve.review.label_plans import AUTOMATED, CONSENSUS, LabelPlan, Rule
+from citesieve.review.label_plans import AUTOMATED, CONSENSUS, OWN_PREFIXES, LabelPlan, Rule
 from citesieve.review.locating import Locator, describe
-from citesieve.review.outcomes import Origin, outcomes
+from citesieve.review.outcomes import Origin, Status, outcomes
 from citesieve.review.people import reviewer_named
+from citesieve.review.questions import set_settings
+from citesieve.wording import counted
 
 _Slot = tuple[int, Stage, str]
 """An article, a stage and a reviewer's name."""
@@ -36,9 +38,9 @@ class TakenOver:
 
     def __str__(self) -> str:
         counts = ", ".join(f"{self.verdicts[verdict]:,} {verdict}" for verdict in Verdict)
-        text = f"Taken over: {counts}; {decisions.counted(self.notes, 'note')}."
+        text = f"Taken over: {counts}; {counted(self.notes, 'note')}."
         if self.changed:
-            text += f" Replaced: {decisions.counted(self.changed, 'earlier decision')}."
+            text += f" Replaced: {counted(self.changed, 'earlier decision')}."
         return text
 
 
@@ -53,11 +55,15 @@ class Rulings:
         self._rulings: dict[_Slot, _Ruling] = {}
         self._contradicted: dict[_Slot, str] = {}
         self._notes: dict[int, list[str]] = defaultdict(list)
+        self._unfinished: dict[Stage, list[int]] = defaultdict(list)
 
     def add(self, articles: Iterable[int], extras: Mapping[str, str], place: str) -> None:
         for article in articles:
             if note := extras.get(self._note_column, "").strip():
                 self._notes[article].append(note)
+            for stage, prefix in OWN_PREFIXES.items():
+                if extras.get(f"{prefix}decision") == Status.UNFINISHED:
+                    self._unfinished[stage].append(article)
             for column, rules in self._rules.items():
                 rule = rules.get(label_key(extras.get(column, "")))
                 if rule is None or rule.verdict is None or self._only_sums_up(rule, extras):
@@ -90,6 +96,19 @@ class Rulings:
             if new := [text for text in dict.fromkeys(texts) if text not in earlier]:
                 decisions.write_note(project, article, "\n".join([earlier, *new]))
                 result.notes += 1
+        result.problems += self._no_longer_unfinished(project)
+
+    def _no_longer_unfinished(self, project: Project) -> Iterator[Problem]:
+        """A file does not say how many must screen, so the project's own rule applies."""
+        for stage, articles in self._unfinished.items():
+            view = outcomes(project, stage)
+            alone = [a for a in articles if view[a].verdict and len(view[a].decisions) == 1]
+            if alone:
+                yield Problem(
+                    f"column “{OWN_PREFIXES[stage]}decision”",
+                    f"{counted(len(alone), 'article')} awaited a second screener, but this "
+                    "project asks for only one. Team > Reviewers changes that",
+                )
 
     def _pass_abstract_stage(self, project: Project) -> None:
         """An article whose full text was judged had passed on its title and abstract."""
@@ -150,5 +169,9 @@ def take_over(
             result.unmatched.append(Problem(item.place, reason))
     progress("Storing decisions")
     with project.action(f"take over decisions from {path.name}"):
+        before = len(project.log.events)
         rulings.store(project, result)
+        if len(project.log.events) > before:
+            # Undo knows whose step it is by the last event, and the decisions may be others'.
+            set_settings(project, {"taken_over_from": path.name})
     return result
