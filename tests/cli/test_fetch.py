@@ -33,3 +33,4 @@ def test_failures_are_one_line(tmp_path, pubmed_offline):
         assert result.exit_code != 0
         assert words in result.stderr
         assert result.stderr.count("\n") == 1
+        assert not (tmp_path / "new.citesieve").exists()

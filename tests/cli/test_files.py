@@ -58,3 +58,21 @@ def test_a_failure_is_one_line_and_leaves_no_project(run, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["a.csv"]
     run("import p a.csv")
     assert ".ris (RIS)" in run("export p out.pdf", succeeds=False)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("--bogus", "No such option"),
+        ("import p a.csv --reviewer Tam", "add --labels"),
+        ("label p a.csv --stage full_text", "add --decisions"),
+        ("report p r.html --diagram d.txt", ".svg"),
+        ("report p r.html --audit d.txt", ".xlsx"),
+    ],
+)
+def test_a_mistaken_option_is_one_line_and_changes_nothing(run, tmp_path, line, words):
+    run("import p a.csv")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    message = run(line, succeeds=False)
+    assert words in message and message.count("\n") == 1
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before

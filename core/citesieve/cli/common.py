@@ -31,6 +31,36 @@ def opened(path: Path, question: str | None = None, *, writing: bool = False) ->
 
 
 @contextmanager
+def opened_or_created(path: Path, question: str | None = None) -> Iterator[Project]:
+    """A project made for a command that fails is not left behind."""
+    is_new = not path.exists()
+    if is_new:
+        Project.create(path).close()
+    try:
+        with opened(path, question, writing=True) as project:
+            yield project
+    except BaseException:
+        if is_new:
+            path.unlink(missing_ok=True)
+        raise
+
+
+def checked_plot(_context: click.Context, _option: object, path: Path | None) -> Path | None:
+    """Refuse a wrong extension before the work, not after."""
+    if path:
+        # matplotlib takes a second to import.
+        from citesieve.reporting.style import plot_format
+
+        plot_format(path)
+    return path
+
+
+plot_option = click.option(
+    "--plot", type=FILE, callback=checked_plot, help="Save the plot as .png, .svg or .pdf."
+)
+
+
+@contextmanager
 def progress_bar() -> Iterator[Progress]:
     """On standard error, and only on a terminal."""
     with tqdm(file=sys.stderr, disable=None, leave=False) as bar:

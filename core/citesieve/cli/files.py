@@ -1,8 +1,7 @@
 """The `import`, `export` and `label` commands."""
 
 import datetime
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from citesieve.cli.common import (
     FILE,
     json_option,
     opened,
+    opened_or_created,
     progress_bar,
     project_argument,
     question_option,
@@ -25,7 +25,6 @@ from citesieve.formats.entries import Problem
 from citesieve.formats.survey import survey_file
 from citesieve.progress import Progress
 from citesieve.project.catalog import SearchDetails, SearchKind
-from citesieve.project.project import Project
 from citesieve.review import exporting, gold_standard, importing, takeover
 from citesieve.review.label_plans import LabelPlan, NoDecisions, stated_plan
 
@@ -77,6 +76,14 @@ def _label_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
+def _has_decisions(is_asked: bool, flag: str, options: dict[str, Any]) -> bool:
+    if is_asked or options["label_column"] or options["meanings"]:
+        return True
+    if options["stage"] or options["reviewer"]:
+        raise click.UsageError(f"--stage and --reviewer describe a file's decisions: add {flag}.")
+    return False
+
+
 def _plan(
     path: Path, columns: ColumnChoice | None, options: dict[str, Any], progress: Progress
 ) -> LabelPlan:
@@ -97,21 +104,6 @@ def _warn_of(name: str, problems: Sequence[Problem]) -> None:
         warn(f"{name}, {problem}")
     if len(problems) > _SHOWN_PROBLEMS:
         warn(f"{name}: {len(problems) - _SHOWN_PROBLEMS:,} more, which --json lists.")
-
-
-@contextmanager
-def _opened_or_created(path: Path, question: str | None) -> Iterator[Project]:
-    """A project made for an import that fails is not left behind."""
-    is_new = not path.exists()
-    if is_new:
-        Project.create(path).close()
-    try:
-        with opened(path, question, writing=True) as project:
-            yield project
-    except BaseException:
-        if is_new:
-            path.unlink(missing_ok=True)
-        raise
 
 
 @click.command("import")
@@ -142,11 +134,11 @@ def import_files(
         date=date.date().isoformat() if date else "",
         kind=SearchKind(options["kind"]),
     )
-    labels = options["labels"] or options["label_column"] or options["meanings"]
+    labels = _has_decisions(options["labels"], "--labels", options)
     with progress_bar() as progress:
         plans = _plans(paths, columns, options, progress) if labels else {}
         files = [importing.FileImport(path, details, columns, plans.get(path)) for path in paths]
-        with _opened_or_created(project_path, options["question"]) as project:
+        with opened_or_created(project_path, options["question"]) as project:
             summaries = importing.import_files(project, files, keep_duplicates, progress)
     lines = []
     for summary in summaries:
@@ -209,7 +201,7 @@ def label(
     **options: Any,
 ) -> None:
     """Include the articles that FILE lists, or take over its decisions. Adds no articles."""
-    has_decisions = options["decisions"] or options["label_column"] or options["meanings"]
+    has_decisions = _has_decisions(options["decisions"], "--decisions", options)
     if has_decisions and (exclude_others or check):
         raise CiteSieveError("--exclude-others and --check go with a list, not with --decisions.")
     with opened(project_path, options["question"], writing=not check) as project:

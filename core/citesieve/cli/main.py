@@ -1,8 +1,11 @@
 """The `citesieve-cli` program."""
 
+import io
 import multiprocessing
 import pkgutil
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
 
@@ -32,6 +35,19 @@ COMMANDS = {
 }
 
 
+@contextmanager
+def _in_one_line() -> Iterator[None]:
+    """Every failure becomes one plain line."""
+    try:
+        yield
+    except click.exceptions.NoArgsIsHelpError:
+        raise
+    except click.UsageError as error:
+        raise click.ClickException(" ".join(error.format_message().split())) from error
+    except (CiteSieveError, OSError) as error:
+        raise click.ClickException(" ".join(str(error).split())) from error
+
+
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -42,14 +58,13 @@ class Commands(click.Group):
         command: click.Command = pkgutil.resolve_name(f"citesieve.cli.{COMMANDS[cmd_name]}")
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _in_one_line():
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> object:
-        """Every failure becomes one plain line."""
-        try:
+        with _in_one_line():
             return super().invoke(ctx)
-        except click.UsageError as error:
-            raise click.ClickException(" ".join(error.format_message().split())) from error
-        except (CiteSieveError, OSError) as error:
-            raise click.ClickException(" ".join(str(error).split())) from error
 
 
 @click.group(cls=Commands)
@@ -60,4 +75,7 @@ def cli() -> None:
 
 def main() -> None:
     multiprocessing.freeze_support()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A Windows pipe has no α, and a title may hold anything.
+        sys.stdout.reconfigure(errors="backslashreplace")
     cli(sys.argv[1:], prog_name="citesieve-cli")

@@ -10,6 +10,7 @@ from citesieve.cli.common import (
     FILE,
     json_option,
     opened,
+    opened_or_created,
     progress_bar,
     project_argument,
     show_result,
@@ -54,8 +55,9 @@ def fetch(
         show_result({"count": hits.count, "translation": hits.translation}, as_json)
         return
     pmids = pubmed.pmids_in_file(pmid_file) if pmid_file else []
-    is_new = bool(query or pmids) and not project_path.exists()
-    opening = Project.create(project_path) if is_new else opened(project_path, writing=True)
+    opening = (
+        opened_or_created(project_path) if query or pmids else opened(project_path, writing=True)
+    )
     with opening as project, progress_bar() as progress:
         jobs: Iterable[pubmed.Downloaded]
         if query:

@@ -6,6 +6,7 @@ import click
 
 from citesieve.cli.common import (
     FILE,
+    checked_plot,
     json_option,
     opened,
     progress_bar,
@@ -14,6 +15,7 @@ from citesieve.cli.common import (
     show_result,
     warn,
 )
+from citesieve.formats.sheets import table_suffix
 from citesieve.review.flow import review_flow
 from citesieve.review.methods import gaps
 from citesieve.review.report import save_audit_trail, save_diagram, save_report
@@ -22,7 +24,12 @@ from citesieve.review.report import save_audit_trail, save_diagram, save_report
 @click.command()
 @project_argument
 @click.argument("out", metavar="OUT.html", type=FILE)
-@click.option("--diagram", type=FILE, help="Also save the flow diagram: .svg, .pdf or .png.")
+@click.option(
+    "--diagram",
+    type=FILE,
+    callback=checked_plot,
+    help="Also save the flow diagram: .svg, .pdf or .png.",
+)
 @click.option("--audit", type=FILE, help="Also save the audit trail: .csv, .tsv or .xlsx.")
 @question_option
 @json_option
@@ -35,6 +42,8 @@ def report(
     as_json: bool,
 ) -> None:
     """Write the review's report as one self-contained web page."""
+    if audit:
+        table_suffix(audit)
     with opened(project_path, question) as project, progress_bar() as progress:
         save_report(project, out, progress)
         if diagram:
