@@ -136,3 +136,16 @@ def test_namesakes_from_two_copies_can_be_told_apart(project, hand_over):
     reviewer_named(project, "Tam")
     merge_colleague(project, copy.path)
     assert list(reviewers(project).values()) == ["Reviewer 1", "B", "Tam", "Tam (2)"]
+
+
+@pytest.mark.parametrize("lead_merges", [False, True])
+def test_a_merge_that_the_other_copy_ruled_out_is_parted(project, hand_over, lead_merges):
+    with hand_over("B") as copy:
+        merging, doubting = (project, copy) if lead_merges else (copy, project)
+        duplicates.merge(merging, [1, 2, 3])
+        duplicates.mark_distinct(doubting, (1, 3))
+    merge_colleague(project, copy.path)
+    assert project.catalog.merged == {1: [1, 2]}
+    events = len(project.log.events)
+    merge_colleague(project, copy.path)
+    assert len(project.log.events) == events

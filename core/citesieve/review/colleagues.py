@@ -14,7 +14,7 @@ from citesieve.progress import Progress, silent, tracked
 from citesieve.project.log import Draft, Event, Kind, new_uuid
 from citesieve.project.project import Project
 from citesieve.review import full_text
-from citesieve.review.duplicates import merge_certain
+from citesieve.review.duplicates import merge_certain, part_disputed
 from citesieve.review.outcomes import Status, outcomes
 from citesieve.review.people import reviewer_named
 from citesieve.review.questions import Protocol, change_protocol, questions
@@ -161,6 +161,7 @@ def _merge(project: Project, theirs: Project, progress: Progress) -> Merged:
     events = [event for event in theirs.log.events if event.uuid not in known]
     progress("Merging decisions")
     project.add_events(events)
+    part_disputed(project)
     if records:
         merge_certain(project, range(first, first + len(records)), progress)
     # Deriving every view before the commit also proves that the new events can be read.

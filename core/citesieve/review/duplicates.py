@@ -95,6 +95,26 @@ def unmerge(project: Project, article: int, record: int | None = None) -> None:
         )
 
 
+def part_disputed(project: Project) -> None:
+    """Where one copy merged what another ruled different, they stay apart: that loses no study."""
+    article_of = project.catalog.article_of
+    apart = [_ends(project, event) for event in project.log.standing(Kind.DISTINCT)]
+    disputed = {
+        article_of[one] for one, other in apart if article_of.get(one, 0) == article_of.get(other)
+    }
+    groups = Groups(apart=apart)
+    # In an order that every copy shares, the certain links first.
+    links = sorted(
+        _between(project, Kind.LINK, disputed), key=lambda e: (e.data["by"] == "reviewer", e.uuid)
+    )
+    for link in links:
+        one, other = _ends(project, link)
+        if groups.are_open(one, other):
+            groups.join(one, other)
+        elif groups.leader(one) != groups.leader(other):
+            project.append(Draft(Kind.UNLINK, link.subject, {}, supersedes=[link]))
+
+
 def merged_articles(project: Project) -> list[int]:
     """The articles with more than one record, in import order."""
     return sorted(project.catalog.article_set.intersection(project.catalog.merged))
