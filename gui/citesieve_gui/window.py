@@ -4,11 +4,12 @@ import pkgutil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFileOpenEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from citesieve.errors import CiteSieveError
+from citesieve_gui.held_keys import HeldKeys
 from citesieve_gui.menus import Menus
 from citesieve_gui.start_page import StartPage, remember_project
 from citesieve_gui.widgets.basics import Notice, column, confirm, panel, row
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from citesieve_gui.session import Session
     from citesieve_gui.widgets.task_bar import TaskBar
     from citesieve_gui.workspace import Workspace
+
+_TITLE_BAR_HEIGHT = 40
 
 
 class MainWindow(QMainWindow):
@@ -44,12 +47,16 @@ class MainWindow(QMainWindow):
         self.setMenuBar(self.menus)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setMinimumHeight(34)
+        self.statusBar().setContentsMargins(6, 0, 10, 0)
         self.setWindowTitle("CiteSieve")
         self.setAcceptDrops(True)
+        HeldKeys(self)
         self.resize(1280, 720)
         geometry = QSettings().value("geometry")
         if isinstance(geometry, QByteArray):
             self.restoreGeometry(geometry)
+        elif self.screen().availableSize().height() < self.height() + _TITLE_BAR_HEIGHT:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     @property
     def session(self) -> "Session":

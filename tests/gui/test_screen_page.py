@@ -1,6 +1,8 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from citesieve.article import Article, Verdict
 from citesieve.review import questions
@@ -58,6 +60,43 @@ def test_a_held_key_or_a_double_click_decides_one_article(window, project, page)
     QTest.mouseClick(page.bar.buttons[Verdict.INCLUDE], Qt.MouseButton.LeftButton)
     QTest.mouseDClick(page.bar.buttons[Verdict.INCLUDE], Qt.MouseButton.LeftButton)
     assert len(outcomes(project).decided) == 2
+
+
+def send_key(window, kind, time):
+    event = QKeyEvent(kind, Qt.Key.Key_E, Qt.KeyboardModifier.NoModifier, "e")
+    event.setTimestamp(time)
+    event.ignore()
+    QApplication.sendEvent(window.windowHandle(), event)
+    return event
+
+
+def test_a_repeat_that_the_system_does_not_flag_is_no_shortcut_but_still_types(window, page):
+    send_key(window, QEvent.Type.KeyRelease, 1000)
+    assert send_key(window, QEvent.Type.ShortcutOverride, 1000).isAccepted()
+    assert not send_key(window, QEvent.Type.ShortcutOverride, 1080).isAccepted()
+    page.note.setFocus()
+    send_key(window, QEvent.Type.KeyPress, 1000)
+    assert page.note.toPlainText() == "e"
+
+
+def test_a_note_keeps_the_keys_when_the_window_is_restored(qtbot, window, page):
+    press(window, "n")
+    window.showMinimized()
+    qtbot.wait(20)
+    window.showNormal()
+    qtbot.wait(20)
+    assert window.focusWidget() is page.note
+
+
+def test_an_article_that_replaces_one_decided_elsewhere_is_explained(qtbot, window, project, page):
+    page = open_screen(qtbot, window, Order.RANKED)
+    settle(qtbot, window.session)
+    upcoming = sorted({*page.queue.reasons, page.shown, 5, 6})
+    others = [article for article in range(1, 101) if article not in upcoming]
+    invented.decide_truthfully(project, upcoming + others[:40])
+    window.session.changed.emit()
+    settle(qtbot, window.session)
+    assert page.shown in page.queue.reasons
 
 
 def test_typing_a_note_decides_nothing_and_the_note_stays_with_its_article(window, project, page):

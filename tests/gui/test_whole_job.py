@@ -115,7 +115,7 @@ def test_two_reviewers_from_blind_copy_to_consensus_to_report(
     handing = window.findChild(BlindCopyDialog)
     QTest.keyClicks(handing.colleague, "Second <reviewer>")
     choose_files(tmp_path / "theirs.citesieve")
-    handing.make.click()
+    handing.start.click()
     idle()
     window.open_project(tmp_path / "theirs.citesieve")
     assert totals(window.session.project)["unscreened"] == 12

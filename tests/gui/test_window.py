@@ -129,4 +129,5 @@ def test_every_page_and_dialog_opens(qtbot, window, project, choose_files, idle,
             window.perform(command.target)
             idle()
             for dialog in window.findChildren(QDialog):
+                assert dialog.height() <= 680, dialog.windowTitle()
                 dialog.close()

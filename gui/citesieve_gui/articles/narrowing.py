@@ -26,6 +26,7 @@ class NarrowingBar(QWidget):
         super().__init__()
         self._project = project
         self._asked = ""
+        self.is_faulty = False
         self._subset: tuple[str, frozenset[int]] | None = None
         self.query = named(QLineEdit(clearButtonEnabled=True), "Search the articles")
         self.query.setMaxLength(2 * MAX_QUERY_CHARACTERS)
@@ -93,6 +94,7 @@ class NarrowingBar(QWidget):
 
     def narrowing(self) -> Narrowing:
         self.notice.say(f"Showing only: {self._subset[0]}" if self._subset else "")
+        self.is_faulty = False
         among: list[Collection[int]] = [self._subset[1]] if self._subset else []
         if self._asked.strip():
             among.append(self._matches())
@@ -115,6 +117,7 @@ class NarrowingBar(QWidget):
                 "search box", (project.catalog, asked), lambda: queries.search(project, asked)
             )
         except CiteSieveError as error:
+            self.is_faulty = True
             self.notice.show_error(error)
             if isinstance(error, QueryError):
                 self.query.setSelection(min(error.position, len(asked) - 1), 1)

@@ -48,6 +48,7 @@ class ArticlesPage(Page):
         self.narrowing = NarrowingBar(session.project)
         self.narrowing.changed.connect(lambda: self._list(from_top=True))
         self.table = ArticleTable(session.project, self._columns(), "Articles")
+        self.first_focus = self.table
         self.table.selection_changed.connect(self._show_selection)
         header = self.table.horizontalHeader()
         header.setSortIndicatorShown(True)
@@ -153,7 +154,8 @@ class ArticlesPage(Page):
         self.count.setText(count + (f", {len(selected):,} selected" if len(selected) > 1 else ""))
         only = selected[0] if len(selected) == 1 else None
         self.reading.show_article(selected[0] if selected else None)
-        self.reading.setPlaceholderText("Select an article." if listed else "No article matches.")
+        nothing = "Correct the query above." if self.narrowing.is_faulty else "No article matches."
+        self.reading.setPlaceholderText("Select an article." if listed else nothing)
         self.note.show_note(only)
         self.merge.setEnabled(1 < len(selected) < _MANY)
         for control in (self.screen_button, self.export_button):

@@ -21,7 +21,7 @@ class DuplicatesDialog(ProjectDialog):
         self.tabs.addTab(self.merged, "M&erged")
         self.tabs.currentChanged.connect(self.merged.refresh)
         self.lay_out(self.tabs, progress, stretch=self.tabs)
-        self.resize(1080, 640)
+        self.remember_size(1080, 640)
 
     def done(self, result: int) -> None:
         for task in self.session.tasks.tasks:

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QButtonGroup, QGridLayout, QRadioButton
 from citesieve.formats.writing import OUTPUT_FORMATS
 from citesieve.review import exporting
 from citesieve.review.exporting import Which
-from citesieve_gui.importing.task_dialog import TaskDialog
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import Notice, column, label, panel, tooltip
+from citesieve_gui.widgets.dialog import TaskDialog
 from citesieve_gui.widgets.file_dialogs import ask_save_path
 
 _SELECTED = "selected"
@@ -49,7 +49,7 @@ class ExportDialog(TaskDialog):
                 choice.setToolTip(tooltip(_HELP.get(name, "")))
                 group.addButton(choice)
                 grid.addWidget(choice, line, at)
-        self.lay_out(panel(column(grid, self.holds, None)))
+        self.show_form(panel(column(grid, self.holds, None)))
         for choice in self.formats.values():
             choice.toggled.connect(self._describe)
         first = next(
@@ -58,7 +58,7 @@ class ExportDialog(TaskDialog):
         self.which[first].setChecked(True)
         remembered = str(QSettings().value(_FORMAT_SETTING))
         self.formats.get(remembered, self.formats[".ris"]).setChecked(True)
-        self.resize(640, 340)
+        self.fit(640, 340)
 
     @staticmethod
     def _checked(choices: dict[str, QRadioButton]) -> str:

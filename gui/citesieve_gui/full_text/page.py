@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QInputDialog, QStackedLayout
+from PySide6.QtWidgets import QComboBox, QInputDialog, QStackedLayout
 
 from citesieve.article import Verdict
 from citesieve.errors import CiteSieveError
@@ -16,7 +16,16 @@ from citesieve.review.outcomes import Status
 from citesieve.review.questions import protocol
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.article_table import AUTHOR, TITLE, YEAR, ArticleTable, Column
-from citesieve_gui.widgets.basics import EmptyState, Notice, button, column, label, panel, row
+from citesieve_gui.widgets.basics import (
+    EmptyState,
+    Notice,
+    button,
+    column,
+    label,
+    named,
+    panel,
+    row,
+)
 from citesieve_gui.widgets.deciding import (
     DecisionBar,
     NoteBox,
@@ -35,6 +44,14 @@ _RETRIEVAL_WORDS = {
     Retrieval.RETRIEVED: "Retrieved",
     Retrieval.NOT_RETRIEVED: "Not retrieved",
 }
+_GROUPS = ("still sought", "not retrieved", "to assess", "excluded", "included")
+
+
+def _group_of(report: Report) -> str:
+    if report.retrieval != Retrieval.RETRIEVED:
+        return "still sought" if report.retrieval == Retrieval.SOUGHT else "not retrieved"
+    decided = {Status.EXCLUDED: "excluded", Status.INCLUDED: "included"}
+    return decided.get(report.outcome.status, "to assess")
 
 
 class FullTextPage(Page):
@@ -43,6 +60,15 @@ class FullTextPage(Page):
         self._reports: dict[int, Report] = {}
         self.summary, self.standing, self.notice = label(), label(), Notice()
         self.table = ArticleTable(session.project, self._columns(), "Full texts")
+        self.first_focus = self.table
+        self.show_only = named(QComboBox(), "Reports to list")
+        self.show_only.addItem("All reports")
+        for group in _GROUPS:
+            self.show_only.addItem(group.capitalize(), group)
+        self.show_only.activated.connect(self._narrow)
+        self.export_button = button(
+            "Export these…", self._export, tip="The listed reports, such as those still to order"
+        )
         self.table.selection_changed.connect(self._show_selection)
         self.table.doubleClicked.connect(self._open_pdf)
         self.reading = ReadingPane(session, smaller=1)
@@ -70,7 +96,8 @@ class FullTextPage(Page):
         *tools, clear = self.buttons.values()
         side = panel(column(self.bar, self.standing, self.note, row(clear, None), None))
         side.setFixedWidth(360)
-        listing = column(self.summary, self.table, row(*tools[:5], None, *tools[5:]), self.notice)
+        heading = row(self.summary, self.show_only, self.export_button, stretch=self.summary)
+        listing = column(heading, self.table, row(*tools[:5], None, *tools[5:]), self.notice)
         parts = {panel(listing): 380, panel(row(self.reading, side, stretch=self.reading)): 260}
         self._views = QStackedLayout(self)
         self._views.addWidget(
@@ -111,24 +138,30 @@ class FullTextPage(Page):
     def refresh(self) -> None:
         self._reports = full_text.reports(self.session.project)
         self._views.setCurrentIndex(int(bool(self._reports)))
-        self.table.show_articles(list(self._reports))
-        reports = self._reports.values()
-        fetched = Counter(report.retrieval for report in reports)
-        assessed = Counter(report.outcome.status for report in reports)
-        decided = assessed[Status.INCLUDED] + assessed[Status.EXCLUDED]
-        self.summary.setText(
-            f"{counted(len(reports), 'report')}: {fetched[Retrieval.SOUGHT]:,} still sought, "
-            f"{fetched[Retrieval.NOT_RETRIEVED]:,} not retrieved, "
-            f"{fetched[Retrieval.RETRIEVED] - decided:,} to assess, "
-            f"{assessed[Status.EXCLUDED]:,} excluded, {assessed[Status.INCLUDED]:,} included."
-        )
+        groups = {article: _group_of(report) for article, report in self._reports.items()}
+        wanted, sizes = self.show_only.currentData(), Counter(groups.values())
+        listed = [article for article, group in groups.items() if wanted in (None, group)]
+        self.table.show_articles(listed)
+        self.export_button.setEnabled(bool(listed))
+        counts = ", ".join(f"{sizes[group]:,} {group}" for group in _GROUPS)
+        self.summary.setText(f"{counted(len(groups), 'report')}: {counts}.")
         self._show_selection()
+
+    def _narrow(self) -> None:
+        self.refresh()
+        self.table.setFocus()
+
+    def _export(self) -> None:
+        self.session.perform("exporting.flow:export_articles", list(self.table.rows.articles))
 
     def _show_selection(self) -> None:
         project = self.session.project
         selected = [article for article in self.table.selected() if article in self._reports]
         only = selected[0] if len(selected) == 1 else None
         self.notice.clear()
+        self.reading.setPlaceholderText(
+            "Select a report." if self.table.rows.articles else "No report is at this step."
+        )
         self.reading.show_article(next(iter(selected), None))
         self.note.show_note(only)
         self.bar.offer(protocol(project).reasons, bool(selected))
@@ -138,7 +171,7 @@ class FullTextPage(Page):
         self.buttons["Open the PDF"].setEnabled(only is not None and bool(self._reports[only].pdf))
         self.buttons["Ungroup"].setEnabled(any(self._reports[a].study_name for a in selected))
         if only is None:
-            self.standing.setText(f"{counted(len(selected), 'report')} selected.")
+            self.standing.setText(f"{len(selected):,} reports selected." if selected else "")
         elif (outcome := self._reports[only].outcome).status == Status.UNSCREENED:
             self.standing.setText("Not assessed yet.")
         else:

@@ -14,10 +14,10 @@ from citesieve_gui.duplicates.review import review_duplicates
 from citesieve_gui.importing.file_panel import FilePanel
 from citesieve_gui.importing.problem_list import ProblemList
 from citesieve_gui.importing.summary import ImportSummary
-from citesieve_gui.importing.task_dialog import TaskDialog
 from citesieve_gui.pubmed.flow import complete_from_pubmed
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import button, column, label, panel, row
+from citesieve_gui.widgets.dialog import TaskDialog
 
 
 class _FileDialog(TaskDialog):
@@ -63,10 +63,10 @@ class ImportDialog(_FileDialog):
         self.leave_out = button("Leave this file out", self._leave_out)
         side = panel(column(self.names, self.leave_out))
         side.setFixedWidth(200)
-        self.lay_out(panel(row(side, self._stack, stretch=self._stack)))
+        self.show_form(panel(row(side, self._stack, stretch=self._stack)))
         side.setVisible(len(self.files) > 1)
         self._width = 1000 if len(self.files) > 1 else 800
-        self.resize(self._width, 300)
+        self.fit(self._width, 300)
         self._survey_from(0)
 
     def _survey_from(self, number: int) -> None:
@@ -76,7 +76,7 @@ class ImportDialog(_FileDialog):
         self._mark_files()
         self.names.setCurrentRow(next((n for n, f in enumerate(self.files) if not f.is_ready), 0))
         if any(file.tabs.count() for file in self.files):
-            self.resize(self._width, 640)
+            self.fit(self._width, 640)
 
     def _mark_files(self) -> None:
         icons = QStyle.StandardPixmap
@@ -112,7 +112,7 @@ class ImportDialog(_FileDialog):
         if any(summary.completable for summary in summaries):
             self._offer("Complete from PubMed…", complete_from_pubmed)
         self._offer("Look for more duplicates…", review_duplicates)
-        self.resize(800, 560 if any(summary.problems for summary in summaries) else 340)
+        self.fit(800, 560 if any(summary.problems for summary in summaries) else 340)
 
     def _offer(self, text: str, next_step: Callable[[Session], object]) -> None:
         def go_on() -> None:
@@ -133,8 +133,8 @@ class TakeOverDialog(_FileDialog):
             "same reviewer's earlier decisions. No articles are added. Undo takes it all back.",
             "muted",
         )
-        self.lay_out(panel(column(self.file, how, stretch=self.file)))
-        self.resize(800, 560)
+        self.show_form(panel(column(self.file, how, stretch=self.file)))
+        self.fit(800, 560)
         self.file.needs_survey.connect(self._survey)
         self._survey()
 

@@ -8,9 +8,9 @@ from citesieve.review import gold_standard
 from citesieve.review.decisions import counted
 from citesieve_gui.importing.flow import CITATION_FILES
 from citesieve_gui.importing.problem_list import ProblemList
-from citesieve_gui.importing.task_dialog import TaskDialog
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import Notice, button, column, label, panel, row
+from citesieve_gui.widgets.dialog import TaskDialog
 from citesieve_gui.widgets.file_dialogs import ask_open_path
 
 
@@ -41,8 +41,8 @@ class ListDialog(TaskDialog):
         for widget in (self.exclude_others, self.warning, self.finding):
             layout.addWidget(widget)
         layout.addWidget(self.missing, 1)
-        self.lay_out(panel(layout))
-        self.resize(700, 560)
+        self.show_form(panel(layout))
+        self.fit(700, 560)
 
     def _use_pasted(self) -> None:
         if self._path is not None:

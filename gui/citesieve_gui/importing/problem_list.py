@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from citesieve.formats.entries import Problem
 from citesieve.formats.sheets import write_table
 from citesieve_gui.widgets.basics import column, label, row
+from citesieve_gui.widgets.file_dialogs import SaveButton
 from citesieve_gui.widgets.result_table import FILE_TYPES
-from citesieve_gui.widgets.saving import SaveButton
 
 _SHOWN = 500
 

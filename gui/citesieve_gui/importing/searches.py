@@ -3,9 +3,8 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QDialog, QHeaderView, QTableWidget
+from PySide6.QtWidgets import QHeaderView, QTableWidget
 
-from citesieve.errors import CiteSieveError
 from citesieve.project.catalog import Search
 from citesieve.review.pubmed import can_update
 from citesieve.review.searches import edit_search, searches, withdraw_search
@@ -13,7 +12,8 @@ from citesieve_gui.importing.column_picker import add_row, plain_table
 from citesieve_gui.importing.search_form import KIND_WORDS, SearchForm
 from citesieve_gui.pubmed.flow import update_search
 from citesieve_gui.session import Session
-from citesieve_gui.widgets.basics import Notice, button, column, row
+from citesieve_gui.widgets.basics import button, row
+from citesieve_gui.widgets.dialog import ProjectDialog
 
 _HEADER = ("Database", "File or query", "Searched on", "Records", "Counts as")
 _WITHDRAWN = (
@@ -22,14 +22,11 @@ _WITHDRAWN = (
 )
 
 
-class SearchesDialog(QDialog):
+class SearchesDialog(ProjectDialog):
     """Edits are saved by their button, and also on moving to another search or closing."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session.window)
-        self.setWindowTitle("Searches in this project")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._session = session
+        super().__init__(session, "Searches in this project", 760)
         self._searches = searches(session.project)
         self._number = 0
         self.table = plain_table("Searches", _HEADER)
@@ -38,7 +35,7 @@ class SearchesDialog(QDialog):
         sizes = self.table.horizontalHeader()
         sizes.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         sizes.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-        self.form, self.notice = SearchForm(), Notice()
+        self.form = SearchForm()
         self.save = button("Save changes", self._save_and_show, "primary")
         self.withdraw = button("Withdraw", self._withdraw, tip="Nothing is deleted.")
         self.update_button = button(
@@ -46,11 +43,13 @@ class SearchesDialog(QDialog):
             self._update,
             tip="Fetches what is new. It needs the database PubMed and a query.",
         )
-        actions = row(button("Show its articles", self._show_articles), self.update_button)
-        buttons = row(actions, self.withdraw, None, self.save, button("Close", self.reject))
-        parts = (self.table, self.form, self.notice, buttons)
-        self.setLayout(column(*parts, margin=16, stretch=self.table))
-        self.resize(860, 520)
+        actions = row(
+            button("Show its articles", self._show_articles), self.update_button, self.withdraw
+        )
+        self.lay_out(self.table, self.form, go_ahead=self.save, stretch=self.table)
+        self.close_button.setText("Close")
+        self.buttons.insertLayout(0, actions)
+        self.remember_size(860, 520)
         self._show()
         self.form.edited.connect(self._enable)
         self.table.itemSelectionChanged.connect(self._select, Qt.ConnectionType.QueuedConnection)
@@ -60,7 +59,7 @@ class SearchesDialog(QDialog):
         return self._searches[self._number]
 
     def _show(self) -> None:
-        self._searches = searches(self._session.project)
+        self._searches = searches(self.session.project)
         with QSignalBlocker(self.table):
             self.table.setRowCount(0)
             for search in self._searches:
@@ -88,12 +87,9 @@ class SearchesDialog(QDialog):
     def _saved(self) -> bool:
         details = self.form.details()
         if details != self._as_shown:
-            try:
-                self._session.call(edit_search, self._search, details)
-            except CiteSieveError as error:
-                self.notice.show_error(error)
+            if not self.attempt(edit_search, self._search, details):
                 return False
-            self._as_shown, self._searches = details, searches(self._session.project)
+            self._as_shown, self._searches = details, searches(self.session.project)
         return True
 
     def _save_and_show(self) -> None:
@@ -107,29 +103,24 @@ class SearchesDialog(QDialog):
             self._show()
 
     def _withdraw(self) -> None:
-        if not self._saved():
-            return
-        try:
-            self._session.call(withdraw_search, self._search, not self._search.details.withdrawn)
-        except CiteSieveError as error:
-            self.notice.show_error(error)
-        else:
+        withdrawing = not self._search.details.withdrawn
+        if self._saved() and self.attempt(withdraw_search, self._search, withdrawing):
             self._show()
 
     def _show_articles(self) -> None:
         if self._saved():
-            found = self._session.project.catalog.found_by(self._search.id)
-            self._session.show_articles(sorted(found), self._search.name)
+            found = self.session.project.catalog.found_by(self._search.id)
+            self.session.show_articles(sorted(found), self._search.name)
             self.accept()
 
     def _update(self) -> None:
         if self._saved():
             self.accept()
-            update_search(self._session, self._search)
+            update_search(self.session, self._search)
 
     def done(self, result: int) -> None:
         if not self._saved():
-            self._session.show_problem(f"The search's details were not saved. {self.notice.text()}")
+            self.session.show_problem(f"The search's details were not saved. {self.notice.text()}")
         super().done(result)
 
 

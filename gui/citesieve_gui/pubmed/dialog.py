@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit, QWidget
 from citesieve.entrez.client import KEY_VARIABLE, NCBI_NOTICE_URL, Connection
 from citesieve.errors import CiteSieveError
 from citesieve.review import pubmed
-from citesieve_gui.importing.task_dialog import TaskDialog
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import Notice, button, column, label, panel, row, tooltip
+from citesieve_gui.widgets.dialog import TaskDialog
 
 _KEY_SETTING = "pubmed/api_key"
 
@@ -47,8 +47,8 @@ class PubMedDialog(TaskDialog):
         key = row(label("NCBI API key", wrap=False), self.api_key, self.remember)
         self._access = panel(column(key, terms))
 
-    def lay_out(self, form: QWidget) -> None:
-        super().lay_out(panel(column(form, self.warnings, self._access, stretch=form)))
+    def show_form(self, form: QWidget) -> None:
+        super().show_form(panel(column(form, self.warnings, self._access, stretch=form)))
 
     @property
     def connection(self) -> Connection:
@@ -114,4 +114,4 @@ class PubMedDialog(TaskDialog):
             links.append(button("Copy missing PMIDs", copy))
         self.show_result(panel(column(self.summary, self.warnings, row(*links, None), None)))
         self._layout.activate()
-        self.resize(self.width(), self._layout.totalHeightForWidth(self.width()))
+        self.fit(self.width(), self._layout.totalHeightForWidth(self.width()))

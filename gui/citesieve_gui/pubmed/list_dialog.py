@@ -32,7 +32,7 @@ class ListDialog(PubMedDialog):
         self.source.setToolTip(tooltip("Decides where the flow diagram counts these records."))
         self.open_file = button("Open a file…", self._open_file)
         origin = row(label("The list comes from", wrap=False), self.source, None, self.open_file)
-        self.lay_out(panel(column(self.pmids, origin)))
+        self.show_form(panel(column(self.pmids, origin)))
 
     def download(self) -> None:
         pmids = parse_pmids(self.pmids.toPlainText())

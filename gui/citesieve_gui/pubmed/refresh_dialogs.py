@@ -21,7 +21,7 @@ class UpdateDialog(PubMedDialog):
             f"This runs the query of {details.date} again and adds the records that the project "
             "lacks. It also sends the PMIDs of your includes and maybes, to check for retractions."
         )
-        self.lay_out(panel(column(explanation, query)))
+        self.show_form(panel(column(explanation, query)))
         if details.limits:
             self.warnings.say(
                 f"The search notes these limits: {details.limits}. Only the query is sent, "
@@ -37,7 +37,7 @@ class CompleteDialog(PubMedDialog):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Complete from PubMed", "Complete")
         self.explanation = label("Looking for articles that lack an abstract or MeSH…")
-        self.lay_out(self.explanation)
+        self.show_form(self.explanation)
         self.run("The check", pubmed.incomplete, done=self._explain)
 
     def download(self) -> None:

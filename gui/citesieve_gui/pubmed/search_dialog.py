@@ -50,8 +50,8 @@ class SearchDialog(PubMedDialog):
         fields.addRow("Published from", row(self.first, label("to"), self.last, self.has_abstract))
         fields.addRow("", self.count)
         fields.addRow("Understood as", self.translation)
-        self.lay_out(panel(column(fields)))
-        self.resize(720, 480)
+        self.show_form(panel(column(fields)))
+        self.fit(720, 480)
 
     def download(self) -> None:
         query = build_query(

@@ -91,7 +91,7 @@ class QueryLibrary(ProjectDialog):
             against, self.stage, TaskBar(), None, self.show_missed, self.show_matches, close
         )
         self.setLayout(column(body, footer, margin=12, stretch=body))
-        self.resize(1080, 640)
+        self.remember_size(1080, 640)
 
     def _fill(self, chosen: str) -> None:
         self.listing.clear()

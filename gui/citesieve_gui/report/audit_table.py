@@ -10,7 +10,7 @@ from citesieve_gui.widgets.basics import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-_WIDTHS = {"Step": 60, "Time (UTC)": 150, "Action": 150, "Article": 240, "Details": 240}
+_WIDTHS = {"Step": 60, "Time (UTC)": 140, "Action": 130, "Article": 240, "Details": 200}
 
 
 class AuditModel(QAbstractTableModel):

@@ -1,6 +1,6 @@
 """The flow diagram, the methods paragraph and the audit trail, and saving them."""
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QPlainTextEdit, QStackedLayout, QTabWidget
 
@@ -83,8 +83,9 @@ class ReportPage(Page):
 
         heading = row(label("Report", "heading"), None, self.save_report)
         self.gaps.setFixedWidth(230)
-        body = row(self.tabs, self.gaps, stretch=self.tabs)
-        body.setAlignment(self.gaps, Qt.AlignmentFlag.AlignTop)
+        beside = panel(column(self.gaps, None))
+        self.tabs.currentChanged.connect(lambda: beside.setHidden(self.audit.isVisible()))
+        body = row(self.tabs, beside, stretch=self.tabs)
         self._content = panel(column(heading, self.outcome, body, margin=12, stretch=body))
         self.empty = no_articles(session)
         self._stack = QStackedLayout(self)

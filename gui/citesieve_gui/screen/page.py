@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QStackedLayout, QStackedWidget
 
 from citesieve.article import Verdict
@@ -66,17 +65,22 @@ class ScreenPage(Page):
         self.order.activated.connect(lambda: self._choose(Order(self.order.currentData())))
         self.count = label(role="muted", wrap=False)
         self.notice = Notice()
-        self.reading = ReadingPane(session)
+        self.reading = self.first_focus = ReadingPane(session)
         self.bar = DecisionBar(self)
         self.bar.decided.connect(self._decide)
         self.note = NoteBox(session)
         self.note.finished.connect(self.reading.setFocus)
         self.side = SidePanel(session)
         self._articles_button = button("Go to Articles", lambda: session.go_to("Articles"))
+        self._onward_button = button(
+            "Go to Full text", lambda: session.go_to("Full text"), "primary"
+        )
         self._rest_button = button(
             "Screen the rest", partial(self._choose, Order.RANKED), "primary"
         )
-        self.finished = EmptyState("", "", self._rest_button, self._articles_button)
+        self.finished = EmptyState(
+            "", "", self._rest_button, self._onward_button, self._articles_button
+        )
         self._lay_out(self._add_actions())
         session.stepped.connect(self._return_to)
         session.tasks.state_changed.connect(self._offer_decisions)
@@ -149,12 +153,9 @@ class ScreenPage(Page):
         if self.waiting is not None and not self.queue.waits()(self.waiting):
             self.waiting = None
         if project.catalog.articles:
+            self._bring_up()
             self.queue.update(self.shown)
         self._show()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self.reading.setFocus()
 
     def _list_orders(self) -> None:
         titles = dict(_ORDERS)
@@ -184,10 +185,13 @@ class ScreenPage(Page):
         if latest_sample(self.session.project) is not None:
             self._choose(Order.SAMPLE)
 
-    def _show(self) -> None:
-        project = self.session.project
+    def _bring_up(self) -> None:
         if self.waiting is None:
             self.waiting, self._origin = self.queue.following(None), ORIGIN_OF[self.queue.order]
+
+    def _show(self) -> None:
+        project = self.session.project
+        self._bring_up()
         article, hidden = self.shown, self.hide_cues.isChecked()
         had_article = self._middle.currentWidget() is self.reading
         self._middle.setCurrentWidget(self.finished if article is None else self.reading)
@@ -195,7 +199,8 @@ class ScreenPage(Page):
         self.reading.show_article(article)
         self.note.show_note(article)
         self.side.show_criteria(protocol(project))
-        self.side.why_card.setVisible(self.queue.order == Order.RANKED and not hidden)
+        ranked = self.queue.order == Order.RANKED and article is not None
+        self.side.why_card.setVisible(ranked and not hidden)
         self.side.show_reasons(self.queue.reasons.get(article or 0))
         self._offer_decisions()
         if article is None:
@@ -232,6 +237,7 @@ class ScreenPage(Page):
         self.finished.heading.setText(words[0])
         self.finished.advice.setText(words[1])
         self._rest_button.setVisible(left > 0 and not ranking)
+        self._onward_button.setVisible(not left)
         self._articles_button.setVisible(not ranking)
 
     def _show_progress(self, progress: ScreeningProgress) -> None:

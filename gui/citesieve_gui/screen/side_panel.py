@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from citesieve.reporting.style import Theme
 
 _TERMS_EACH_WAY = 4
+_USUAL_LINES = 4
 _PLOT_PAUSE_MILLISECONDS = 500
 
 
@@ -43,8 +44,8 @@ class SidePanel(QWidget):
         self.criteria.setMinimumHeight(36)
         self.criteria.document().setDocumentMargin(0)
         self.why = QLabel(textFormat=Qt.TextFormat.RichText, alignment=Qt.AlignmentFlag.AlignTop)
-        self.why.setFixedHeight(_TERMS_EACH_WAY * self.fontMetrics().lineSpacing() + 2)
-        self.why.setMinimumWidth(100)
+        self.why.setWordWrap(True)
+        self.why.setMinimumSize(100, _USUAL_LINES * self.fontMetrics().lineSpacing() + 4)
         self.why.setToolTip(
             tooltip(
                 "The words and headings of this article that count most for (+) and against (−)."
@@ -101,15 +102,13 @@ class SidePanel(QWidget):
         """None while they are being worked out."""
         scheme = colours()
         strongest = sorted(terms or (), key=lambda term: -abs(term[1]))
-        cells = []
+        sides = []
         for sign, colour, wanted in (("+", scheme.include, True), ("−", scheme.exclude, False)):
             words = [term for term, weight in strongest if (weight > 0) == wanted]
-            short = (word if len(word) < 22 else f"{word[:20]}…" for word in words)
-            lines = [f"{sign}&nbsp;{escape(word)}" for word in short][:_TERMS_EACH_WAY]
-            cells.append(f"<td width='50%' style='color:{colour}'>{'<br>'.join(lines)}</td>")
+            signed = " &nbsp; ".join(f"{sign}&nbsp;{escape(w)}" for w in words[:_TERMS_EACH_WAY])
+            sides.append(f"<div style='color:{colour}; margin-bottom:2px'>{signed}</div>")
         nothing = f"<span style='color:{scheme.muted}'>Nothing learned yet.</span>"
-        table = f"<table width='100%' cellspacing='0'><tr>{''.join(cells)}</tr></table>"
-        self.why.setText(nothing if terms == [] else table)
+        self.why.setText(nothing if terms == [] else "".join(sides))
 
     def show_progress(self, progress: ScreeningProgress) -> None:
         earlier, self._progress = self._progress, progress

@@ -55,6 +55,7 @@ class ConflictsDialog(ProjectDialog):
         self.table.setFixedWidth(380)
         self.table.selection_changed.connect(self._show_selection)
         self.reading = ReadingPane(session, smaller=1)
+        self.reading.setPlaceholderText("Articles on which two reviewers differ are shown here.")
         self.bar = DecisionBar(self)
         self.bar.decided.connect(self._settle)
         undoing = key_action(self, "Undo", ["Ctrl+Z"], self._undo)
@@ -68,7 +69,7 @@ class ConflictsDialog(ProjectDialog):
             label(WHICH_COUNTS, "muted"),
             stretch=middle,
         )
-        self.resize(1060, 640)
+        self.remember_size(1060, 640)
         session.changed.connect(self._list)
         self._list()
         self.table.setFocus()

@@ -11,10 +11,9 @@ from citesieve.review.colleagues import Handover, Merged, Portion
 from citesieve.review.decisions import counted
 from citesieve_gui.session import Session
 from citesieve_gui.team.conflicts import resolve_conflicts
-from citesieve_gui.widgets.basics import button, label, named, row
-from citesieve_gui.widgets.dialog import ProjectDialog
+from citesieve_gui.widgets.basics import column, label, named, panel, row
+from citesieve_gui.widgets.dialog import TaskDialog
 from citesieve_gui.widgets.file_dialogs import PROJECT_FILES, ask_open_path, ask_save_path
-from citesieve_gui.widgets.task_bar import TaskBar
 
 _CHOICES = {
     (Stage.ABSTRACT, Portion.ALL): "All articles: we both screen everything",
@@ -24,27 +23,26 @@ _CHOICES = {
 }
 
 
-class BlindCopyDialog(ProjectDialog):
+class BlindCopyDialog(TaskDialog):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "Make a blind copy for a colleague", 540)
+        super().__init__(session, "Make a blind copy for a colleague", "Save the copy…", self._make)
         self.colleague = named(QLineEdit(maxLength=80), "Colleague's name")
         self.choices = {choice: QRadioButton(text) for choice, text in _CHOICES.items()}
         total = max(1, len(session.project.catalog.articles))
         self.count = named(QSpinBox(minimum=1, maximum=total), "Number of articles")
         self.count.setValue(100)
-        self.make = button("Save the copy…", self._make, "primary")
         about = (
             "The copy holds the articles, criteria and keywords, and none of your decisions, "
-            "notes or filters. Send it by any means; when it comes back, use Team > Merge."
+            "notes or filters. Send it by any means; when it comes back, use Team > Merge a "
+            "colleague's file."
         )
-        self.lay_out(
+        form = column(
             label(about, "muted"),
             row(label("Colleague's name", wrap=False), self.colleague),
             *self.choices.values(),
             row(label("Articles in the pilot or share", wrap=False), self.count, None),
-            TaskBar(),
-            go_ahead=self.make,
         )
+        self.show_form(panel(form))
         for choice in self.choices.values():
             choice.clicked.connect(self._offer_count)
         self.choices[Stage.ABSTRACT, Portion.ALL].click()
@@ -71,18 +69,14 @@ class BlindCopyDialog(ProjectDialog):
             session.notify(f"{path.name} holds {counted(count, 'article')} for {name}.")
 
         stage, portion = self._chosen()
-        task = session.run(
+        self.run(
             "The blind copy",
             colleagues.make_blind_copy,
             path,
             Handover(name, portion, self.count.value(), stage),
             done=done,
-            failed=self.notice.show_error,
-            owner=self,
-            key=self.windowTitle(),
             holds_file=True,
         )
-        self.rejected.connect(lambda: session.cancel(task))
 
 
 def make_blind_copy(session: Session) -> None:

@@ -75,6 +75,17 @@ class VerdictButton(QPushButton):
         """The second click would decide the next article unseen."""
 
 
+class ReasonMenu(QMenu):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """An open menu lists its entries' keys, but would not answer to them."""
+        for action in self.actions():
+            if event.text() and action.shortcut().toString() == event.text():
+                self.close()
+                action.trigger()
+                return
+        super().keyPressEvent(event)
+
+
 class DecisionBar(QWidget):
     """Its actions go on `page`, so the keys work anywhere there and are listed in the menu."""
 
@@ -93,7 +104,7 @@ class DecisionBar(QWidget):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             button.clicked.connect(action.trigger)
         self._reasons: Sequence[str] = ()
-        self._menu = QMenu(self)
+        self._menu = ReasonMenu(self)
         self._reason_keys = [
             key_action(page, "", [str(place + 1)], partial(self._exclude_for, place))
             for place in range(_REASON_KEYS)

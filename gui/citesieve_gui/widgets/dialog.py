@@ -1,17 +1,21 @@
-"""The base of the dialogs that work on the open project."""
+"""The bases of the dialogs that work on the open project."""
 
 from collections.abc import Callable
-from typing import Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QPushButton
+from PySide6.QtCore import QMargins, QSettings, QSize, Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QStyle, QWidget
 
-from citesieve.errors import CiteSieveError
+from citesieve.errors import Cancelled, CiteSieveError
 from citesieve.project.project import Project
 from citesieve_gui.session import Session
+from citesieve_gui.tasks.runner import Task
 from citesieve_gui.widgets.basics import Item, Notice, button, column, row
+from citesieve_gui.widgets.task_bar import TaskBar
 
 P = ParamSpec("P")
+
+_WINDOW_FRAME = QMargins(8, 32, 8, 8)
 
 
 class ProjectDialog(QDialog):
@@ -29,11 +33,34 @@ class ProjectDialog(QDialog):
         self, *items: Item, go_ahead: QPushButton | None = None, stretch: Item = None
     ) -> None:
         """The items, the notice, and Cancel beside `go_ahead`, or else Close."""
-        leave = button("Cancel" if go_ahead else "Close", self.reject)
-        buttons = row(None, leave, *filter(None, [go_ahead]))
-        self.setLayout(column(*items, self.notice, buttons, margin=16, stretch=stretch))
+        self.close_button = button("Cancel" if go_ahead else "Close", self.reject)
+        box = QDialogButtonBox()
+        box.addButton(self.close_button, QDialogButtonBox.ButtonRole.RejectRole)
+        if go_ahead is not None:
+            box.addButton(go_ahead, QDialogButtonBox.ButtonRole.AcceptRole)
+        self.buttons = row(None, box)
+        self._layout = column(*items, self.notice, self.buttons, margin=16, stretch=stretch)
+        self.setLayout(self._layout)
         if go_ahead is not None:
             go_ahead.setDefault(True)
+
+    def fit(self, width: int, height: int) -> None:
+        """Take this size as far as the screen allows, in the middle of it."""
+        room = self.screen().availableGeometry() - _WINDOW_FRAME
+        size = QSize(width, height).boundedTo(room.size()).expandedTo(self.minimumSize())
+        if self.isVisible():
+            middle = Qt.AlignmentFlag.AlignCenter
+            self.setGeometry(QStyle.alignedRect(self.layoutDirection(), middle, size, room))
+        else:
+            self.resize(size)
+
+    def remember_size(self, width: int, height: int) -> None:
+        """Open at the size that the reviewer left it in, and at first in this one."""
+        key = f"dialogs/{type(self).__name__}"
+        left = QSettings().value(key)
+        size = left if isinstance(left, QSize) else QSize(width, height)
+        self.fit(size.width(), size.height())
+        self.finished.connect(lambda: QSettings().setValue(key, self.size()))
 
     def attempt(
         self, action: Callable[Concatenate[Project, P], object], *args: P.args, **kwargs: P.kwargs
@@ -41,7 +68,69 @@ class ProjectDialog(QDialog):
         try:
             self.session.call(action, *args, **kwargs)
         except CiteSieveError as error:
-            self.notice.show_error(error)
+            self.show_error(error)
             return False
         self.notice.clear()
         return True
+
+    def show_error(self, error: CiteSieveError) -> None:
+        self.notice.say(str(error), "info" if isinstance(error, Cancelled) else "problem")
+
+
+class TaskDialog(ProjectDialog):
+    """Its form is locked while its task runs, and may then give way to the result."""
+
+    def __init__(self, session: Session, title: str, go_ahead: str, go: Callable[[], None]) -> None:
+        super().__init__(session, title, 540)
+        self.start = button(go_ahead, go, "primary")
+        self._task: Task | None = None
+        self._focused: QWidget | None = None
+
+    def show_form(self, form: QWidget) -> None:
+        self.form = form
+        self.lay_out(form, TaskBar(), go_ahead=self.start, stretch=form)
+
+    def run(
+        self,
+        title: str,
+        function: Callable[..., Any],
+        *arguments: object,
+        done: Callable[[Any], object],
+        failed: Callable[[CiteSieveError], object] | None = None,
+        **options: Any,
+    ) -> None:
+        def succeed(result: object) -> None:
+            self._unlock()
+            done(result)
+
+        def fail(error: CiteSieveError) -> None:
+            self._unlock()
+            (failed or self.show_error)(error)
+
+        self.notice.clear()
+        if self.focusWidget() is not self.close_button:
+            self._focused = self.focusWidget()
+        self.form.setEnabled(False)
+        self.start.setEnabled(False)
+        self._task = self.session.run(
+            title, function, *arguments, done=succeed, failed=fail, owner=self, **options
+        )
+
+    def _unlock(self) -> None:
+        self._task = None
+        self.form.setEnabled(True)
+        self.start.setEnabled(True)
+        (self._focused or self.start).setFocus()
+
+    def show_result(self, result: QWidget) -> None:
+        self.form.hide()
+        self.start.hide()
+        self._layout.insertWidget(0, result, 1)
+        self.close_button.setText("Close")
+        self.close_button.setDefault(True)
+        self.close_button.setFocus()
+
+    def done(self, result: int) -> None:
+        if self._task is not None:
+            self.session.cancel(self._task)
+        super().done(result)

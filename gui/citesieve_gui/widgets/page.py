@@ -18,6 +18,7 @@ class Page(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
+        self.first_focus: QWidget | None = None
         self._stale = True
         session.changed.connect(self._project_changed)
 
@@ -37,3 +38,6 @@ class Page(QWidget):
         if self._stale:
             self._stale = False
             self.refresh()
+        # After the window was minimised, the rest of a note must not land on the deciding keys.
+        if self.first_focus is not None and not event.spontaneous():
+            self.first_focus.setFocus()

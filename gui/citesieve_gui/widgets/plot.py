@@ -9,8 +9,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from citesieve_gui.widgets.basics import button, column, label, panel, row
+from citesieve_gui.widgets.file_dialogs import SaveButton
 from citesieve_gui.widgets.plot_canvas import PlotCanvas
-from citesieve_gui.widgets.saving import SaveButton
 
 if TYPE_CHECKING:
     from citesieve.reporting.style import Draw, ThemedFigure

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from citesieve_gui.widgets.basics import button, column, label, row, tooltip
-from citesieve_gui.widgets.saving import SaveButton
+from citesieve_gui.widgets.file_dialogs import SaveButton
 
 FILE_TYPES = "CSV table (*.csv);;Excel workbook (*.xlsx)"
 _GAP = 14

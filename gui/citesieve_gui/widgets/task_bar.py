@@ -19,7 +19,7 @@ class TaskBar(QWidget):
         self._bar.setAccessibleName("Progress")
         self._bar.setFixedSize(160, 12)
         self.cancel = button("Cancel", self._cancel)
-        self.setLayout(row(self._step, self._bar, self.cancel, stretch=self._step))
+        self.setLayout(row(None, self._step, self._bar, self.cancel))
         self._runner.progressed.connect(self._show_progress)
         self._runner.state_changed.connect(self._show_state)
         self.hide()
