@@ -118,6 +118,7 @@ def test_a_workbook_is_read_from_the_sheet_with_the_articles(read):
         ("Sea air,2018\nSalt baths,2019\n", "Column 1"),
         ("Sea air;10.1234/a\nSalt baths;10.1234/b\n", "Column 1"),
         (f"Sea air\t{'It did them good. ' * 5}\nSalt baths\tSo did these.\n", "Column 1"),
+        ("Sea air,2018,Letter\nSalt baths,2019,Abstract\n", "Column 1"),
         ("Paper,When\nSea air,2018\nSalt baths,2019\n", "Paper"),
         ("0,1\nSea air,2018\nSalt baths,2019\n", "0"),
     ],
