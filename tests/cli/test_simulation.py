@@ -35,7 +35,10 @@ def test_the_order_is_that_of_the_live_ranker(tmp_path):
     ranker = Ranker(list(read_articles(path)))
     for turn in range(2, len(order)):
         assert ranker.rank({row: bool(labels[row]) for row in order[:turn]})[0] == order[turn]
-    assert result["loss"] < 0.1 < result["wss95"]
+    read = [labels[row] for row in order[2:]]
+    wrong_pairs = sum(read[:place].count(0) for place, label in enumerate(read) if label)
+    assert result["loss"] == pytest.approx(wrong_pairs / (7 * 31))
+    assert result["wss95"] == pytest.approx(1 - len(read) / 38 - 0.05)
     assert "Stopping test passed" in plot.read_text()
 
 

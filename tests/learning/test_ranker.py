@@ -133,7 +133,7 @@ def test_the_explanation_comes_from_the_last_ranking(ranker):
     terms = dict(ranker.explain(row))
     assert terms["Humans (MeSH)"] < 0
     ranker.rank({}, Hints("", [], ["stud*"]))
-    assert ranker.explain(row) == [("stud* (your keyword)", -1)]
+    assert ranker.explain(row) == [("stud* (keyword)", -1)]
 
 
 @pytest.mark.parametrize(
