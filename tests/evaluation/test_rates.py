@@ -3,7 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from citesieve.evaluation.rates import Confusion, confusion, percent_text, proportion
+from citesieve.evaluation.rates import (
+    Confusion,
+    confusion,
+    lower_bound_text,
+    percent_text,
+    proportion,
+)
 
 
 @given(st.integers(0, 500), st.integers(0, 500))
@@ -24,3 +30,7 @@ def test_selections_are_counted_against_decisions():
 
 def test_a_filter_that_selects_nothing_has_no_precision():
     assert percent_text(confusion([1, 0], [0, 0]).precision) == "–"
+
+
+def test_a_lower_bound_is_never_rounded_up_to_its_target():
+    assert lower_bound_text(0.94996) == "94.9%"

@@ -1,5 +1,6 @@
 import csv
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -111,3 +112,13 @@ def test_a_training_article_is_known_again_by_any_of_its_keys(project):
     ]
     kept = filters.load_filter(project, "First")
     assert kept.has_seen(candidates).tolist() == [True, True, True, False]
+
+
+def test_only_a_lost_record_counts_as_unreadable(tmp_path):
+    saved = Path(__file__).parents[1] / "learning/saved_filters/version-1-weighted.citefilter"
+    (source := tmp_path / "new.csv").write_text("title,year\nSea air,soon\nSalt, baths,2019\n")
+    applied = apply_filter(saved, source, tmp_path / "scored.csv")
+    assert (applied.records, applied.unreadable) == (1, 1)
+    assert [text[:18] for text in applied.warnings if "Not scored" in text] == [
+        "Not scored: line 3"
+    ]

@@ -14,6 +14,7 @@ from citesieve.cli.common import (
     FILE,
     json_option,
     opened,
+    plot_option,
     progress_bar,
     project_argument,
     question_option,
@@ -29,7 +30,7 @@ from citesieve.reporting import evaluation_plots as plots
 from citesieve.reporting import evaluation_tables as tables
 from citesieve.reporting import evaluation_text as text
 from citesieve.reporting.study_plots import draw_study
-from citesieve.reporting.style import Draw, new_figure, plot_format, save_figure
+from citesieve.reporting.style import Draw, new_figure, save_figure
 from citesieve.review import evaluation as actions
 from citesieve.review import studies, validation
 from citesieve.review.booleans import choose_category, chosen_category
@@ -42,16 +43,6 @@ _CURVES = {
 }
 
 
-def _checked_plot(_context: click.Context, _option: object, path: Path | None) -> Path | None:
-    """Refuse a wrong extension before minutes of work, not after."""
-    if path:
-        plot_format(path)
-    return path
-
-
-plot_option = click.option(
-    "--plot", type=FILE, callback=_checked_plot, help="Save the plot as .png, .svg or .pdf."
-)
 category_option = click.option(
     "--category",
     type=click.Choice(list(CATEGORIES), case_sensitive=False),

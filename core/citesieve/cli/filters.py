@@ -22,7 +22,7 @@ from citesieve.project.project import Project
 from citesieve.review import automation, filters, training
 from citesieve.review import filter_wording as wording
 from citesieve.review.applying import apply_filter
-from citesieve.review.decisions import counted
+from citesieve.wording import counted
 
 _SETTINGS_OPTIONS = (
     click.option("--recipe", type=click.Choice([*map(str, Recipe)]), help="Default: weighted."),

@@ -8,6 +8,7 @@ from citesieve.cli.common import (
     FILE,
     json_option,
     opened,
+    plot_option,
     progress_bar,
     question_option,
     show_result,
@@ -37,7 +38,7 @@ def _share(_context: click.Context, _option: click.Parameter, value: float) -> f
 @click.option(
     "--target", default=DEFAULT_TARGET, callback=_share, help="The stopping test's recall target."
 )
-@click.option("--plot", type=FILE, help="Save the curve as PNG, SVG or PDF.")
+@plot_option
 @question_option
 @json_option
 def simulate(

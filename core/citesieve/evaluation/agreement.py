@@ -4,7 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
+
+from citesieve.evaluation.rates import Z_95
 
 
 @dataclass(frozen=True)
@@ -31,5 +32,5 @@ def cohen_kappa(pairs: Sequence[tuple[Hashable, Hashable]]) -> Kappa | None:
         for (one, other), share in cells.items()
     )
     variance = (spread - (kappa - chance * (1 - kappa)) ** 2) / (total * (1 - chance) ** 2)
-    margin = NormalDist().inv_cdf(0.975) * math.sqrt(max(variance, 0))
+    margin = Z_95 * math.sqrt(max(variance, 0))
     return Kappa(kappa, max(kappa - margin, -1), min(kappa + margin, 1))

@@ -69,3 +69,8 @@ def percent_text(estimate: Estimate | None) -> str:
     if estimate is None:
         return "–"
     return f"{estimate.value:.1%} ({100 * estimate.low:.1f} to {100 * estimate.high:.1f})"
+
+
+def lower_bound_text(bound: float) -> str:
+    """Rounded down, so that it never claims more than was shown."""
+    return f"{math.floor(1000 * bound) / 10:.1f}%"

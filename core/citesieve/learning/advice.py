@@ -1,12 +1,14 @@
 """Whether there are enough decisions to train on."""
 
+from citesieve.wording import counted
+
 FEWEST_OF_A_CLASS = 5
 
 
 def shortfall(includes: int, excludes: int, where: str = "") -> str:
     """What to do before a filter can be trained and tested, or nothing when it can."""
     lacking = [
-        f"{FEWEST_OF_A_CLASS - count} more {name}{'s' * (FEWEST_OF_A_CLASS - count > 1)}"
+        counted(FEWEST_OF_A_CLASS - count, f"more {name}")
         for count, name in ((includes, "include"), (excludes, "exclude"))
         if count < FEWEST_OF_A_CLASS
     ]

@@ -6,7 +6,7 @@ from datetime import date
 
 from citesieve.article import Stage
 from citesieve.evaluation.agreement import Kappa
-from citesieve.evaluation.rates import percent_text
+from citesieve.evaluation.rates import lower_bound_text, percent_text
 from citesieve.evaluation.results import Validation
 from citesieve.learning.kept import Figures, Provenance
 from citesieve.learning.settings import FIELD_NAMES, Recipe, Settings
@@ -211,8 +211,8 @@ def _filter(use: FilterUse) -> Iterator[str]:
         f"In {len(figures.fold_aucs)}-fold cross-validation its mean AUC was {figures.auc:.3f} "
         f"(folds {min(figures.fold_aucs):.3f} to {max(figures.fold_aucs):.3f}), and its threshold "
         f"of {use.threshold:.3g}{chosen} gave a recall of {figures.recall:.1%} (one-sided 95% "
-        f"lower bound {figures.recall_lower_bound:.1%}) for reading {figures.share_to_read:.1%} "
-        "of the records."
+        f"lower bound {lower_bound_text(figures.recall_lower_bound)}) for reading "
+        f"{figures.share_to_read:.1%} of the records."
     )
     if origin.ranked:
         yield (

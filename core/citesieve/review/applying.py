@@ -15,8 +15,8 @@ from citesieve.learning.settings import FIELD_NAMES
 from citesieve.learning.terms import count_terms
 from citesieve.progress import Progress, silent
 from citesieve.project.project import chunks
+from citesieve.wording import counted
 
-_COLUMNS = ("score", "votes", "predicted")
 _PROBLEMS_LISTED = 5
 
 
@@ -42,9 +42,9 @@ def apply_filter(
             if isinstance(item, Entry):
                 yield item
                 continue
-            result.unreadable += 1
-            if result.unreadable <= _PROBLEMS_LISTED:
-                result.warnings.append(f"Not scored: {item}")
+            result.unreadable += item.lost
+            if len(result.warnings) < _PROBLEMS_LISTED:
+                result.warnings.append(f"Not scored: {item}" if item.lost else str(item))
 
     def scored() -> Iterator[Entry]:
         for entries in chunks(readable()):
@@ -55,9 +55,15 @@ def apply_filter(
                 result.records += 1
                 result.predicted_includes += predicted
                 cells = repr(score), str(votes), "include" if predicted else "exclude"
-                yield Entry(entry.article, entry.place, dict(zip(_COLUMNS, cells, strict=True)))
+                yield Entry(
+                    entry.article,
+                    entry.place,
+                    dict(zip(own_table.SCORE_COLUMNS, cells, strict=True)),
+                )
 
-    notes = own_table.write(target, scored(), _COLUMNS)
+    notes = own_table.write(target, scored(), own_table.SCORE_COLUMNS)
     shares = {name: filled[name] / result.records for name in FIELD_NAMES}
+    if result.unreadable:
+        notes.append(f"{target.name} lacks {counted(result.unreadable, 'unreadable record')}.")
     result.warnings += lacking_fields(kept, shares) + notes
     return result

@@ -11,12 +11,13 @@ from citesieve.learning.thresholds import recall_lower_bound
 from citesieve.progress import Progress, silent
 from citesieve.project.project import Project
 from citesieve.review.corpus import project_corpus
-from citesieve.review.decisions import counted, exclude_by_automation
+from citesieve.review.decisions import exclude_by_automation
 from citesieve.review.filters import EXCLUSIONS_SETTING, filter_summary, load_filter
 from citesieve.review.outcomes import Status, outcomes
 from citesieve.review.questions import set_settings, setting
 from citesieve.review.sampling import latest_sample
 from citesieve.review.scores import current_filter
+from citesieve.wording import counted
 
 _INDEXING_FIELDS = ("mesh", "publication_types")
 _FEWEST_SAMPLED = 30

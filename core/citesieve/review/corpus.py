@@ -31,11 +31,10 @@ class ProjectCorpus:
 
 @dataclass(frozen=True, eq=False)
 class LabelledCorpus(ProjectCorpus):
-    """`ranked` and `random` say how each article came up for its title-and-abstract decision."""
+    """`ranked` marks the articles that came up likeliest first for title and abstract."""
 
     labels: Flags
     ranked: Flags
-    random: Flags
 
 
 class Tally(NamedTuple):
@@ -100,5 +99,4 @@ def labelled_corpus(
         [whole.identities[row] for row in rows.tolist()],
         np.array(list(labels.values()), dtype=bool),
         np.array([bool(own & likeliest_first) for own in origins], dtype=bool),
-        np.array([Origin.RANDOM in own for own in origins], dtype=bool),
     )

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from citesieve.evaluation.measuring import evaluation_of
+from citesieve.evaluation.rates import lower_bound_text
 from citesieve.evaluation.results import Evaluation, QuestionSummary
 from citesieve.learning.heldout import HeldOut
 from citesieve.learning.kept import KeptFilter
@@ -15,10 +16,10 @@ from citesieve.progress import Progress, silent
 from citesieve.project.project import Project
 from citesieve.review.booleans import boolean_results
 from citesieve.review.corpus import labelled_corpus
-from citesieve.review.decisions import counted
 from citesieve.review.filters import current_filter_name, filter_summary, is_outdated, load_filter
 from citesieve.review.questions import questions
 from citesieve.review.validation_store import stored_validations
+from citesieve.wording import counted
 
 _OUTDATED = "Decisions have changed since this filter was trained. Train again to use them."
 
@@ -156,7 +157,7 @@ def _recall_caveat(held_out: HeldOut, settings: Settings) -> Iterator[str]:
     claim = recall_claim(held_out.scores, held_out.labels, held_out.threshold, target)
     yield (
         f"The threshold was set on these held-out scores for a recall of {100 * target:g}%. "
-        f"Its one-sided 95% lower bound is {claim.lower_bound:.1%}."
+        f"Its one-sided 95% lower bound is {lower_bound_text(claim.lower_bound)}."
     )
     if claim.more_includes:
         more = counted(claim.more_includes, "more include")

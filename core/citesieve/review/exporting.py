@@ -8,6 +8,7 @@ from pathlib import Path
 from citesieve.article import Stage, Verdict
 from citesieve.formats.entries import Entry
 from citesieve.formats.labels import final_label
+from citesieve.formats.own_table import SCORE_COLUMNS
 from citesieve.formats.writing import PMID_LIST, output_format, write_file
 from citesieve.progress import Progress, silent, tracked
 from citesieve.project.project import Project
@@ -33,7 +34,6 @@ _GROUP_OF = {
     Status.AUTOMATED: Which.EXCLUDED,
     Status.MAYBE: Which.MAYBE,
 }
-_SCORE_COLUMNS = ("score", "votes", "predicted")
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class _ReviewColumns:
             is_open = view.count(Status.UNFINISHED)
             self._teams[stage] = team if len(team) > 1 or is_open else []
         decided = [name for stage in Stage for name in self._decisions(stage, Outcome())]
-        self.names = ["label", *decided, "note", *_SCORE_COLUMNS]
+        self.names = ["label", *decided, "note", *SCORE_COLUMNS]
 
     def of(self, article: int) -> dict[str, str]:
         cells: dict[str, str] = {}
@@ -99,7 +99,7 @@ class _ReviewColumns:
         if self._scores and (score := self._scores.by_article.get(article)):
             predicted = Verdict.INCLUDE if score.predicted else Verdict.EXCLUDE
             texts = (f"{score.score:.6f}", str(score.votes), predicted.value)
-            cells |= zip(_SCORE_COLUMNS, texts, strict=True)
+            cells |= zip(SCORE_COLUMNS, texts, strict=True)
         return {"label": final_label(cells), **cells}
 
     def _decisions(self, stage: Stage, outcome: Outcome) -> dict[str, str]:

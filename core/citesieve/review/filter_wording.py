@@ -1,18 +1,14 @@
 """A filter's figures in sentences, the same in the window and on the command line."""
 
-from math import ceil, floor
+from math import ceil
 
+from citesieve.evaluation.rates import lower_bound_text
 from citesieve.learning.costs import balanced_ratio, cost_ratio, keep_rates
 from citesieve.learning.settings import FIELD_NAMES, Recipe, Settings
 from citesieve.review.automation import Exclusion, SampleCheck
-from citesieve.review.decisions import counted
 from citesieve.review.filters import FilterSummary
 from citesieve.review.sampling import Sample
-
-
-def lower_bound_text(bound: float) -> str:
-    """Rounded down, so that it never claims more than was shown."""
-    return f"{floor(1000 * bound) / 10:.1f}%"
+from citesieve.wording import counted
 
 
 def recall_sentence(summary: FilterSummary) -> str:

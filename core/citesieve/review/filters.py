@@ -2,7 +2,6 @@
 
 import io
 from dataclasses import asdict, dataclass, replace
-from itertools import count
 from pathlib import Path
 
 from citesieve.article import Stage
@@ -20,6 +19,7 @@ from citesieve.project.project import Project
 from citesieve.review.corpus import project_corpus, tally
 from citesieve.review.questions import setting
 from citesieve.review.scores import FILTER_KIND, clear_scores, current_filter, store_scores
+from citesieve.wording import unused_name
 
 EXCLUSIONS_SETTING = "filter_exclusions"
 RANKED_CAVEAT = (
@@ -103,8 +103,7 @@ def is_outdated(project: Project, summary: FilterSummary) -> bool:
 
 def free_name(project: Project, wanted: str) -> str:
     taken = {stored.name.casefold() for stored in _stored(project)}
-    candidates = (wanted if number == 1 else f"{wanted} ({number})" for number in count(1))
-    return next(name for name in candidates if name.casefold() not in taken)
+    return unused_name(wanted, lambda name: name.casefold() in taken)
 
 
 def keep_filter(

@@ -10,8 +10,8 @@ from citesieve.evaluation.simulation import Simulation, replay
 from citesieve.evaluation.stopping import DEFAULT_TARGET
 from citesieve.progress import Progress, silent
 from citesieve.project.project import Project
-from citesieve.review.decisions import counted
 from citesieve.review.outcomes import outcomes
+from citesieve.wording import counted
 
 
 def undecided_count(project: Project) -> int:

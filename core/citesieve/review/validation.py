@@ -20,12 +20,12 @@ from citesieve.progress import Progress, silent
 from citesieve.project.project import Project
 from citesieve.review.booleans import chosen_category
 from citesieve.review.corpus import LabelledCorpus, labelled_corpus
-from citesieve.review.decisions import counted
 from citesieve.review.evaluation import beside_booleans, kept_evaluation, ranked_caveat
 from citesieve.review.filters import load_filter
 from citesieve.review.sampling import latest_sample
 from citesieve.review.training import build_filter
 from citesieve.review.validation_store import store_validation
+from citesieve.wording import counted
 
 
 def validate_by_date(
@@ -131,7 +131,6 @@ def _train(
         list(compress(labelled.identities, rows)),
         labels,
         labelled.ranked[rows],
-        labelled.random[rows],
     )
     return build_filter(project, part, settings, progress=progress)
 
