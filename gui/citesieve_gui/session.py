@@ -27,6 +27,7 @@ class Session(QObject):
     """Read `project` freely on the window's thread; change it through `act` or `run`."""
 
     changed = Signal()
+    closing = Signal()
     noticed = Signal(str, str)
     hinted = Signal(str)
     """A passing remark for the status bar."""
@@ -55,12 +56,13 @@ class Session(QObject):
 
     def _back_up_if_due(self) -> None:
         if not self.tasks.tasks and backups.is_due(self.project):
-            self.run("The backup", backups.back_up)
+            self.run("The backup", backups.back_up, key=backups.back_up)
 
     def close(self) -> None:
         self._backup_timer.stop()
         self.tasks.release_project()
         self.ranking.release_project()
+        self.closing.emit()
         self.project.close()
 
     @property

@@ -234,11 +234,3 @@ def _labels(view: Outcomes) -> dict[int, bool]:
         if verdict in (Verdict.INCLUDE, Verdict.EXCLUDE):
             labels[article] = verdict == Verdict.INCLUDE
     return labels
-
-
-def ranked_share(project: Project, question: str | None = None) -> float:
-    """The share of people's decisions that were gathered likeliest first."""
-    view = outcomes(project, question=question)
-    origins = [d.origin for outcome in view.decided.values() for d in outcome.decisions]
-    ranked = sum(origin in (Origin.RANKED, Origin.FILTER_ORDER) for origin in origins)
-    return ranked / len(origins) if origins else 0.0

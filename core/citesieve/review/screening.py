@@ -144,6 +144,16 @@ def save_place(project: Project, order: Order, article: int | None) -> None:
         project.set_local(_key(project, "place"), asdict(place))
 
 
+def saved_ranking(project: Project) -> list[int]:
+    """The head of the last ranking, to read on from while a large project is ranked afresh."""
+    return list(project.local(_key(project, "ranking"), ()))
+
+
+def save_ranking(project: Project, ahead: Sequence[int]) -> None:
+    if list(ahead) != saved_ranking(project):
+        project.set_local(_key(project, "ranking"), list(ahead))
+
+
 def decide_and_move_on(
     project: Project,
     article: int,

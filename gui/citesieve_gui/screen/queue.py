@@ -1,6 +1,7 @@
 """What comes next on the Screen page, kept up to date by the ranking worker."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -14,6 +15,7 @@ from citesieve_gui.session import Session
 from citesieve_gui.tasks.runner import Task
 from citesieve_gui.tasks.worker import Request
 
+_KEPT_AHEAD = 50
 _PROGRESS = "citesieve.review.stopping:screening_progress"
 _RANK = "citesieve.review.ranking:rank"
 
@@ -31,10 +33,21 @@ class Queue(QObject):
         self.problem = ""
         self.reasons: dict[int, list[tuple[str, float]]] = {}
         self.subset: screening.Subset | None = None
-        self._ahead: Sequence[int] = ()
+        self._ahead: Sequence[int] = screening.saved_ranking(session.project)
         self._start = 0
         self._shown: int | None = None
         self._under_way = self._outdated = False
+        self._seat = (session.project.question, session.project.reviewer)
+        session.closing.connect(self._keep_ranking)
+
+    def _keep_ranking(self) -> None:
+        project = self._session.project
+        if self.order == Order.RANKED and self._seat == (project.question, project.reviewer):
+            # Without it the next opening merely waits for a new ranking.
+            with suppress(CiteSieveError):
+                screening.save_ranking(
+                    project, self._ahead[self._start : self._start + _KEPT_AHEAD]
+                )
 
     @property
     def is_ranking(self) -> bool:
