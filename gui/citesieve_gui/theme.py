@@ -16,6 +16,7 @@ class Colours:
     text: str
     muted: str
     line: str
+    handle: str
     accent: str
     on_accent: str
     selection: str
@@ -36,6 +37,7 @@ LIGHT = Colours(
     text="#1b222a",
     muted="#59636e",
     line="#cfd6dd",
+    handle="#aab4be",
     accent="#0b66a8",
     on_accent="#ffffff",
     selection="#d3e6f7",
@@ -55,6 +57,7 @@ DARK = Colours(
     text="#e7ebef",
     muted="#a2adb8",
     line="#434c58",
+    handle="#626e7d",
     accent="#6cb6f0",
     on_accent="#0f1720",
     selection="#2c4c6b",
@@ -84,9 +87,10 @@ QPushButton[role="maybe"] { background: $maybe_wash; color: $maybe; font-weight:
 QPushButton[role="exclude"] { background: $exclude_wash; color: $exclude; font-weight: 600; }
 QPushButton:disabled { background: $window; color: $muted; border-color: $line; }
 QPushButton::menu-indicator { subcontrol-position: right center; right: 4px; }
-QLineEdit { background: $base; border: 1px solid $line; border-radius: 5px; padding: 4px; }
-QLineEdit:focus { border-color: $accent; }
-QLineEdit:disabled { background: $window; }
+QLineEdit, QPlainTextEdit { background: $base; border: 1px solid $line; border-radius: 5px; }
+QLineEdit { padding: 4px; }
+QLineEdit:focus, QPlainTextEdit:focus { border-color: $accent; }
+QLineEdit:disabled, QPlainTextEdit:disabled { background: $window; }
 QComboBox, QAbstractSpinBox { min-height: 24px; }
 QAbstractSpinBox QLineEdit, QComboBox QLineEdit { border: none; padding: 0; }
 QFrame[role="card"] { background: $base; border: 1px solid $line; border-radius: 6px; }
@@ -97,9 +101,27 @@ QListWidget#pages { background: transparent; border: none; outline: none; }
 QListWidget#pages::item { padding: 9px 8px; margin: 1px 0; border-radius: 6px; }
 QListWidget#pages::item:hover { background: $base; }
 QListWidget#pages::item:selected { background: $selection; color: $text; }
-QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked {
+QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked, QListView::indicator:unchecked {
     width: 12px; height: 12px; background: $base; border: 1px solid $muted; border-radius: 2px; }
 QRadioButton::indicator:unchecked { border-radius: 7px; }
+QRadioButton::indicator:checked {
+    width: 6px; height: 6px; background: $base; border: 4px solid $accent; border-radius: 7px; }
+QCheckBox::indicator:unchecked:disabled, QRadioButton::indicator:disabled { border-color: $line; }
+QTabWidget::pane { border: 1px solid $line; border-radius: 4px; top: -1px; }
+QTabBar::tab { color: $muted; padding: 6px 12px; border-bottom: 3px solid transparent; }
+QTabBar::tab:hover { color: $text; }
+QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }
+QTabBar::tab:selected:focus { background: $selection; }
+QAbstractScrollArea::corner { border: none; }
+QScrollBar { background: transparent; }
+QScrollBar:vertical { width: 13px; }
+QScrollBar:horizontal { height: 13px; }
+QScrollBar::handle { background: $handle; border-radius: 4px; margin: 2px; }
+QScrollBar::handle:vertical { min-height: 28px; }
+QScrollBar::handle:horizontal { min-width: 28px; }
+QScrollBar::handle:hover { background: $muted; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 QStatusBar::item { border: none; }
 """)
 

@@ -7,6 +7,7 @@ from citesieve.learning.settings import Settings
 from citesieve.review.outcomes import Origin
 from citesieve.review.sampling import latest_sample
 from citesieve.review.training import train
+from citesieve_gui.evaluate.validation_form import suggested_start
 from citesieve_gui.screen.sample import SampleDialog
 from tests.evaluation.invented import add_decided, trial_articles
 from tests.invented import add
@@ -91,3 +92,9 @@ def test_a_study_runs_and_filters_are_overlaid(page, idle):
     overlay.filters.item(0).setCheckState(Qt.CheckState.Unchecked)
     idle()
     assert len(overlay.table.rows) == 1
+
+
+def test_the_suggested_test_date_leaves_earlier_articles_to_train_on():
+    assert suggested_start([2001, 2002, 2003, 2004]) == QDate(2004, 1, 1)
+    assert suggested_start([2000] * 9 + [2003]) == QDate(2003, 1, 1)
+    assert suggested_start([2000] * 10) == QDate(2000, 10, 1)

@@ -78,6 +78,9 @@ def test_taking_over_for_another_reviewer(session, idle, saved, choose_files):
     dialog = session.window.findChild(TakeOverDialog)
     assert dialog.file.mapper.table.item(0, 2).text() == "2"
     dialog.file.mapper.rows[0].reviewer.setCurrentText("Tam")
+    dialog.file.mapper.rows[0].reviewer.setFocus()
+    dialog.focusNextChild()
+    assert dialog.focusWidget() in (dialog.start, dialog.close_button)
     dialog.start.click()
     idle()
     (decision,) = outcomes(session.project)[1].decisions

@@ -160,6 +160,7 @@ def test_exclusion_shows_count_and_loss_first_and_can_be_undone(kept, window, pr
     assert "would exclude 72 of 90 unread articles" in dialog.count.text()
     assert "Estimated loss" in dialog.details.text()
     assert outcomes(project).count(Status.AUTOMATED) == 0
+    assert not dialog.exclude.isDefault()
     dialog.exclude.click()
     idle()
     assert outcomes(project).count(Status.AUTOMATED) == 72

@@ -131,3 +131,12 @@ def test_every_page_and_dialog_opens(qtbot, window, project, choose_files, idle,
             for dialog in window.findChildren(QDialog):
                 assert dialog.height() <= 680, dialog.windowTitle()
                 dialog.close()
+
+
+def test_a_dialog_grows_for_a_long_message(qtbot, window):
+    window.perform("team.handover:make_blind_copy")
+    dialog = window.findChild(QDialog)
+    dialog.notice.say("A message that wraps over many lines. " * 20)
+    qtbot.waitUntil(
+        lambda: dialog.notice.height() >= dialog.notice.heightForWidth(dialog.notice.width())
+    )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedLayout
 
 from citesieve.article import Article, Verdict
@@ -88,6 +89,12 @@ class ArticlesPage(Page):
         self._views.addWidget(no_articles(self.session))
         self._views.addWidget(panel(column(self.narrowing, splitter, margin=10, stretch=splitter)))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow window the title gets the room; the reading pane names these anyway."""
+        super().resizeEvent(event)
+        for spare, needed in ((JOURNAL, 1000), (AUTHOR, 880)):
+            self.table.setColumnHidden(self.table.rows.columns.index(spare), self.width() < needed)
+
     def _columns(self) -> list[Column]:
         def scored(text: Callable[[Score], str]) -> Callable[[int, Article], str]:
             def cell(article: int, _: Article) -> str:
@@ -130,7 +137,8 @@ class ArticlesPage(Page):
         self._outcomes, self._scores = outcomes(project), visible_scores(project)
         self._views.setCurrentIndex(int(bool(project.catalog.articles)))
         for place, sort in enumerate(_SORTS):
-            self.table.setColumnHidden(place, sort in (Sort.SCORE, Sort.VOTES) and not self._scores)
+            if sort in (Sort.SCORE, Sort.VOTES):
+                self.table.setColumnHidden(place, not self._scores)
         self.narrowing.list_choices()
         self._list()
 

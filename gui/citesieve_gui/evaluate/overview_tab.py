@@ -14,6 +14,8 @@ from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import Notice, column, label, panel
 from citesieve_gui.widgets.result_table import ResultTable
 
+_QUESTION_WIDTH = 180
+
 
 class OverviewTab(QWidget):
     def __init__(self, session: Session) -> None:
@@ -42,6 +44,8 @@ class OverviewTab(QWidget):
     def _show(self, summaries: list[QuestionSummary]) -> None:
         show_table(self.estimates, overview_table(summaries))
         show_table(self.comparisons, overview_comparison_table(summaries))
+        for table in (self.estimates, self.comparisons):
+            table.view.setColumnWidth(0, min(table.view.columnWidth(0), _QUESTION_WIDTH))
         warn(self.notice, overview_warnings(summaries))
         if not self.comparisons.rows:
             self.notice.say("Validate a question's filter on the Validation tab to fill its rows.")

@@ -1,6 +1,6 @@
 """Choosing the articles that a frozen filter is tested on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QDate, Signal
@@ -32,6 +32,13 @@ _ABOUT = {
     "kept": "Tests the filter chosen above as it stands, such as one loaded from another project.",
     "file": "Tests a filter saved from another project. Articles that trained it are left out.",
 }
+
+
+def suggested_start(years: Sequence[int]) -> QDate:
+    """About the last quarter of these sorted years, always leaving something to train on."""
+    later = (year for year in years[len(years) * 3 // 4 :] if year > years[0])
+    year = next(later, None)
+    return QDate(year, 1, 1) if year else QDate(years[0], 10, 1)
 
 
 class ValidationForm(QWidget):
@@ -68,8 +75,7 @@ class ValidationForm(QWidget):
         fill(self.search, counted, self.search.currentData() or max(counted, default=0))
         if not self._has_suggested_date and (years := project.facts(Fact.YEAR)):
             self._has_suggested_date = True
-            ordered = sorted(years.values())
-            self.date.setDate(QDate(ordered[len(ordered) * 3 // 4], 1, 1))
+            self.date.setDate(suggested_start(sorted(years.values())))
         self._show_way()
 
     def _show_way(self) -> None:

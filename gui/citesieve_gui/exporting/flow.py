@@ -58,7 +58,7 @@ class ExportDialog(TaskDialog):
         self.which[first].setChecked(True)
         remembered = str(QSettings().value(_FORMAT_SETTING))
         self.formats.get(remembered, self.formats[".ris"]).setChecked(True)
-        self.fit(640, 340)
+        self.fit(660, 300)
 
     @staticmethod
     def _checked(choices: dict[str, QRadioButton]) -> str:

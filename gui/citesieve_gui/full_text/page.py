@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QComboBox, QInputDialog, QStackedLayout
 
-from citesieve.article import Verdict
+from citesieve.article import Article, Verdict
 from citesieve.errors import CiteSieveError
 from citesieve.review import full_text
 from citesieve.review.decisions import counted
@@ -117,6 +117,11 @@ class FullTextPage(Page):
         def retrieval(report: Report) -> str:
             return _RETRIEVAL_WORDS[report.retrieval] + (" · PDF" if report.pdf else "")
 
+        def reason(article: int, _: Article) -> str:
+            outcome = self._reports[article].outcome
+            mine = outcome.by(reviewer)
+            return mine.reason if mine and outcome.status == Status.UNFINISHED else outcome.reason
+
         return [
             Column("Full text", 120, lambda article, _: retrieval(self._reports[article])),
             Column(
@@ -125,7 +130,7 @@ class FullTextPage(Page):
                 lambda article, _: status_text(self._reports[article].outcome, reviewer),
                 lambda article: status_colour(self._reports[article].outcome.status),
             ),
-            Column("Reason", 140, lambda article, _: self._reports[article].outcome.reason),
+            Column("Reason", 140, reason),
             *(TITLE, AUTHOR, YEAR),
             Column(
                 "Study",
@@ -142,6 +147,8 @@ class FullTextPage(Page):
         wanted, sizes = self.show_only.currentData(), Counter(groups.values())
         listed = [article for article, group in groups.items() if wanted in (None, group)]
         self.table.show_articles(listed)
+        has_studies = any(report.study_name for report in self._reports.values())
+        self.table.setColumnHidden(self.table.rows.columnCount() - 1, not has_studies)
         self.export_button.setEnabled(bool(listed))
         counts = ", ".join(f"{sizes[group]:,} {group}" for group in _GROUPS)
         self.summary.setText(f"{counted(len(groups), 'report')}: {counts}.")

@@ -10,7 +10,14 @@ from citesieve_gui.widgets.basics import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-_WIDTHS = {"Step": 60, "Time (UTC)": 140, "Action": 130, "Article": 240, "Details": 200}
+_WIDTHS = {
+    "Step": 60,
+    "Time (UTC)": 140,
+    "Action": 130,
+    "Article": 240,
+    "Details": 200,
+    "Stage": 125,
+}
 
 
 class AuditModel(QAbstractTableModel):

@@ -63,7 +63,7 @@ class ScreenPage(Page):
         self.history.moved.connect(self._look_back)
         self.order = named(QComboBox(), "Order")
         self.order.activated.connect(lambda: self._choose(Order(self.order.currentData())))
-        self.count = label(role="muted", wrap=False)
+        self.count = label(role="muted")
         self.notice = Notice()
         self.reading = self.first_focus = ReadingPane(session)
         self.bar = DecisionBar(self)
@@ -115,19 +115,22 @@ class ScreenPage(Page):
         for each in (self.order, display, self.undo_button, self.redo_button):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for each in (*self.bar.buttons.values(), self.bar.reason_button):
-            each.setMinimumSize(112, 38)
+            each.setMinimumHeight(38)
+        self.order.setMinimumWidth(110)
+        self.count.setMinimumWidth(110)
+        self.count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._middle = QStackedWidget()
         self._middle.addWidget(self.reading)
         self._middle.addWidget(self.finished)
         main = column(
-            row(self.order, display, None, self.count, self.history),
+            row(self.order, display, self.count, self.history, stretch=self.count),
             self.notice,
             self._middle,
             self.note,
-            row(self.bar, None, self.undo_button, self.redo_button),
+            row(self.bar, self.undo_button, self.redo_button, stretch=self.bar),
             stretch=self._middle,
         )
-        self.side.setMinimumWidth(300)
+        self.side.setMinimumWidth(260)
         parts = {panel(main): 800, self.side: 310}
         splitter = RememberedSplitter("screen", Qt.Orientation.Horizontal, parts)
         self._views = QStackedLayout(self)

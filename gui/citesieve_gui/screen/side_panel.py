@@ -6,7 +6,7 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtWidgets import QFrame, QLabel, QTextBrowser, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QTextBrowser, QToolButton, QWidget
 
 from citesieve.review.questions import Protocol
 from citesieve.review.stopping import ASSUMPTIONS, ScreeningProgress
@@ -40,8 +40,9 @@ class SidePanel(QWidget):
         self.criteria = QTextBrowser()
         self.criteria.setFrameShape(QFrame.Shape.NoFrame)
         self.criteria.setAccessibleName("Criteria and keywords")
-        self.criteria.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.criteria.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.criteria.setMinimumHeight(36)
+        self.criteria.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.criteria.document().setDocumentMargin(0)
         self.why = QLabel(textFormat=Qt.TextFormat.RichText, alignment=Qt.AlignmentFlag.AlignTop)
         self.why.setWordWrap(True)

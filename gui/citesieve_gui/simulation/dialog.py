@@ -28,7 +28,7 @@ def simulate(session: Session) -> None:
 class SimulationDialog(ProjectDialog):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Simulate the screening", 760)
-        self.resize(900, 650)
+        self.remember_size(900, 640)
         self._task: Task | None = None
 
         self.project_button = button("Simulate this project", lambda: self._start(None), "primary")
@@ -88,7 +88,7 @@ class SimulationDialog(ProjectDialog):
             seed,
             protocol(project).recall_target,
             done=lambda result: self._show(f"{(path or project.path).name}, seed {seed}", result),
-            failed=self.notice.show_error,
+            failed=self.show_error,
             owner=self,
             key="simulation",
             with_project=path is None,

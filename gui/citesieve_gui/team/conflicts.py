@@ -32,7 +32,7 @@ _KAPPA_HELP = (
 
 class ConflictsDialog(ProjectDialog):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "Agreement and conflicts", 980)
+        super().__init__(session, "Agreement and conflicts", 860)
         self.stage = named(QComboBox(), "Stage")
         self.stage.addItem("Titles and abstracts", Stage.ABSTRACT.value)
         self.stage.addItem("Full texts", Stage.FULL_TEXT.value)
@@ -52,7 +52,8 @@ class ConflictsDialog(ProjectDialog):
         )
         self.table = ArticleTable(session.project, [standing, TITLE], "Conflicts")
         self.table.setSelectionMode(ArticleTable.SelectionMode.SingleSelection)
-        self.table.setFixedWidth(380)
+        self.table.setMinimumWidth(260)
+        self.table.setMaximumWidth(380)
         self.table.selection_changed.connect(self._show_selection)
         self.reading = ReadingPane(session, smaller=1)
         self.reading.setPlaceholderText("Articles on which two reviewers differ are shown here.")

@@ -34,7 +34,7 @@ class BlindCopyDialog(TaskDialog):
         about = (
             "The copy holds the articles, criteria and keywords, and none of your decisions, "
             "notes or filters. Send it by any means; when it comes back, use Team > Merge a "
-            "colleague's file."
+            "colleague's file. Until then, what you are both to screen counts as unfinished."
         )
         form = column(
             label(about, "muted"),

@@ -24,8 +24,8 @@ class ExclusionDialog(ProjectDialog):
         count, *details = exclusion_sentences(plan)
         self.count, self.details = label(count, "section"), label("\n\n".join(details))
         how = label(
-            "Nobody will have read them. They are reported as excluded by automation, never train "
-            "a filter, and Undo brings them all back.",
+            "Nobody will have read the excluded ones. They are reported as excluded by automation, "
+            "never train a filter, and Undo brings them all back.",
             "muted",
         )
         self.look = button("Look at them first", self._look)
@@ -35,7 +35,7 @@ class ExclusionDialog(ProjectDialog):
         self.lay_out(self.count, self.details, how, row(self.look, None), go_ahead=self.exclude)
         self.notice.say(" ".join(plan.caveats), "warning")
         # It opens when a task ends, so a stray Enter must not confirm it.
-        self.exclude.setDefault(False)
+        self.close_button.setDefault(True)
         for needs_articles in (self.look, self.exclude):
             needs_articles.setEnabled(bool(plan.articles))
 

@@ -57,7 +57,7 @@ class TrainPage(Page):
         heading = label("New filter", "heading", wrap=False)
         last = row(self.name, self.screen_more, self.train_button)
         left = panel(column(heading, self.decided, settings, self.notice, last, stretch=settings))
-        left.setFixedWidth(self.fontMetrics().averageCharWidth() * 62)
+        left.setFixedWidth(self.fontMetrics().averageCharWidth() * 56)
         layout = row(left, self.kept, margin=12, stretch=self.kept)
         layout.setSpacing(16)
         self.setLayout(layout)

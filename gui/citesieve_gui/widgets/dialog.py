@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, Concatenate, ParamSpec
 
-from PySide6.QtCore import QMargins, QSettings, QSize, Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QStyle, QWidget
+from PySide6.QtCore import QEvent, QMargins, QRect, QSettings, QSize, Qt, QTimer
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QPushButton, QStyle, QWidget
 
 from citesieve.errors import Cancelled, CiteSieveError
 from citesieve.project.project import Project
@@ -23,8 +23,11 @@ class ProjectDialog(QDialog):
 
     def __init__(self, session: Session, title: str, width: int) -> None:
         super().__init__(session.window)
+        self._settled = QTimer(self, singleShot=True, interval=50)
+        self._settled.timeout.connect(self._grow_for_text)
         self.session = session
         self.notice = Notice()
+        self._box = QDialogButtonBox()
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(width)
@@ -34,25 +37,55 @@ class ProjectDialog(QDialog):
     ) -> None:
         """The items, the notice, and Cancel beside `go_ahead`, or else Close."""
         self.close_button = button("Cancel" if go_ahead else "Close", self.reject)
-        box = QDialogButtonBox()
-        box.addButton(self.close_button, QDialogButtonBox.ButtonRole.RejectRole)
+        self._box.addButton(self.close_button, QDialogButtonBox.ButtonRole.RejectRole)
         if go_ahead is not None:
-            box.addButton(go_ahead, QDialogButtonBox.ButtonRole.AcceptRole)
-        self.buttons = row(None, box)
+            self._box.addButton(go_ahead, QDialogButtonBox.ButtonRole.AcceptRole)
+        self.buttons = row(None, self._box)
         self._layout = column(*items, self.notice, self.buttons, margin=16, stretch=stretch)
         self.setLayout(self._layout)
         if go_ahead is not None:
             go_ahead.setDefault(True)
 
+    def _tab_to_buttons_last(self) -> None:
+        last = self.previousInFocusChain()
+        while last is not None and last is not self:
+            takes_tab = last.focusPolicy() & Qt.FocusPolicy.TabFocus and not last.focusProxy()
+            if takes_tab and self.isAncestorOf(last) and not self._box.isAncestorOf(last):
+                for closing in sorted(self._box.buttons(), key=QWidget.x, reverse=True):
+                    QWidget.setTabOrder(last, closing)
+                return
+            last = last.previousInFocusChain()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Controls added after `lay_out` would otherwise come behind Cancel."""
+        self._tab_to_buttons_last()
+        return super().focusNextPrevChild(forward)
+
     def fit(self, width: int, height: int) -> None:
         """Take this size as far as the screen allows, in the middle of it."""
-        room = self.screen().availableGeometry() - _WINDOW_FRAME
+        room = self._room()
         size = QSize(width, height).boundedTo(room.size()).expandedTo(self.minimumSize())
         if self.isVisible():
             middle = Qt.AlignmentFlag.AlignCenter
             self.setGeometry(QStyle.alignedRect(self.layoutDirection(), middle, size, room))
         else:
             self.resize(size)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Show, QEvent.Type.LayoutRequest):
+            self._settled.start()
+        return super().event(event)
+
+    def _grow_for_text(self) -> None:
+        """Qt leaves wrapped text out of a window's least height, and would clip it."""
+        wrapped = (t for t in self.findChildren(QLabel) if t.wordWrap() and t.isVisible())
+        lacking = sum(max(0, t.heightForWidth(t.width()) - t.height()) for t in wrapped)
+        if lacking and self.height() < self._room().height():
+            self.fit(self.width(), self.height() + lacking)
+            self._settled.start()
+
+    def _room(self) -> QRect:
+        return self.screen().availableGeometry() - _WINDOW_FRAME
 
     def remember_size(self, width: int, height: int) -> None:
         """Open at the size that the reviewer left it in, and at first in this one."""

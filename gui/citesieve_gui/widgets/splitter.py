@@ -5,14 +5,15 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 
 class RememberedSplitter(QSplitter):
-    """`parts` gives each widget's first size; the first widget takes any more room."""
+    """`parts` gives each widget's first size; side by side, the first takes any more room."""
 
     def __init__(self, name: str, orientation: Qt.Orientation, parts: dict[QWidget, int]) -> None:
         super().__init__(orientation, childrenCollapsible=False, handleWidth=8)
         self._key = f"splitters/{name}"
         for widget in parts:
             self.addWidget(widget)
-        self.setStretchFactor(0, 1)
+        if orientation == Qt.Orientation.Horizontal:
+            self.setStretchFactor(0, 1)
         self.setSizes(list(parts.values()))
         state = QSettings().value(self._key)
         if isinstance(state, QByteArray):
