@@ -53,7 +53,7 @@ def test_format_1_keeps_its_searches_and_records(format_1):
 
 
 def test_format_1_keeps_what_reviewers_did(format_1):
-    assert len({event.kind for event in format_1.log.events} & set(Kind)) == 17
+    assert len({event.kind for event in format_1.log.events} & set(Kind)) == 18
     counts = totals(format_1)
     statuses = ("included", "maybe", "excluded", "automated", "unscreened")
     assert [counts[status] for status in statuses] == [12, 1, 48, 18, 2]
@@ -72,15 +72,16 @@ def test_format_1_keeps_what_reviewers_did(format_1):
     assert len(sampling.latest_sample(format_1).articles) == 4
     assert len(screening.shared_out(format_1)) == 2
     assert format_1.article_at(screening.saved_place(format_1).record) == 70
-    assert stopping.stops(format_1)[0].evidence.p == pytest.approx(3 / 11)
+    assert stopping.stops(format_1)[0].evidence.p == pytest.approx(5 / 21)
     undo.undo(format_1)
-    assert totals(format_1)["unscreened"] == 20
+    assert totals(format_1)["unscreened"] == 17
 
 
 def test_format_1_keeps_its_filter_and_validation(format_1, tmp_path):
     assert current_scores(format_1).by_article[5].score == pytest.approx(0.96001029549)
     filters.use_filter(format_1, "Footbaths")
     assert current_scores(format_1).by_article[5].score == pytest.approx(0.96001029549)
+    assert [step["articles"] for step in filters.exclusions(format_1)] == [3]
     assert len(stored_validations(format_1)) == 1
     save_report(format_1, tmp_path / "report.html")
     assert "FERRY" in (tmp_path / "report.html").read_text(encoding="utf-8")

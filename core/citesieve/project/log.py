@@ -25,6 +25,7 @@ class Kind(StrEnum):
     RETRIEVAL = "retrieval"
     STUDY = "study"
     DRAW = "draw"
+    CUTOFF = "cutoff"
     STOP = "stop"
     HANDOVER = "handover"
     UNDO = "undo"

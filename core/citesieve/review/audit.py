@@ -28,6 +28,7 @@ _ACTIONS = {
     Kind.RETRIEVAL: "Full-text retrieval",
     Kind.STUDY: "Grouped as a study",
     Kind.DRAW: "Drew a random sample",
+    Kind.CUTOFF: "Excluded with a filter",
     Kind.STOP: "Stopped screening",
     Kind.HANDOVER: "Made a blind copy",
     Kind.UNDO: "Undo",
@@ -47,7 +48,7 @@ _ORIGINS = {
 _MERGED_BY = {"pmid": "same PMID", "match": "certain match", "completion": "completed from PubMed"}
 _WITHHELD = ("Hidden", "Shown once you have decided on this article.")
 # Bookkeeping, or told in a column of its own.
-_UNTOLD = frozenset(("stage", "study", "update_of", "pilot", "share"))
+_UNTOLD = frozenset(("stage", "study", "update_of", "pilot", "share", "filter"))
 
 
 class Trail:
@@ -139,6 +140,8 @@ class Trail:
                 return action, data["text"]
             case Kind.DRAW:
                 return action, self._told({**data, "records": len(data["records"])})
+            case Kind.HANDOVER if event.supersedes:
+                return "Took back a share", self._told(data)
             case Kind.SETTING:
                 return action, self._told({event.subject: data["value"]})
             case Kind.UNDO | Kind.REDO:

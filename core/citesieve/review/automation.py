@@ -9,12 +9,12 @@ from citesieve.learning.coverage import fields_relied_on
 from citesieve.learning.kept import KeptFilter
 from citesieve.learning.thresholds import recall_lower_bound
 from citesieve.progress import Progress, silent
+from citesieve.project.log import Draft, Kind, new_uuid
 from citesieve.project.project import Project
 from citesieve.review.corpus import project_corpus
 from citesieve.review.decisions import exclude_by_automation
-from citesieve.review.filters import EXCLUSIONS_SETTING, filter_summary, load_filter
+from citesieve.review.filters import filter_summary, load_filter
 from citesieve.review.outcomes import Status, outcomes
-from citesieve.review.questions import set_settings, setting
 from citesieve.review.sampling import latest_sample
 from citesieve.review.scores import current_filter
 from citesieve.wording import counted
@@ -132,8 +132,7 @@ def exclude_below_threshold(project: Project, plan: Exclusion, progress: Progres
             "articles": len(articles),
             "expected_loss": plan.expected_loss,
         }
-        earlier = setting(project, EXCLUSIONS_SETTING, [])
-        set_settings(project, {EXCLUSIONS_SETTING: [*earlier, step]})
+        project.append(Draft(Kind.CUTOFF, new_uuid(), step, project.question))
         exclude_by_automation(project, articles, "filter")
     return len(articles)
 

@@ -1,8 +1,10 @@
 """The filters that a question keeps: listing, using, renaming, saving and loading them."""
 
 import io
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from citesieve.article import Stage
 from citesieve.errors import CiteSieveError
@@ -15,13 +17,12 @@ from citesieve.learning.settings import Settings
 from citesieve.learning.stored import from_json
 from citesieve.progress import Progress, silent
 from citesieve.project.artifacts import Artifact
+from citesieve.project.log import Kind
 from citesieve.project.project import Project
 from citesieve.review.corpus import project_corpus, tally
-from citesieve.review.questions import setting
 from citesieve.review.scores import FILTER_KIND, clear_scores, current_filter, store_scores
 from citesieve.wording import unused_name
 
-EXCLUSIONS_SETTING = "filter_exclusions"
 RANKED_CAVEAT = (
     "Decisions were gathered likeliest first, so these estimates do not describe the unread "
     "articles. Screen a random sample to find out."
@@ -157,9 +158,14 @@ def rename_filter(project: Project, name: str, new_name: str) -> None:
     project.artifacts.rename(stored.uuid, new_name)
 
 
+def exclusions(project: Project) -> list[Mapping[str, Any]]:
+    """What is on record about each exclusion by a filter that stands, a colleague's too."""
+    return [event.data for event in project.log.standing(Kind.CUTOFF, question=project.question)]
+
+
 def delete_filter(project: Project, name: str) -> None:
     stored = _named(project, name)
-    if any(step["filter"] == stored.uuid for step in setting(project, EXCLUSIONS_SETTING, ())):
+    if any(step["filter"] == stored.uuid for step in exclusions(project)):
         raise CiteSieveError(
             f"{stored.name} has excluded articles, and the report must describe it. "
             "Undo that exclusion first."

@@ -10,10 +10,9 @@ from citesieve.project.project import Project
 from citesieve.reporting.methods_text import FilterUse, Methods, Screening, SearchRun, paragraph
 from citesieve.reporting.prisma_flow import Flow
 from citesieve.review.agreement import agreements
-from citesieve.review.filters import EXCLUSIONS_SETTING, list_filters
+from citesieve.review.filters import exclusions, list_filters
 from citesieve.review.flow import NO_REASON, source_name
 from citesieve.review.outcomes import Origin, Status, outcomes
-from citesieve.review.questions import setting
 from citesieve.review.scores import FILTER_KIND
 from citesieve.review.stopping import stops
 from citesieve.review.validation_store import stored_validations
@@ -88,9 +87,8 @@ def _screening(project: Project, stage: Stage) -> Screening:
 def _filters(project: Project) -> Iterator[FilterUse]:
     """The current filter, and any other that excluded articles."""
     uuids = {f.name: f.uuid for f in project.artifacts.of_kind(FILTER_KIND, project.question)}
-    exclusions = setting(project, EXCLUSIONS_SETTING, [])
     for kept in list_filters(project):
-        own = [step for step in exclusions if step["filter"] == uuids[kept.name]]
+        own = [step for step in exclusions(project) if step["filter"] == uuids[kept.name]]
         totals = sum(step["articles"] for step in own), sum(step["expected_loss"] for step in own)
         if own or kept.is_current:
             yield FilterUse(
@@ -127,7 +125,7 @@ def gaps(project: Project, flow: Flow) -> list[str]:
     found += dict.fromkeys(
         f"The filter {step['name']} excluded articles in a colleague's copy. "
         "Take its description from the report of that copy."
-        for step in setting(project, EXCLUSIONS_SETTING, [])
+        for step in exclusions(project)
         if step["filter"] not in held
     )
     return found
