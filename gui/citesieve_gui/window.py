@@ -116,7 +116,8 @@ class MainWindow(QMainWindow):
             return True
         session = self.session
         task = session.tasks.running
-        if task is not None and task.holds_file:
+        # Tasks with a key only refresh what is shown, and will run again when needed.
+        if task is not None and (task.holds_file or task.key is None) and not task.committed:
             warning = f"{task.title} is still under way. Closing cancels it and changes nothing."
             if not confirm(self, "Close the project", warning, "Cancel it and close"):
                 return False

@@ -1,4 +1,4 @@
-"""Speed, memory and responsiveness at 10,000, 30,000 and 100,000 articles, in the real window.
+"""Speed, memory and responsiveness from 2,500 to 100,000 articles, in the real window.
 
 Run `xvfb-run -a python -m tests.benchmarks.scale [SIZE...]` on Linux. Times are wall times, so
 the machine should be otherwise idle.
@@ -122,11 +122,12 @@ def main(sizes):
             in_own_process(write_search, search, size)
             figures = in_own_process(measure_import, search, path)
             in_own_process(scale_window.decide_some, path)
-            columns.append(figures | in_own_process(scale_window.measure, path, search))
+            figures |= in_own_process(scale_window.measure, path, search)
+            columns.append(figures | in_own_process(scale_window.reopen, path))
     print(f"{'':44}" + "".join(f"{size:>10,}" for size in sizes))
     for row in columns[0]:
         print(f"{row:44}" + "".join(f"{column[row]:10.2f}" for column in columns))
 
 
 if __name__ == "__main__":
-    main([int(size) for size in sys.argv[1:]] or [10_000, 30_000, 100_000])
+    main([int(size) for size in sys.argv[1:]] or [2_500, 10_000, 30_000, 100_000])

@@ -140,6 +140,12 @@ class Bench:
         with self.watching("training"):
             for name in ("first training, s", "train + 5 folds, terms cached, s"):
                 self.figures[name] = timed(self.task, train, Settings(utility=150, fields=fields))
+        for page in ("Train", "Evaluate", "Full text", "Report", "Articles"):
+            with self.watching(f"opening {page}"):
+                self.pause(0.02)
+                self.window.workspace.show_page(page)
+                self.pause(0.5)
+                self.idle()
         task = session.run("Task", train, Settings("polynomial", fields=fields))
         self.pause(6)
         self.note_memory()
@@ -157,10 +163,23 @@ class Bench:
             self.task(import_files, [search])
         self.note_memory()
 
+    def close(self):
+        self.window.close()
+        for child in multiprocessing.active_children():
+            child.kill()
+
     def note_memory(self):
         peaks = [peak_megabytes(child.pid) for child in multiprocessing.active_children()]
         name = "window + workers, sum of peaks, MB"
         self.figures[name] = max(self.figures.pop(name, 0), peak_megabytes() + sum(peaks))
+
+
+def reopen(path):
+    bench = Bench()
+    seconds = bench.shown(bench.window.open_project, path)
+    bench.idle()
+    bench.close()
+    return {"reopen, all decided and imported twice, s": seconds}
 
 
 def measure(path, search):
@@ -170,7 +189,5 @@ def measure(path, search):
     bench.screening()
     bench.training()
     bench.files(search)
-    bench.window.close()
-    for child in multiprocessing.active_children():
-        child.kill()
+    bench.close()
     return bench.figures

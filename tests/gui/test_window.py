@@ -1,7 +1,7 @@
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QDialog, QInputDialog
+from PySide6.QtWidgets import QDialog, QInputDialog, QMessageBox, QPushButton
 
 from citesieve.article import Verdict
 from citesieve.project.project import Project
@@ -37,8 +37,16 @@ def test_cancel_stops_even_a_task_that_never_looks_up(qtbot, window, session, id
     assert (totals(session.project)["included"], totals(session.project)["excluded"]) == (0, 1)
 
 
-def test_closing_during_a_task_changes_nothing(qtbot, window, session, project):
+def test_closing_during_a_task_asks_and_changes_nothing(qtbot, window, session, project):
+    def answer(text):
+        buttons = window.findChildren(QPushButton)
+        asking = (b for b in buttons if isinstance(b.window(), QMessageBox) and b.isVisible())
+        next(button for button in asking if button.text().replace("&", "") == text).click()
+
     hang(qtbot, session)
+    QTimer.singleShot(0, lambda: answer("Cancel"))
+    assert not window.close_project()
+    QTimer.singleShot(0, lambda: answer("Cancel it and close"))
     assert window.close_project()
     with Project(project.path) as reopened:
         assert totals(reopened)["unscreened"] == 3

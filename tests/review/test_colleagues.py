@@ -11,7 +11,14 @@ from citesieve.evaluation.agreement import cohen_kappa
 from citesieve.project.log import Kind
 from citesieve.project.project import Project
 from citesieve.review import duplicates, full_text, questions, screening, undo
-from citesieve.review.colleagues import Handover, Portion, make_blind_copy, merge_colleague
+from citesieve.review.agreement import Agreement
+from citesieve.review.colleagues import (
+    Handover,
+    Portion,
+    make_blind_copy,
+    merge_colleague,
+    take_back_shares,
+)
 from citesieve.review.decisions import decide, write_note
 from citesieve.review.outcomes import Status, outcomes
 from citesieve.review.people import reviewer_named, reviewers
@@ -87,6 +94,9 @@ def test_a_pilot_needs_both_and_a_share_needs_only_the_colleague(project, hand_o
     with hand_over("C", Portion.SHARE, 6) as share:
         assert screening.waiting_count(project) == 14
         assert screening.waiting_count(share) == 6
+        take_back_shares(project)
+        assert screening.waiting_count(project) == 20
+        undo.undo(project)
         decide(share, share.catalog.articles, EXCLUDE)
     merge_colleague(project, share.path)
     assert (totals(project)["excluded"], screening.waiting_count(project)) == (6, 14)
@@ -122,6 +132,12 @@ def test_kappa_agrees_with_scikit_learn(pairs):
         assert kappa is None
     else:
         assert kappa.value == pytest.approx(cohen_kappa_score(*zip(*pairs, strict=True)))
+
+
+def test_no_interval_is_claimed_where_one_reviewer_used_one_verdict():
+    kappa = cohen_kappa([(0, 0)] * 7 + [(0, 1)] * 3)
+    statement = Agreement(("A", "B"), 10, 7, kappa).statement()
+    assert statement.endswith("kappa was 0.00 (too little variation for an interval).")
 
 
 def test_kappa_s_interval_in_a_balanced_table():

@@ -41,7 +41,7 @@ def draw_recall_curve(
         [0, found * read / max(total, 1)],
         linestyle="--",
         color=theme.muted,
-        label="Random order" if read >= total else "Random, at least",
+        label="Random order" if read >= total else "Random order (minimum)",
     )
     if stop is not None:
         axes.axvline(stop, linestyle=":", color=theme.colour(1), label="Stopping test passed")

@@ -1,5 +1,6 @@
 """How well each pair of reviewers agreed, on their own decisions before any consensus."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import combinations
@@ -27,10 +28,11 @@ class Agreement:
         )
         if self.kappa is None:
             return f"{agreed}; kappa is undefined, as only one verdict was used."
-        return (
-            f"{agreed}; Cohen's kappa was {self.kappa.value:.2f} "
-            f"(95% CI {self.kappa.low:.2f} to {self.kappa.high:.2f})."
-        )
+        kappa = f"{agreed}; Cohen's kappa was {self.kappa.value:z.2f}"
+        # With no disagreement, or one verdict from one reviewer, the formula's variance is 0.
+        if math.isclose(self.kappa.low, self.kappa.high, abs_tol=1e-6):
+            return f"{kappa} (too little variation for an interval)."
+        return f"{kappa} (95% CI {self.kappa.low:z.2f} to {self.kappa.high:z.2f})."
 
 
 def agreements(project: Project, stage: Stage = Stage.ABSTRACT) -> list[Agreement]:

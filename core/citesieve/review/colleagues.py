@@ -104,6 +104,17 @@ def _record(project: Project, handover: Handover, colleague: str, subjects: list
         change_protocol(project, screeners=2)
 
 
+def take_back_shares(project: Project) -> None:
+    """Whatever colleagues have not returned waits for the reviewer again."""
+    with project.action("take back the shared articles"):
+        for event in project.log.standing(Kind.HANDOVER, question=project.question):
+            if event.data["share"] and event.data["colleague"] != project.reviewer:
+                data = {**event.data, "share": []}
+                project.append(
+                    project.log.replacement(Kind.HANDOVER, event.subject, data, event.question)
+                )
+
+
 def _neutral_events(project: Project, records: Collection[str]) -> list[Event]:
     """What a screener needs to know, and nothing that tells of a decision."""
     rules = {field.name for field in fields(Protocol)}

@@ -7,7 +7,7 @@ from citesieve.errors import CiteSieveError
 from citesieve.project.log import Draft, Event, Kind
 from citesieve.project.project import Project
 from citesieve.review.outcomes import Origin, outcomes
-from citesieve.wording import counted as counted
+from citesieve.wording import counted
 
 
 def decide(

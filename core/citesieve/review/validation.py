@@ -46,6 +46,8 @@ def validate_by_date(
             raise CiteSieveError(f"No decided article has a date that places it around {start}.")
         caveats.append(f"Left out, with no date to place them by: {counted(undated, 'article')}.")
     require_both_classes(labelled.labels[test])
+    if not train.any():
+        raise CiteSieveError(f"No decided article dates from before {start}. Choose a later date.")
     kept = _train(project, labelled, train, settings, f" published before {start}", progress)
     name = f"Published from {start}"
     return _test(project, name, kept, labelled, test, caveats, progress)

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QStackedLayout
 
 from citesieve.article import Article, Verdict
 from citesieve.review import decisions, duplicates
-from citesieve.review.decisions import counted
 from citesieve.review.listing import Sort, list_articles
 from citesieve.review.outcomes import outcomes
 from citesieve.review.questions import protocol
 from citesieve.review.scores import Score, Scores
 from citesieve.review.screening import visible_scores
+from citesieve.wording import counted
 from citesieve_gui.articles.narrowing import NarrowingBar
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.article_table import AUTHOR, JOURNAL, TITLE, YEAR, ArticleTable, Column

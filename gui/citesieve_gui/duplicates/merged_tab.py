@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QStackedLayout, QWidget
 
 from citesieve.review import duplicates, undo
-from citesieve.review.decisions import counted
+from citesieve.wording import counted
 from citesieve_gui.duplicates.side_by_side import SideBySide, side
 from citesieve_gui.widgets.article_table import AUTHOR, TITLE, YEAR, ArticleTable
 from citesieve_gui.widgets.basics import EmptyState, button, column, label, panel, row

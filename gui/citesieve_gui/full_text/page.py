@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QComboBox, QInputDialog, QStackedLayout
 from citesieve.article import Article, Verdict
 from citesieve.errors import CiteSieveError
 from citesieve.review import full_text
-from citesieve.review.decisions import counted
 from citesieve.review.full_text import Report, Retrieval
 from citesieve.review.outcomes import Status
 from citesieve.review.questions import protocol
+from citesieve.wording import counted
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.article_table import AUTHOR, TITLE, YEAR, ArticleTable, Column
 from citesieve_gui.widgets.basics import (

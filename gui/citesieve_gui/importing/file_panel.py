@@ -10,9 +10,9 @@ from citesieve.formats.columns import ColumnChoice
 from citesieve.formats.survey import Survey
 from citesieve.project.catalog import SearchDetails
 from citesieve.project.project import Project
-from citesieve.review.decisions import counted
 from citesieve.review.importing import FileImport
 from citesieve.review.people import reviewers
+from citesieve.wording import counted
 from citesieve_gui.importing.column_picker import ColumnPicker
 from citesieve_gui.importing.label_mapper import LabelMapper
 from citesieve_gui.importing.search_form import SearchForm

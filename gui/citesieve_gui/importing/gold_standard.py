@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
 
 from citesieve.review import gold_standard
-from citesieve.review.decisions import counted
+from citesieve.wording import counted
 from citesieve_gui.importing.flow import CITATION_FILES
 from citesieve_gui.importing.problem_list import ProblemList
 from citesieve_gui.session import Session

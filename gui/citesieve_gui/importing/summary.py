@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from citesieve.review.decisions import counted
 from citesieve.review.importing import SearchSummary, advice
+from citesieve.wording import counted
 from citesieve_gui.importing.problem_list import ProblemList
 from citesieve_gui.widgets.basics import Notice, column, label
 from citesieve_gui.widgets.result_table import ResultTable

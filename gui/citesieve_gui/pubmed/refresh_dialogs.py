@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from citesieve.project.catalog import Search
 from citesieve.review import pubmed
-from citesieve.review.decisions import counted
+from citesieve.wording import counted
 from citesieve_gui.pubmed.dialog import PubMedDialog
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import column, label, panel

@@ -7,7 +7,7 @@ from citesieve.entrez.queries import build_query
 from citesieve.entrez.search import Hits
 from citesieve.errors import CiteSieveError
 from citesieve.review import pubmed
-from citesieve.review.decisions import counted
+from citesieve.wording import counted
 from citesieve_gui.pubmed.dialog import PubMedDialog
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import column, label, panel, row

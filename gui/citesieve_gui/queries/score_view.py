@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from citesieve.evaluation.rates import Estimate
-from citesieve.review.decisions import counted
 from citesieve.review.queries import QueryScore
+from citesieve.wording import counted
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.article_table import AUTHOR, TITLE, YEAR, ArticleTable
 from citesieve_gui.widgets.basics import card, column, label, panel, row, tooltip

@@ -11,12 +11,12 @@ from citesieve.article import Verdict
 from citesieve.errors import CiteSieveError
 from citesieve.project.log import Event, Kind
 from citesieve.review import screening
-from citesieve.review.decisions import counted
 from citesieve.review.outcomes import Origin, outcomes
 from citesieve.review.questions import protocol
 from citesieve.review.sampling import latest_sample
 from citesieve.review.screening import ORIGIN_OF, Order
 from citesieve.review.stopping import ScreeningProgress
+from citesieve.wording import counted
 from citesieve_gui.screen.history import History
 from citesieve_gui.screen.queue import Queue
 from citesieve_gui.screen.side_panel import SidePanel
@@ -246,6 +246,9 @@ class ScreenPage(Page):
     def _show_progress(self, progress: ScreeningProgress) -> None:
         evidence, seconds = progress.evidence, progress.seconds_each
         facts = [f"{evidence.screened:,} of {evidence.total:,} read", f"{evidence.included:,} kept"]
+        if progress.stop is not None:
+            seconds = None
+            facts[0] = f"{evidence.screened:,} read, {progress.stop.excluded:,} left unread"
         self.count.setText(
             " · ".join(facts + ([f"{3600 / seconds:,.0f} an hour"] if seconds else []))
         )

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDoubleSpinBox
 
 from citesieve.review import stopping
-from citesieve.review.decisions import counted
 from citesieve.review.questions import change_protocol, protocol
+from citesieve.wording import counted
 from citesieve_gui.screen.side_panel import stop_words
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import button, card, label, row

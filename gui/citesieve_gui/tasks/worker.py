@@ -4,6 +4,7 @@ A process rather than a thread, because Cancel must be able to stop a fit inside
 because Python-heavy work in a thread would starve the window of the interpreter lock.
 """
 
+import gc
 import inspect
 import os
 import pkgutil
@@ -109,5 +110,7 @@ class Worker:
 def serve(pipe: Connection) -> None:
     if hasattr(os, "nice"):
         os.nice(2)
+    # A full collection walks every cached term, which can take a second.
+    gc.set_threshold(20_000, 20, 100)
     with suppress(EOFError, ConnectionError, KeyboardInterrupt):
         Worker(pipe).serve()

@@ -7,9 +7,10 @@ from citesieve.article import Stage, Verdict
 from citesieve.project.log import Kind
 from citesieve.review import undo
 from citesieve.review.agreement import agreements
-from citesieve.review.decisions import counted, record_consensus
+from citesieve.review.decisions import record_consensus
 from citesieve.review.outcomes import WHICH_COUNTS, Outcomes, Status, outcomes
 from citesieve.review.questions import protocol
+from citesieve.wording import counted
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.article_table import TITLE, ArticleTable, Column
 from citesieve_gui.widgets.basics import button, card, column, label, named, row, tooltip

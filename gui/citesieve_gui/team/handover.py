@@ -8,7 +8,7 @@ from citesieve.article import Stage
 from citesieve.project.schema import SUFFIX
 from citesieve.review import colleagues
 from citesieve.review.colleagues import Handover, Merged, Portion
-from citesieve.review.decisions import counted
+from citesieve.wording import counted
 from citesieve_gui.session import Session
 from citesieve_gui.team.conflicts import resolve_conflicts
 from citesieve_gui.widgets.basics import column, label, named, panel, row

@@ -5,11 +5,14 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox
 
 from citesieve.project.log import Kind
-from citesieve.review.outcomes import WHICH_COUNTS
+from citesieve.review.colleagues import take_back_shares
+from citesieve.review.outcomes import WHICH_COUNTS, outcomes
 from citesieve.review.people import switch_reviewer
 from citesieve.review.questions import change_protocol, protocol
+from citesieve.review.screening import shared_out
+from citesieve.wording import counted
 from citesieve_gui.session import Session
-from citesieve_gui.widgets.basics import label
+from citesieve_gui.widgets.basics import button, label
 from citesieve_gui.widgets.dialog import ProjectDialog
 from citesieve_gui.widgets.names import NameList, Naming
 
@@ -29,6 +32,11 @@ class ReviewersDialog(ProjectDialog):
         for setting, box in self.needs_two.items():
             box.setChecked(getattr(protocol(session.project), setting) > 1)
             box.clicked.connect(partial(self._require, setting))
+        shared = len(shared_out(session.project).difference(outcomes(session.project).decided))
+        self.take_back = button(
+            f"Take back the {counted(shared, 'article')} shared out and not returned",
+            self._take_back,
+        )
         about = (
             "Each decision carries its reviewer's name. Take turns on this computer, or use "
             "Team > Make a blind copy for a colleague."
@@ -38,7 +46,13 @@ class ReviewersDialog(ProjectDialog):
             self.reviewers,
             *self.needs_two.values(),
             label(WHICH_COUNTS, "muted"),
+            self.take_back,
         )
+        self.take_back.setVisible(shared > 0)
+
+    def _take_back(self) -> None:
+        if self.attempt(take_back_shares):
+            self.take_back.hide()
 
     def _require(self, setting: str, *_: object) -> None:
         box = self.needs_two[setting]

@@ -1,8 +1,8 @@
 """Showing what a filter would exclude and lose, before it does."""
 
 from citesieve.review.automation import Exclusion, exclude_below_threshold, plan_exclusion
-from citesieve.review.decisions import counted
 from citesieve.review.filter_wording import exclusion_sentences
+from citesieve.wording import counted
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import button, label, row
 from citesieve_gui.widgets.dialog import ProjectDialog

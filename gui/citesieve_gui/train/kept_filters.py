@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QComboBox, QInputDialog, QMenu, QPushButton, QStac
 from citesieve.learning.filterfile import SUFFIX
 from citesieve.learning.settings import Settings
 from citesieve.review import filters
-from citesieve.review.decisions import counted
 from citesieve.review.filters import FilterSummary
 from citesieve.review.scores import unscored_count
+from citesieve.wording import counted
 from citesieve_gui.session import Session
 from citesieve_gui.train.exclusion import offer_exclusion
 from citesieve_gui.train.filter_view import FilterView

@@ -12,9 +12,9 @@ from citesieve.learning.advice import shortfall
 from citesieve.learning.settings import Recipe, Settings
 from citesieve.review import training
 from citesieve.review.corpus import set_training_stage, tally, training_stage
-from citesieve.review.decisions import counted
 from citesieve.review.filters import list_filters
 from citesieve.review.questions import change_protocol, protocol
+from citesieve.wording import counted
 from citesieve_gui.session import Session
 from citesieve_gui.tasks.runner import Task
 from citesieve_gui.train.form import SettingsForm

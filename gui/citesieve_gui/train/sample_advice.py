@@ -45,7 +45,8 @@ class SampleAdvice(QWidget):
             caveat = summary.caveat
             self._checked = None
             self.notice.say(caveat, "warning")
-            self.setVisible(bool(caveat) and outcomes(project).count(Status.UNSCREENED) > 0)
+            unread = map(outcomes(project).count, (Status.UNSCREENED, Status.AUTOMATED))
+            self.setVisible(bool(caveat) and any(unread))
             return
 
         self._sample_text = wording.sample_sentence(sample)
