@@ -16,13 +16,14 @@ class Command(NamedTuple):
     needs_project: bool = True
 
 
+# Each page's class, and its icon as an SVG path.
 PAGES = {
-    "Articles": ("articles.page:ArticlesPage", "mdi6.format-list-bulleted"),
-    "Screen": ("screen.page:ScreenPage", "mdi6.text-box-check-outline"),
-    "Train": ("train.page:TrainPage", "mdi6.filter-outline"),
-    "Evaluate": ("evaluate.page:EvaluatePage", "mdi6.chart-bell-curve-cumulative"),
-    "Full text": ("full_text.page:FullTextPage", "mdi6.book-open-page-variant-outline"),
-    "Report": ("report.page:ReportPage", "mdi6.sitemap-outline"),
+    "Articles": ("articles.page:ArticlesPage", "M3 5h1M7 5h10M3 10h1M7 10h10M3 15h1M7 15h10"),
+    "Screen": ("screen.page:ScreenPage", "M9 17H3V3h14v7M6 7h8M6 10h5M11.5 15l2 2 4-4"),
+    "Train": ("train.page:TrainPage", "M3 4h14l-5.5 6.5V17l-3-2v-4.5z"),
+    "Evaluate": ("evaluate.page:EvaluatePage", "M3 3v14h14M6 14C6 8 9 5 17 5"),
+    "Full text": ("full_text.page:FullTextPage", "M10 6Q7 3 2 4v11q5-1 8 2q3-3 8-2V4q-5-1-8 2v11"),
+    "Report": ("report.page:ReportPage", "M3 3h8v4H3zM3 13h8v4H3zM7 7v6M7 10h7M14 8h4v4h-4z"),
 }
 
 MENUS: dict[str, list[Command | None]] = {

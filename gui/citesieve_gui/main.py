@@ -42,6 +42,8 @@ def start() -> "tuple[QApplication, MainWindow]":
     from citesieve_gui.faults import FaultReporter
     from citesieve_gui.window import MainWindow
 
+    # A full collection walks the whole log and every library: a stall, with little to find.
+    gc.set_threshold(50_000, 2, 10_000)
     application = QApplication(["citesieve"])
     application.setOrganizationName("CiteSieve")
     application.setApplicationName("CiteSieve")
@@ -67,8 +69,6 @@ def load_early() -> threading.Thread:
 
     # Each Qt call gives up the interpreter lock; the default takes 5 ms to win it back.
     sys.setswitchinterval(0.0002)
-    # A full collection walks the whole log and every library: a stall, with little to find.
-    gc.set_threshold(20_000, 20, 1000)
     loader = threading.Thread(target=load, daemon=True)
     loader.start()
     return loader

@@ -4,7 +4,6 @@ import pkgutil
 from collections.abc import Sequence
 from typing import cast
 
-import qtawesome
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QDialog, QListWidget, QStackedWidget, QWidget
 
@@ -15,6 +14,7 @@ from citesieve_gui.screen.page import ScreenPage
 from citesieve_gui.session import Session
 from citesieve_gui.theme import colours
 from citesieve_gui.widgets.basics import column, label, named, panel, row
+from citesieve_gui.widgets.icons import line_icon
 from citesieve_gui.widgets.page import Page
 
 
@@ -123,9 +123,7 @@ class Workspace(QWidget):
     def _colour_icons(self) -> None:
         tint = colours().accent
         for place, (_, icon) in enumerate(PAGES.values()):
-            self.page_list.item(place).setIcon(
-                qtawesome.icon(icon, color=tint, color_selected=tint)
-            )
+            self.page_list.item(place).setIcon(line_icon(icon, tint))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:

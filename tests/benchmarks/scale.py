@@ -122,8 +122,7 @@ def main(sizes):
             in_own_process(write_search, search, size)
             figures = in_own_process(measure_import, search, path)
             in_own_process(scale_window.decide_some, path)
-            figures |= in_own_process(scale_window.measure, path, search)
-            columns.append(figures | in_own_process(scale_window.reopen, path))
+            columns.append(figures | in_own_process(scale_window.measure, path, search))
     print(f"{'':44}" + "".join(f"{size:>10,}" for size in sizes))
     for row in columns[0]:
         print(f"{row:44}" + "".join(f"{column[row]:10.2f}" for column in columns))

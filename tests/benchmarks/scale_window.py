@@ -7,7 +7,7 @@ import time
 from contextlib import contextmanager
 from itertools import pairwise
 
-from tests.benchmarks.scale import peak_megabytes, timed
+from tests.benchmarks.scale import in_own_process, peak_megabytes, timed
 
 TRIAL_TYPE = "randomized controlled trial[pt]"
 KEY_PRESSES = 40
@@ -147,7 +147,8 @@ class Bench:
                 self.pause(0.5)
                 self.idle()
         task = session.run("Task", train, Settings("polynomial", fields=fields))
-        self.pause(6)
+        self.pause(min(6, len(session.project.catalog.articles) / 5000))
+        assert task is session.tasks.running
         self.note_memory()
         self.figures["Cancel of a kernel fit, s"] = timed(
             lambda: (session.cancel(task), self.idle())
@@ -162,6 +163,12 @@ class Bench:
         with self.watching("a second import"):
             self.task(import_files, [search])
         self.note_memory()
+
+    def copy(self):
+        project = self.window.session.project
+        target = project.path.with_stem(f"{project.path.stem} copy")
+        project.save_copy(target)
+        return target
 
     def close(self):
         self.window.close()
@@ -179,7 +186,7 @@ def reopen(path):
     seconds = bench.shown(bench.window.open_project, path)
     bench.idle()
     bench.close()
-    return {"reopen, all decided and imported twice, s": seconds}
+    return {"open with every article decided, s": seconds}
 
 
 def measure(path, search):
@@ -188,6 +195,7 @@ def measure(path, search):
     bench.browsing()
     bench.screening()
     bench.training()
+    bench.figures |= in_own_process(reopen, bench.copy())
     bench.files(search)
     bench.close()
     return bench.figures

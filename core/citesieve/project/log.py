@@ -94,15 +94,17 @@ class Log:
 
     def extend(self, events: Iterable[Event]) -> None:
         for event in events:
+            kind = event.kind
             self.events.append(event)
             self.changes.append(event)
-            self._revisions[event.kind] += 1
-            self._by_kind[event.kind].append(event)
+            self._revisions[kind] += 1
+            self._by_kind[kind].append(event)
             self._by_subject[event.subject].append(event)
             self._by_batch[event.batch].append(event)
-            for earlier in event.supersedes.split():
-                self._superseding_batches[earlier].append(event.batch)
-            if event.kind in ("undo", "redo"):
+            if event.supersedes:
+                for earlier in event.supersedes.split():
+                    self._superseding_batches[earlier].append(event.batch)
+            if kind in ("undo", "redo"):
                 self._reconsider(event.subject)
 
     def _reconsider(self, batch: str) -> None:
@@ -132,9 +134,8 @@ class Log:
         return event.batch not in self._undone
 
     def stands(self, event: Event) -> bool:
-        return event.batch not in self._undone and self._undone.issuperset(
-            self._superseding_batches.get(event.uuid, ())
-        )
+        later = self._superseding_batches.get(event.uuid)
+        return event.batch not in self._undone and (later is None or self._undone.issuperset(later))
 
     def all(self, kind: Kind, subject: str | None = None) -> Sequence[Event]:
         """Oldest first, undone and superseded ones too.

@@ -119,17 +119,20 @@ class Outcomes:
 
     def catch_up(self) -> None:
         changes, id_of = self._log.changes, self._records.id_of
+        article_of, question, stage = self._catalog.article_of, self._question, self._stage
         touched = {
-            self._catalog.article_of.get(id_of.get(event.subject, 0))
+            article_of.get(id_of.get(event.subject, 0))
             for event in changes[self._seen :]
-            if event.question == self._question and event.kind in ("decision", "consensus")
+            if event.kind in ("decision", "consensus")
+            and event.question == question
+            and parsed(event.encoded)["stage"] == stage
         }
         self._seen = len(changes)
         for article in self._catalog.article_set.intersection(touched):
             if (earlier := self.decided.pop(article, None)) is not None:
                 self._counts[earlier.status] -= 1
             outcome = self._derive(article)
-            if outcome.status != Status.UNSCREENED:
+            if outcome is not UNSCREENED:
                 self.decided[article] = outcome
                 self._counts[outcome.status] += 1
 
@@ -227,10 +230,10 @@ def training_labels(
 
 
 def _labels(view: Outcomes) -> dict[int, bool]:
-    labels = {}
+    labels, unfinished = {}, Status.UNFINISHED
+    label_of: dict[Verdict | None, bool] = {Verdict.INCLUDE: True, Verdict.EXCLUDE: False}
     for article, outcome in view.decided.items():
-        unfinished = outcome.status == Status.UNFINISHED
-        verdict = outcome.decisions[0].verdict if unfinished else outcome.verdict
-        if verdict in (Verdict.INCLUDE, Verdict.EXCLUDE):
-            labels[article] = verdict == Verdict.INCLUDE
+        verdict = outcome.decisions[0].verdict if outcome.status is unfinished else outcome.verdict
+        if verdict in label_of:
+            labels[article] = label_of[verdict]
     return labels

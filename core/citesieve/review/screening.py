@@ -93,7 +93,8 @@ def waiting_test(project: Project) -> Callable[[int], bool]:
 def waiting_count(project: Project) -> int:
     view, reviewer = outcomes(project), project.reviewer
     unscreened = view.count(Status.UNSCREENED) - len(shared_out(project).difference(view.decided))
-    return unscreened + sum(is_waiting(outcome, reviewer) for outcome in view.decided.values())
+    open_ = (outcome for outcome in view.decided.values() if outcome.verdict is None)
+    return unscreened + sum(is_waiting(outcome, reviewer) for outcome in open_)
 
 
 def is_blind(project: Project) -> bool:

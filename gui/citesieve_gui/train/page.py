@@ -163,6 +163,7 @@ class TrainPage(Page):
             done=self.form.starting_values.show_figures,
             failed=self._preview_failed,
             owner=self,
+            key=training.preview_utilities,
         )
 
     def _preview_failed(self, error: CiteSieveError) -> None:
