@@ -6,16 +6,12 @@ Run `python -m tests.benchmarks.queries`.
 import csv
 import tempfile
 import time
-from collections import Counter
 from pathlib import Path
-from unittest.mock import patch
 
-from citesieve.project import text_index
 from citesieve.project.project import Project
 from citesieve.query.published import published_filters
 from citesieve.review import importing
 from citesieve.review.queries import search
-from tests.benchmarks.importing import bare_iterparse
 from tests.shared_data import SHARED
 
 
@@ -23,31 +19,6 @@ def imported(folder, name):
     with Project.create(Path(folder, f"{name}.citesieve")) as project:
         importing.import_files(project, [SHARED / "pubmed" / name])
     return Project(project.path)
-
-
-def indexing_share():
-    """What the text index and the search for duplicates add to an import."""
-    spent = Counter()
-
-    def timed(function):
-        def run(*arguments):
-            start = time.process_time()
-            function(*arguments)
-            spent[function.__name__] += time.process_time() - start
-
-        return run
-
-    timed(bare_iterparse)()
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        patch.object(text_index, "add", timed(text_index.add)),
-        patch.object(importing, "merge_certain", timed(importing.merge_certain)),
-    ):
-        imported(folder, "baseline-30000.xml.gz").close()
-    print(
-        f"CPU s: bare iterparse {spent['bare_iterparse']:.2f}, indexing {spent['add']:.2f}, "
-        f"duplicates {spent['merge_certain']:.2f}\n"
-    )
 
 
 def filters():
@@ -71,5 +42,4 @@ def filters():
 
 
 if __name__ == "__main__":
-    indexing_share()
     filters()

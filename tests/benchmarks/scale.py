@@ -8,6 +8,7 @@ import gzip
 import multiprocessing
 import os
 import re
+import shutil
 import statistics
 import string
 import subprocess
@@ -55,6 +56,9 @@ def varied(record, copy):
 
 
 def write_search(path, size):
+    if size == 30_000:
+        shutil.copyfile(BASELINE, path)
+        return
     source = gzip.decompress(BASELINE.read_bytes())
     records = re.findall(rb"<PubmedArticle>.*?</PubmedArticle>", source, re.DOTALL)
     grown = (varied(record, copy) for copy in count() for record in records)
@@ -86,7 +90,8 @@ def measure_import(search, path):
 
     with Project.create(path) as project:
         seconds = timed(import_files, project, [search])
-    memory, bare = peak_megabytes(), timed(bare_iterparse, search)
+    # In this process the import's leftovers would slow the baseline's garbage collection.
+    memory, bare = peak_megabytes(), in_own_process(timed, bare_iterparse, search)
     return {
         "import, s": seconds,
         "bare iterparse, s": bare,

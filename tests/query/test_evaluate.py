@@ -11,7 +11,7 @@ from sqlite_utils import Database
 from citesieve.article import Article, Heading, Qualifier
 from citesieve.formats.reading import read_articles
 from citesieve.limits import MAX_QUERY_CHARACTERS, MAX_QUERY_NESTING
-from citesieve.project import text_index
+from citesieve.project import bulk, text_index
 from citesieve.query.evaluate import check, evaluate, matches, passes_gate
 from citesieve.query.memory_index import MemoryIndex
 from citesieve.query.published import clinical_queries, published_filters
@@ -63,7 +63,8 @@ ARTICLES = [
 def stored_index(articles):
     db = Database(memory=True)
     text_index.create(db)
-    text_index.add(db, list(enumerate(articles)))
+    if articles:
+        bulk.insert(db, text_index.rows(list(enumerate(articles))))
     return text_index.TextIndex(db)
 
 

@@ -45,7 +45,11 @@ def connect(path: Path) -> Database:
     if not path.is_file():
         raise CiteSieveError(f"There is no project at {path}. It may have been moved or renamed.")
     connection = sqlite3.connect(
-        f"{path.as_uri()}?mode=rw", uri=True, timeout=BUSY_SECONDS, isolation_level=None
+        f"{path.as_uri()}?mode=rw",
+        uri=True,
+        timeout=BUSY_SECONDS,
+        isolation_level=None,
+        check_same_thread=False,
     )
     try:
         db = Database(connection, execute_plugins=False)

@@ -7,6 +7,7 @@ from typing import Any
 from sqlite_utils import Database
 
 from citesieve.article import Article
+from citesieve.project.bulk import Rows
 from citesieve.project.catalog import Catalog
 
 VERSION = 1
@@ -51,14 +52,13 @@ def drop(db: Database) -> None:
     db.execute("DROP TABLE IF EXISTS cache_facts")
 
 
-def add(db: Database, records: Sequence[tuple[int, Article]]) -> None:
-    db.conn.executemany(
-        f"INSERT INTO cache_facts VALUES (?{', ?' * len(_READERS)})",
-        (
-            (record, *[read(article) or None for read in _READERS.values()])
-            for record, article in records
-        ),
-    )
+def rows(records: Sequence[tuple[int, Article]]) -> Rows:
+    readers = list(_READERS.values())
+    return {
+        "cache_facts": [
+            (record, *[read(article) or None for read in readers]) for record, article in records
+        ]
+    }
 
 
 def by_article(db: Database, catalog: Catalog, fact: Fact) -> dict[int, Any]:

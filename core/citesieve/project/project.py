@@ -13,7 +13,7 @@ from citesieve.errors import CiteSieveError
 from citesieve.files import replacing
 from citesieve.limits import MAX_RECORDS
 from citesieve.progress import Progress, silent
-from citesieve.project import connection, facts, records, text_index
+from citesieve.project import bulk, connection, facts, records, text_index
 from citesieve.project.artifacts import Artifacts, now
 from citesieve.project.catalog import Catalog, RecordList, SearchDetails
 from citesieve.project.log import Draft, Event, Kind, Log, new_uuid
@@ -229,20 +229,17 @@ class Project:
         given = iter(uuids)
         with self.action():
             first = following = len(self.records) + 1
-            for chunk in chunks(articles):
-                numbered = list(enumerate(chunk, following))
-                following += len(chunk)
-                if following - 1 > MAX_RECORDS:
-                    raise CiteSieveError(f"A project holds at most {MAX_RECORDS:,} records.")
-                self.db.conn.executemany(
-                    "INSERT INTO records VALUES (?, ?, ?, ?)",
-                    (
+            with bulk.inserting(self.db) as insert:
+                for chunk in chunks(articles):
+                    numbered = list(enumerate(chunk, following))
+                    following += len(chunk)
+                    if following - 1 > MAX_RECORDS:
+                        raise CiteSieveError(f"A project holds at most {MAX_RECORDS:,} records.")
+                    stored: list[Sequence[object]] = [
                         (record, next(given, "") or new_uuid(), search, records.encode(article))
                         for record, article in numbered
-                    ),
-                )
-                for cache in _CACHES:
-                    cache.add(self.db, numbered)
+                    ]
+                    insert({"records": stored} | facts.rows(numbered) | text_index.rows(numbered))
             self.sync()
         return range(first, following)
 
@@ -254,7 +251,7 @@ class Project:
             for chunk in chunks(self.records.uuid_of):
                 numbered = list(zip(chunk, self.read_records(chunk), strict=True))
                 for cache in _CACHES:
-                    cache.add(self.db, numbered)
+                    bulk.insert(self.db, cache.rows(numbered))
             self.set_local("caches", _CACHE_VERSION)
 
     @property

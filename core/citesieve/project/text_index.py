@@ -10,6 +10,7 @@ from sqlite_utils import Database
 
 from citesieve.article import Article
 from citesieve.errors import CiteSieveError
+from citesieve.project.bulk import Rows
 from citesieve.query.index import COLUMNS, KEYS, KeyRange
 from citesieve.query.wildcards import expression
 
@@ -39,17 +40,17 @@ def drop(db: Database) -> None:
         db.conn.execute(f"DROP TABLE IF EXISTS {table}")
 
 
-def add(db: Database, records: Sequence[tuple[int, Article]]) -> None:
-    """Index each record under its id. Ascending ids are the fastest."""
+def rows(records: Sequence[tuple[int, Article]]) -> Rows:
+    """What indexes each record under its id. Ascending ids are the fastest."""
     columns, keys = list(COLUMNS.values()), list(KEYS.values())
-    db.conn.executemany(
-        f"INSERT INTO cache_words(rowid, {', '.join(COLUMNS)}) VALUES (?{', ?' * len(COLUMNS)})",
-        ([record, *[text(article) for text in columns]] for record, article in records),
-    )
-    db.conn.executemany(
-        "INSERT INTO cache_keys(rowid, keys) VALUES (?, ?)",
-        ((record, " ".join([of(article) for of in keys])) for record, article in records),
-    )
+    return {
+        f"cache_words(rowid, {', '.join(COLUMNS)})": [
+            [record, *[text(article) for text in columns]] for record, article in records
+        ],
+        "cache_keys(rowid, keys)": [
+            (record, " ".join([of(article) for of in keys])) for record, article in records
+        ],
+    }
 
 
 class TextIndex:
