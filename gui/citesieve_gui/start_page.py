@@ -39,7 +39,7 @@ class StartPage(QWidget):
         self.recent.itemActivated.connect(self._choose)
         self._recent_card = card(label("Recent projects", "section"), self.recent)
         introduction = (
-            "Screen the citations of a systematic review on your own computer. "
+            "Screen the citations of a systematic review on your own computer.\n"
             "A project is one file, saved as you work."
         )
         invitation = (

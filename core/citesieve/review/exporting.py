@@ -13,7 +13,7 @@ from citesieve.formats.writing import PMID_LIST, output_format, write_file
 from citesieve.progress import Progress, silent, tracked
 from citesieve.project.project import Project
 from citesieve.review.blinding import hidden_articles, is_hidden, visible_notes
-from citesieve.review.label_plans import AUTOMATED, OWN_PREFIXES
+from citesieve.review.label_plans import AUTOMATED, OWN_PREFIXES, STOP_REASON
 from citesieve.review.outcomes import Outcome, Status, outcomes
 from citesieve.review.people import reviewers
 from citesieve.review.screening import visible_scores
@@ -105,13 +105,16 @@ class _ReviewColumns:
     def _decisions(self, stage: Stage, outcome: Outcome) -> dict[str, str]:
         undecided = "" if outcome.status == Status.UNSCREENED else outcome.status.value
         cells = {"decision": outcome.verdict or undecided, "reason": outcome.reason}
+        stopped = {d.event.reviewer for d in outcome.automation if d.detail == "stop"}
+        if stopped and outcome.status == Status.AUTOMATED:
+            cells["reason"] = STOP_REASON
         if self._teams[stage] and is_hidden(outcome, self._project.reviewer):
             outcome = outcome._replace(decisions=())
         for uuid in self._teams[stage]:
             own, name = outcome.by(uuid), self._names[uuid]
             automated = any(decision.event.reviewer == uuid for decision in outcome.automation)
             cells[f"decision: {name}"] = own.verdict if own else AUTOMATED * automated
-            cells[f"reason: {name}"] = own.reason if own else ""
+            cells[f"reason: {name}"] = own.reason if own else STOP_REASON * (uuid in stopped)
         if self._teams[stage]:
             cells["consensus"] = outcome.consensus.verdict if outcome.consensus else ""
         return {OWN_PREFIXES[stage] + name: str(text) for name, text in cells.items()}

@@ -14,6 +14,8 @@ from citesieve.formats.survey import Survey
 CONSENSUS = "Consensus"
 """Stands in for a reviewer's name where a column holds what the screeners agreed."""
 AUTOMATED = "automated"
+STOP_REASON = "unread when screening stopped"
+"""Tells a stop from a filter, which PRISMA counts in another box."""
 """How our own files mark an exclusion that nobody read."""
 OWN_PREFIXES = {Stage.ABSTRACT: "", Stage.FULL_TEXT: "full_text_"}
 _OPEN_STATUSES = ("conflict", "unfinished")

@@ -13,7 +13,14 @@ from citesieve.formats.reading import read_file
 from citesieve.progress import Progress, silent
 from citesieve.project.project import Project
 from citesieve.review import decisions
-from citesieve.review.label_plans import AUTOMATED, CONSENSUS, OWN_PREFIXES, LabelPlan, Rule
+from citesieve.review.label_plans import (
+    AUTOMATED,
+    CONSENSUS,
+    OWN_PREFIXES,
+    STOP_REASON,
+    LabelPlan,
+    Rule,
+)
 from citesieve.review.locating import Locator, describe
 from citesieve.review.outcomes import Origin, Status, outcomes
 from citesieve.review.people import reviewer_named
@@ -135,7 +142,9 @@ def _decide(project: Project, articles: list[int], stage: Stage, name: str, ruli
         if own is None
         or (origin != Origin.AUTOMATION and (own.verdict != verdict or reason not in own.reason))
     ]
-    detail = "filter" if origin == Origin.AUTOMATION else ""
+    detail = ""
+    if origin == Origin.AUTOMATION:
+        detail, reason = "stop" if reason == STOP_REASON else "filter", ""
     decisions.decide(
         project,
         new,
