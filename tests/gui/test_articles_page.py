@@ -2,8 +2,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from citesieve.article import Verdict
+from citesieve.article import Stage, Verdict
+from citesieve.review.decisions import decide, write_note
 from citesieve.review.outcomes import Status, outcomes
+from citesieve.review.people import reviewer_named
+from citesieve.review.questions import change_protocol
 from tests import invented
 
 
@@ -53,6 +56,18 @@ def test_deciding_many_and_one(page, project):
     QTest.keyClicks(page.table, "ee")
     assert outcomes(project).with_status(Status.EXCLUDED) == [1, 2]
     assert page.table.selected() == [3]
+
+
+def test_a_colleague_s_note_stays_hidden_while_the_full_text_awaits_you(page, project, session):
+    change_protocol(project, full_text_screeners=2)
+    colleague = reviewer_named(project, "B")
+    decide(project, [1], Verdict.INCLUDE)
+    decide(project, [1], Verdict.EXCLUDE, stage=Stage.FULL_TEXT, reason="Age", reviewer=colleague)
+    write_note(project, 1, "out: all children", colleague)
+    session.changed.emit()
+    assert page.standing.text() == "Reviewer 1: Included"
+    session.act(decide, [1], Verdict.INCLUDE, stage=Stage.FULL_TEXT)
+    assert "Note by B: out: all children" in page.standing.text()
 
 
 def test_sorting_by_a_column(page):

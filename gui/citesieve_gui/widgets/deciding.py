@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QPlainTextEdit, QPushButton, QWidget
 from citesieve.article import Verdict
 from citesieve.project.project import Project
 from citesieve.review import decisions
+from citesieve.review.blinding import visible_notes
 from citesieve.review.outcomes import STATUS_OF, STATUS_WORDS, Decision, Outcome, Status
 from citesieve.review.people import reviewers
 from citesieve.review.screening import is_waiting
@@ -65,7 +66,7 @@ def outcome_lines(project: Project, article: int, outcome: Outcome) -> list[str]
         return [" and ".join(dict.fromkeys(map(decision_text, outcome.decisions)))]
     lines = [f"Consensus: {decision_text(outcome.consensus)}"] if outcome.consensus else []
     lines += [f"{names[each.event.reviewer]}: {decision_text(each)}" for each in outcome.decisions]
-    notes = decisions.notes(project, article).items()
+    notes = visible_notes(project, article).items()
     lines += [f"Note by {names[who]}: {text}" for who, text in notes if who != project.reviewer]
     return list(dict.fromkeys(lines))
 
