@@ -66,7 +66,7 @@ class Event(NamedTuple):
 class Draft(NamedTuple):
     """An event to append. `question` is empty for what concerns the whole project.
 
-    `reviewer` defaults to the reviewer at work, and `uuid` to a random one.
+    `reviewer` defaults to the reviewer at work.
     """
 
     kind: Kind
@@ -75,7 +75,6 @@ class Draft(NamedTuple):
     question: str = ""
     supersedes: Sequence[Event] = ()
     reviewer: str = ""
-    uuid: str = ""
 
 
 class Log:

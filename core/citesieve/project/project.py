@@ -192,7 +192,7 @@ class Project:
             self.add_events(
                 Event(
                     0,
-                    draft.uuid or new_uuid(),
+                    new_uuid(),
                     self._batch,
                     self._action,
                     draft.kind.value,
@@ -266,7 +266,7 @@ class Project:
 
     @property
     def text_index(self) -> text_index.TextIndex:
-        return self.memo("text index", len(self.records), lambda: text_index.TextIndex(self.db))
+        return text_index.TextIndex(self.db)
 
     def facts(self, fact: facts.Fact) -> dict[int, Any]:
         catalog = self.catalog

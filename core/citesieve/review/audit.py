@@ -7,10 +7,10 @@ from citesieve.article import Article, Stage
 from citesieve.progress import Progress, silent
 from citesieve.project.log import Event, Kind
 from citesieve.project.project import Project, chunks
-from citesieve.review.blinding import is_hidden
 from citesieve.review.outcomes import outcomes
 from citesieve.review.people import reviewers
 from citesieve.review.questions import questions
+from citesieve.review.screening import is_hidden
 
 HEADER = (
     *("Step", "Time (UTC)", "Reviewer", "Action", "Article", "Details"),

@@ -3,13 +3,8 @@
 from citesieve.article import Stage
 from citesieve.project.project import Project
 from citesieve.review.decisions import notes
-from citesieve.review.outcomes import Outcome, Status, outcomes
-from citesieve.review.screening import is_waiting
-
-
-def is_hidden(outcome: Outcome, reviewer: str) -> bool:
-    """Whether someone else has decided an article that still waits for this reviewer."""
-    return outcome.status == Status.UNFINISHED and is_waiting(outcome, reviewer)
+from citesieve.review.outcomes import outcomes
+from citesieve.review.screening import is_hidden
 
 
 def hidden_articles(project: Project, *stages: Stage) -> set[int]:

@@ -12,11 +12,11 @@ from citesieve.formats.own_table import SCORE_COLUMNS
 from citesieve.formats.writing import PMID_LIST, output_format, write_file
 from citesieve.progress import Progress, silent, tracked
 from citesieve.project.project import Project
-from citesieve.review.blinding import hidden_articles, is_hidden, visible_notes
+from citesieve.review.blinding import hidden_articles, visible_notes
 from citesieve.review.label_plans import AUTOMATED, OWN_PREFIXES, STOP_REASON
 from citesieve.review.outcomes import Outcome, Status, outcomes
 from citesieve.review.people import reviewers
-from citesieve.review.screening import visible_scores
+from citesieve.review.screening import is_hidden, visible_scores
 from citesieve.wording import counted
 
 

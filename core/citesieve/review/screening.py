@@ -63,6 +63,11 @@ def is_waiting(outcome: Outcome, reviewer: str) -> bool:
     return not stood_in or outcome.decisions[0].verdict != Verdict.EXCLUDE
 
 
+def is_hidden(outcome: Outcome, reviewer: str) -> bool:
+    """Whether someone else has decided an article that still waits for this reviewer."""
+    return outcome.status == Status.UNFINISHED and is_waiting(outcome, reviewer)
+
+
 def shared_out(project: Project) -> set[int]:
     """The articles that colleagues were given to screen in the reviewer's place."""
     reviewer, log = project.reviewer, project.log
@@ -101,7 +106,7 @@ def is_blind(project: Project) -> bool:
     """Whether someone else has decided an article that the reviewer has yet to screen."""
     view, reviewer = outcomes(project), project.reviewer
     return view.count(Status.UNFINISHED) > 0 and any(
-        outcome.decisions and is_waiting(outcome, reviewer) for outcome in view.decided.values()
+        is_hidden(outcome, reviewer) for outcome in view.decided.values()
     )
 
 
