@@ -12,8 +12,9 @@ from tests.shared_data import SHARED
 CORPORA = SHARED / "corpora"
 
 
-def corpora():
-    for path in sorted(CORPORA.glob("*.csv.gz")):
+def corpora(folders="corpora"):
+    """`"*corpora"` gives all 42 reviews."""
+    for path in sorted(SHARED.glob(f"{folders}/*.csv.gz")):
         articles, verdicts = read_labelled(path)
         yield path.name.split(".")[0], articles, [v == Verdict.INCLUDE for v in verdicts]
 

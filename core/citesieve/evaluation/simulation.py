@@ -6,12 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
+from citesieve.evaluation.remaining import Forecast, first_supported, forecast
 from citesieve.evaluation.stopping import DEFAULT_TARGET, first_stop
 from citesieve.learning.arrays import Integers
 from citesieve.progress import Progress, silent
 
 # Past this many decisions the order is renewed after each further 1%, or a replay would take hours.
 RERANK_ALWAYS_UNTIL = 3000
+CHECKPOINTS = (0.1, 0.2, 0.3, 0.5)
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,24 @@ class Simulation:
     @property
     def work_saved(self) -> float:
         return 1 - self.stop / self.total
+
+    @cached_property
+    def estimated_stop(self) -> int:
+        """How many articles were read, priors too, when the estimate first supported the target."""
+        known, ranked = self.verdicts[: self.priors], self.verdicts[self.priors :]
+        return self.priors + first_supported(ranked, len(ranked), self.target, sum(known))
+
+    @property
+    def found_at_estimated_stop(self) -> int:
+        return sum(self.verdicts[: self.estimated_stop])
+
+    @property
+    def estimates(self) -> list[tuple[int, Forecast | None]]:
+        """What the Screen page would have said with so many articles read."""
+        return [
+            (read, forecast(self.verdicts[self.priors : read], self.total - self.priors))
+            for read in (round(share * self.total) for share in CHECKPOINTS)
+        ]
 
     @property
     def _places(self) -> Integers:

@@ -27,6 +27,11 @@ class StoppingTest:
         return self.p < SIGNIFICANCE
 
 
+def affordable_misses(found: int, target: float) -> int:
+    """The most includes that can be missed with recall still at the target."""
+    return int(found / Fraction(str(target))) - found
+
+
 def stopping_test(
     total: int,
     screened: int,
@@ -92,7 +97,7 @@ class _Windows:
         # In random order, picking the best of many windows would pass the test by luck.
         used = slice(None) if ranked else slice(-1, None)
         self._unread = total - screened
-        self._missing = int(included / Fraction(str(target))) + 1 - included
+        self._missing = affordable_misses(included, target) + 1
         self._population = (self._unread + lengths[used])[:, None]
         self._relevant = (self._missing + found[used])[:, None]
         self._log_factorials = _log_factorials(total)
