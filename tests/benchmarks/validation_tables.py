@@ -12,7 +12,7 @@ from citesieve.formats.reading import read_labelled
 from citesieve.learning.settings import RECIPE_FIELDS, Recipe, Settings
 from citesieve.project.project import Project
 from citesieve.reporting.evaluation_tables import Table, comparison_table, figures_table
-from citesieve.reporting.evaluation_text import boolean_warnings
+from citesieve.reporting.evaluation_text import HOLDING_WORDS, boolean_warnings
 from citesieve.review.decisions import decide
 from citesieve.review.evaluation import evaluate_settings
 from citesieve.review.gold_standard import label_from_list
@@ -46,7 +46,7 @@ def auc_row(name, estimate, validation=None):
     if validation is None:
         return [*row, "", "", ""]
     test = dict(figures_table(validation.test).rows)
-    return [*row, test["Articles"], test["AUC"], "Yes" if validation.held_up else "No"]
+    return [*row, test["Articles"], test["AUC"], HOLDING_WORDS[validation.holding]]
 
 
 def show_comparison(name, evaluation, categories):

@@ -31,7 +31,7 @@ def test_evaluate_gives_the_mean_auc_and_the_pooled_utility(run, tmp_path):
     utility = (3 * result["true_positives"] - result["false_positives"]) / (3 * 25)
     assert result["normalized_utility"] == pytest.approx(utility)
     assert "Therapy, broad" in (tmp_path / "roc.svg").read_text(encoding="utf-8")
-    assert "You would read" in run("evaluate", *QUICK).stdout
+    assert "you would have read" in run("evaluate", *QUICK).stdout
 
 
 def test_compare_matches_sensitivity_and_then_specificity(run):

@@ -5,6 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from citesieve.cli.main import cli
+from citesieve.evaluation.claims import Drawn, most_outside
 from citesieve.project.project import Project
 from citesieve.review.questions import change_protocol
 from tests import invented
@@ -45,9 +46,11 @@ def test_train_saves_a_filter_that_apply_and_load_accept(path, tmp_path):
 
 
 def test_train_tells_what_each_fold_chose_and_what_a_target_needs(path):
+    with Project(path) as project:
+        invented.decide_truthfully(project, range(51, 81))
     text = run("train", path, "--recipe", "polynomial", "--target-recall", 0.95).stdout
     assert len(re.findall(r"\([12], (?:0.1|1|2)\)", text)) == 6
-    assert "To claim 95% it needs 49 more includes" in text
+    assert "To claim 95% it needs 43 more includes" in text
 
 
 def test_exclude_only_shows_its_plan_until_confirmed(path):
@@ -55,6 +58,38 @@ def test_exclude_only_shows_its_plan_until_confirmed(path):
     shown = result_of("filter", "exclude", path)
     assert (shown["articles"], shown["excluded"]) == (24, 0)
     assert result_of("filter", "exclude", path, "--yes")["excluded"] == 24
+
+
+def test_no_loss_is_given_until_a_sample_is_screened(path, tmp_path):
+    trained = result_of("train", path, "--resamples", 3, "--target-recall", 0.95)
+    assert (trained["recall_lower_bound"], trained["describes_unread"]) == (None, False)
+    shown = result_of("filter", "exclude", path)
+    assert (shown["expected_loss"], shown["loss_upper_bound"]) == (None, None)
+
+    sheet = tmp_path / "sample.csv"
+    drawn = result_of("filter", "sample", path, "--size", 12, "--out", sheet)
+    rows = "".join(f"{99_000_000 + article},0\n" for article in drawn["articles"])
+    assert len(sheet.read_text().splitlines()) == 13
+    sheet.write_text(f"pmid,label\n{rows}")
+    run("label", path, sheet, "--decisions")
+    shown = result_of("filter", "exclude", path)
+    assert shown["expected_loss"] == 0
+    assert shown["loss_upper_bound"] == most_outside(Drawn(drawn["population"], 12, 0))
+
+
+@pytest.mark.parametrize("stated", [False, True])
+def test_imported_decisions_are_a_sample_only_on_the_reviewer_s_word(tmp_path, stated):
+    table, path = tmp_path / "decided.csv", tmp_path / "new.citesieve"
+    rows = [
+        f"{a.title},{a.abstract},{int(invented.is_relevant(n)) if n <= 60 else ''}\n"
+        for n, a in enumerate(invented.articles(120), 1)
+    ]
+    table.write_text("title,abstract,label\n" + "".join(rows))
+    run("import", path, table, "--labels", *["--random-sample"] * stated)
+    assert result_of("train", path, "--resamples", 3, "--utility", 4)["describes_unread"] == stated
+    shown = result_of("filter", "exclude", path)
+    assert (shown["loss_upper_bound"] is not None) == stated
+    assert ("by the reviewers' account" in shown["basis"]) == stated
 
 
 @pytest.mark.parametrize(

@@ -42,6 +42,28 @@ def test_the_order_is_that_of_the_live_ranker(tmp_path):
     assert "Stopping test passed" in plot.read_text()
 
 
+def test_the_label_of_an_unread_article_moves_neither_the_estimate_nor_the_stop(tmp_path):
+    def run(labels):
+        return json.loads(simulate(table(tmp_path, labels), "--prior", 10, "--prior", 1).stdout)
+
+    labels = [int(invented.is_relevant(number)) for number in range(1, 301)]
+    before = run(labels)
+    assert [each["read"] for each in before["estimates"]] == [30, 60, 90, 150]
+    assert before["estimates"][0] == {"read": 30, "left": None, "left_upper": None}
+    assert before["estimates"][-1]["left_upper"] > 0
+    assert before["estimated_stop"] < before["stop"]
+
+    ranker = Ranker(list(read_articles(table(tmp_path, labels))))
+    known = {9: True, 0: False}
+    while len(known) < max(150, before["stop"]):
+        row = int(ranker.rank(known)[0])
+        known[row] = bool(labels[row])
+    after = run([label if row in known else 1 - label for row, label in enumerate(labels)])
+    assert after["includes"] > before["includes"]
+    for key in ("estimates", "estimated_stop", "stop"):
+        assert after[key] == before[key]
+
+
 @pytest.mark.parametrize(
     ("labels", "options", "message"),
     [

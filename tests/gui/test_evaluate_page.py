@@ -38,7 +38,9 @@ def test_the_threshold_moves_by_key_and_comes_back(page, qtbot):
     assert page.filter.currentText() == "<b>Mine</b>"
     own = tab.reading.text()
     qtbot.keyClick(tab.slider, Qt.Key.Key_End)
-    assert tab.reading.text().startswith("You would read 100 of these 100 articles and miss 0 ")
+    assert tab.reading.text().startswith(
+        "Of these 100 decided articles you would have read 100, and missed 0 "
+    )
     assert dict(tab.table.rows)["Reading load"] == "100.0%"
     tab.reset.click()
     assert tab.reading.text() == own
@@ -51,13 +53,16 @@ def test_the_matched_table_follows_the_category(page):
     assert tab.table.rows[0][0].startswith("Cochrane")
 
 
-def test_ranked_decisions_lead_to_a_random_sample(page, project, window):
+def test_unread_articles_lead_to_a_random_sample(page, project, window, idle):
     add(project, trial_articles(30, seed=1)[0])
-    assert "ranked order" in page.caveats.text()
+    window.session.changed.emit()
+    idle()
+    assert "not the unread articles" in page.caveats.text()
     page.sample.click()
     page.show_tab("Validation").form.draw.click()
+    window.findChild(SampleDialog).count.setValue(20)
     window.findChild(SampleDialog).draw.click()
-    assert len(latest_sample(project).articles) == 30
+    assert len(latest_sample(project).articles) == 20
     assert window.workspace.page_name == "Screen"
 
 
@@ -71,7 +76,7 @@ def test_a_validation_is_shown_kept_and_listed_in_the_overview(page, idle):
     tab.form.start.click()
     idle()
     assert tab.kept.count() == 1
-    assert "prospective AUC" in tab.verdict.text()
+    assert "at its frozen threshold" in tab.verdict.text()
     assert tab.table.rows[0] == ["Articles", "70 (18 included)", "30 (7 included)"]
     overview = page.show_tab("All questions")
     idle()

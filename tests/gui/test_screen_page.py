@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from citesieve.article import Article, Verdict
+from citesieve.evaluation.remaining import forecast
 from citesieve.review import questions
 from citesieve.review.decisions import decide, notes
 from citesieve.review.outcomes import Origin, Status, outcomes
@@ -176,19 +177,35 @@ def test_a_decision_that_cannot_be_stored_is_not_shown_as_made(window, project, 
     assert "moved, replaced or deleted" in window.notice.text()
 
 
-def test_a_random_sample_is_screened_as_random(window, project, page):
+def test_a_random_sample_is_screened_as_such(window, project, page):
     window.perform("screen.sample:draw_sample")
     window.findChild(SampleDialog).draw.click()
     shown = page.shown
     page.bar.buttons[Verdict.EXCLUDE].click()
-    assert outcomes(project)[shown].decisions[0].origin == Origin.RANDOM
+    assert outcomes(project)[shown].decisions[0].origin == Origin.SAMPLE
+
+
+def test_the_panel_tells_what_is_left_once_enough_is_known(qtbot, window, project, page):
+    side = page.side
+    qtbot.waitUntil(lambda: "not known" in side.left.text())
+    decide(project, range(1, 21), Verdict.INCLUDE, origin=Origin.RANKED)
+    decide(project, range(21, 61), Verdict.EXCLUDE, origin=Origin.RANKED)
+    window.session.changed.emit()
+    told = forecast([True] * 20 + [False] * 40, 100)
+    qtbot.waitUntil(lambda: side.left.text().endswith(f"at most {told.upper}"))
+    assert f"at least {int(2000 / (20 + told.upper))}%" in side.recall.text()
+    assert side.worth.text().startswith("The next 40 articles should hold")
+    assert side.worth.text().endswith("at your U_r of 20 that is not worth the reading.")
+    questions.change_protocol(project, utility=1000)
+    window.session.changed.emit()
+    qtbot.waitUntil(lambda: side.worth.text().endswith("that is worth the reading."))
 
 
 def test_stopping_and_taking_it_back(window, project, page, idle):
     decide(project, range(1, 21), Verdict.INCLUDE, origin=Origin.RANKED)
     decide(project, range(21, 91), Verdict.EXCLUDE, origin=Origin.RANKED)
     dialog = StopDialog(window.session)
-    assert dialog.heading.text() == "Safe to stop? Yes"
+    assert dialog.heading.text() == "Stop? The test supports it"
     dialog.stop.click()
     idle()
     assert (outcomes(project).count(Status.AUTOMATED), page.shown) == (10, None)

@@ -2,11 +2,12 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog
 
+from citesieve.article import Verdict
 from citesieve.learning.settings import Recipe, Settings
 from citesieve.review import filters
 from citesieve.review.outcomes import Origin, Status, outcomes
 from citesieve.review.questions import protocol
-from citesieve.review.sampling import latest_sample
+from citesieve.review.sampling import draw_sample
 from citesieve.review.scores import current_scores
 from citesieve.review.training import train
 from citesieve.review.undo import undo
@@ -133,24 +134,37 @@ def test_new_articles_and_decisions_are_pointed_out(kept, project, session, idle
     assert not kept.use.isVisible()
 
 
-def test_a_random_sample_answers_the_ranked_order_caveat(page, kept, project, session, idle):
+def test_a_sample_of_the_unread_gives_the_prevalence(page, kept, project, session):
     advice = kept.sample
-    assert "do not describe the unread" in advice.notice.text()
-    advice.draw.click()
-    dialog = session.window.findChild(SampleDialog)
-    dialog.count.setValue(40)
-    dialog.draw.click()
-    session.go_to("Train")
-    drawn = latest_sample(project).articles
-    assert (advice.resume.isVisible(), advice.use_prevalence.isVisible()) == (True, False)
-
-    invented.decide_truthfully(project, drawn, origin=Origin.RANDOM)
+    assert "not the unread articles" in advice.notice.text()
+    assert "at least" not in kept.view.claims.text()
+    drawn = draw_sample(project, 40).articles
     session.changed.emit()
-    idle()
-    relevant = sum(map(invented.is_relevant, drawn))
-    assert f"keeps {relevant} of them" in advice.notice.text()
+    assert (advice.resume.isVisible(), advice.use_prevalence.isVisible()) == (True, False)
+    invented.decide_truthfully(project, drawn, origin=Origin.SAMPLE)
+    session.changed.emit()
     advice.use_prevalence.click()
-    assert page.form.settings().prevalence == relevant / 40
+    assert page.form.settings().prevalence == sum(map(invented.is_relevant, drawn)) / 40
+
+
+def test_the_loss_is_unknown_until_the_offered_sample_is_screened(kept, window, project, idle):
+    def opened():
+        window.session.go_to("Train")
+        kept.exclude_button.click()
+        idle()
+        return next(d for d in window.findChildren(ExclusionDialog) if d.isVisible())
+
+    opened().sample.click()
+    sample = window.findChild(SampleDialog)
+    sample.count.setValue(36)
+    assert "at most 4 of the other 36" in sample.advice.text()
+    sample.draw.click()
+    screen = window.workspace.show_page("Screen")
+    while screen.shown:
+        screen.bar.buttons[Verdict.EXCLUDE].click()
+    dialog = opened()
+    assert "at most 4 (95% confidence)" in dialog.details.text()
+    assert dialog.exclude.text() == "Exclude 36 articles"
 
 
 def test_exclusion_shows_count_and_loss_first_and_can_be_undone(kept, window, project, idle):
@@ -158,7 +172,7 @@ def test_exclusion_shows_count_and_loss_first_and_can_be_undone(kept, window, pr
     idle()
     dialog = window.findChild(ExclusionDialog)
     assert "would exclude 72 of 90 unread articles" in dialog.count.text()
-    assert "Estimated loss" in dialog.details.text()
+    assert "is not known" in dialog.details.text()
     assert outcomes(project).count(Status.AUTOMATED) == 0
     assert not dialog.exclude.isDefault()
     dialog.exclude.click()

@@ -72,7 +72,7 @@ def test_import_label_train_evaluate_export_and_reopen(
 
     evaluating = window.workspace.show_page("Evaluate")
     idle()
-    assert evaluating.show_tab("Performance").reading.text().startswith("You would read")
+    assert evaluating.show_tab("Performance").reading.text().startswith("Of these 60 decided")
     assert evaluating.show_tab("Against Boolean filters").table.rows[0][0] == "Therapy, broad"
 
     menu(window, "exporting.flow:export_articles")

@@ -87,7 +87,7 @@ def run_sql(path, statement):
         (lambda path: path.write_bytes(b""), "not a CiteSieve project"),
         (lambda path: path.write_text("TY  - JOUR\n" * 500), "not a CiteSieve project"),
         (lambda path: run_sql(path, "PRAGMA application_id = 7"), "not a CiteSieve project"),
-        (lambda path: run_sql(path, "PRAGMA user_version = 2"), "newer CiteSieve"),
+        (lambda path: run_sql(path, "PRAGMA user_version = 99"), "newer CiteSieve"),
     ],
 )
 def test_an_unusable_file_is_refused_and_left_untouched(closed, spoil, message):

@@ -72,7 +72,7 @@ def test_format_1_keeps_what_reviewers_did(format_1):
     assert len(sampling.latest_sample(format_1).articles) == 4
     assert len(screening.shared_out(format_1)) == 2
     assert format_1.article_at(screening.saved_place(format_1).record) == 70
-    assert stopping.stops(format_1)[0].evidence.p == pytest.approx(5 / 21)
+    assert stopping.stops(format_1)[format_1.reviewer].then.p == pytest.approx(5 / 21)
     undo.undo(format_1)
     assert totals(format_1)["unscreened"] == 17
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -90,22 +91,34 @@ def test_a_study_draws_each_mean(kind):
 
 def test_words_and_figures_follow_an_expected_prevalence():
     result = evaluation(prevalence=0.1)
-    assert reading_sentence(result.performance, 5) == (
-        "You would read 5 of these 40 articles and miss 5 of the 10 included. At the expected "
-        "prevalence, that is 50 read and 50.0 of 100.0 missed per 1,000 articles."
+    tested = "Of these 40 decided articles you would have read 5, and missed 5 of the 10 included."
+    assert reading_sentence(result, 5) == tested
+    assert reading_sentence(replace(result, is_fair=True), 5) == (
+        f"{tested} At the expected prevalence, that is 50 read and 50.0 of 100.0 missed per "
+        "1,000 articles."
     )
     assert dict(figures_table(result).rows)["Precision"] == "25.0% at 10% prevalence"
 
 
 @pytest.mark.parametrize(
-    ("sunk", "verdict", "place"),
-    [(0, "held up", "within"), (3, "held up", "within"), (8, "did not hold up", "below")],
+    ("includes", "missed", "score_of_missed", "verdict"),
+    [
+        (400, 20, -2, "The filter held up"),
+        (400, 120, -2, "The filter did not hold up"),
+        # The order is still perfect, but the frozen threshold no longer fits.
+        (400, 120, -0.5, "The filter did not hold up"),
+        (20, 0, -2, "The test had 20 includes, too few to tell"),
+        (20, 3, -2, "The test had 20 includes, too few to tell"),
+        (2, 2, -2, "The test had 2 includes, too few to tell"),
+    ],
 )
-def test_the_verdict_sets_the_test_against_the_folds_range(sunk, verdict, place):
-    def with_includes_last(count):
-        return evaluation(np.where(INCLUDED, np.where(np.arange(40) < count, -1.0, 1.0), 0.0))
+def test_the_verdict_needs_both_recall_and_auc(includes, missed, score_of_missed, verdict):
+    def tested(includes, missed, score_of_missed):
+        scores = np.array([score_of_missed] * missed + [1] * (includes - missed) + [-1] * 500)
+        included = np.arange(len(scores)) < includes
+        return Evaluation("", Settings(), Performance(included, scores, scores * 0, 0.0, 6))
 
-    estimate = with_includes_last(2)
-    sentence = verdict_sentence(Validation("", "", "", estimate, with_includes_last(sunk)))
-    assert sentence.startswith(f"The filter {verdict}:")
-    assert f"is {place} the folds' range" in sentence
+    validation = Validation(
+        "", "", "", tested(100, 5, -2), tested(includes, missed, score_of_missed)
+    )
+    assert verdict_sentence(validation).startswith(verdict)

@@ -1,14 +1,18 @@
 from dataclasses import replace
 
 import pytest
+from scipy.stats import hypergeom
 
 from citesieve.article import Verdict
 from citesieve.errors import CiteSieveError
+from citesieve.evaluation.claims import Drawn, Gap
 from citesieve.learning.settings import Settings
 from citesieve.review import filters
-from citesieve.review.automation import check_on_sample, exclude_below_threshold, plan_exclusion
+from citesieve.review.automation import exclude_below_threshold, plan_exclusion
 from citesieve.review.corpus import tally
 from citesieve.review.decisions import decide
+from citesieve.review.flow import review_flow
+from citesieve.review.methods import methods_paragraph
 from citesieve.review.outcomes import Origin, Status, outcomes
 from citesieve.review.sampling import draw_sample
 from citesieve.review.training import train
@@ -42,12 +46,18 @@ def test_indexing_that_the_filter_does_not_use_holds_nothing_back(project):
     assert NO_MESH in plan_exclusion(project).articles
 
 
-def test_no_miss_among_few_includes_still_leaves_a_possible_loss(project):
-    plan = plan_exclusion(project)
-    wrongly_below = 0.2 * (1 - 0.05 ** (1 / 12))
-    assert plan.expected_loss == 0
-    assert plan.loss_upper_bound == pytest.approx(112 * wrongly_below / (wrongly_below + 0.8))
-    assert "do not describe the unread" in plan.caveats[0]
+@pytest.mark.parametrize("origin", sorted(set(Origin) - {Origin.RANDOM, Origin.AUTOMATION}))
+def test_only_a_random_sample_carries_a_loss(project, origin):
+    invented.decide_truthfully(project, range(63, 100), origin=origin)
+    loss = plan_exclusion(project).loss
+    assert (loss.expected, loss.upper) == (None, None)
+
+
+def test_screening_in_random_order_is_such_a_sample(project):
+    invented.decide_truthfully(project, range(63, 100), origin=Origin.RANDOM)
+    assert plan_exclusion(project).loss.drawn == Drawn(140, 37, 0)
+    decide(project, range(101, 105), Verdict.EXCLUDE)
+    assert plan_exclusion(project).loss.drawn == Drawn(140, 37, 0)
 
 
 def test_exclusion_is_one_undoable_step_that_never_trains(project):
@@ -70,17 +80,53 @@ def test_a_plan_does_not_outlive_its_filter(project):
         exclude_below_threshold(project, plan)
 
 
-def test_a_screened_random_sample_gives_the_loss(project):
-    sample = draw_sample(project, 60, seed=1).articles
-    assert not set(sample) & set(plan_exclusion(project).articles)
-    surprise = next(article for article in sample if article in IRRELEVANT)
-    invented.decide_truthfully(project, sample, origin=Origin.RANDOM)
-    decide(project, [surprise], Verdict.INCLUDE, origin=Origin.RANDOM)
-    relevant = sum(map(invented.is_relevant, sample))
+def sampled(project, size, among=None):
+    """Screens a sample, in which one article that looks irrelevant is not."""
+    drawn = draw_sample(project, size, seed=1, among=among).unread
+    assert plan_exclusion(project).loss.gap == Gap.SAMPLE_UNFINISHED
+    assert not set(drawn) & set(plan_exclusion(project).articles)
+    invented.decide_truthfully(project, drawn, origin=Origin.SAMPLE)
+    decide(project, [next(a for a in drawn if a in IRRELEVANT)], Verdict.MAYBE)
+    return drawn
 
+
+def test_a_screened_random_sample_gives_the_loss(project):
+    sampled(project, 55, IRRELEVANT)
+    loss = plan_exclusion(project).loss
+    assert (loss.unread, loss.drawn, loss.expected) == (55, Drawn(110, 55, 1), 1)
+    assert (
+        hypergeom.cdf(1, 110, loss.upper + 1, 55)
+        >= 0.05
+        > hypergeom.cdf(1, 110, loss.upper + 2, 55)
+    )
+
+
+def test_a_second_sample_enlarges_the_first(project):
+    sampled(project, 30, IRRELEVANT)
+    more = draw_sample(project, 20, among=plan_exclusion(project).articles).unread
+    decide(project, more, Verdict.EXCLUDE, origin=Origin.SAMPLE)
+    assert plan_exclusion(project).loss.drawn == Drawn(110, 50, 1)
+
+
+def test_what_the_sample_could_not_have_drawn_is_left_for_a_person(project):
+    sampled(project, 60)
+    invented.add(project, invented.articles(10, first=201))
     plan = plan_exclusion(project)
-    assert plan.expected_loss == pytest.approx((112 - (60 - relevant)) / (60 - relevant))
-    assert plan.caveats == []
-    for name in ("Mine", train(project, QUICK).name):
-        check = check_on_sample(project, name)
-        assert (check.found, check.includes) == (relevant, relevant + 1)
+    assert (plan.outside_sample, max(plan.articles) <= 200) == (8, True)
+
+
+def test_reading_on_after_a_sample_widens_the_bound_of_a_filter_that_learned_from_it(project):
+    drawn = sampled(project, 60)
+    narrow = plan_exclusion(project).loss
+    decide(project, [next(a for a in range(65, 201, 5) if a not in drawn)], Verdict.INCLUDE)
+    train(project, QUICK)
+    assert plan_exclusion(project).loss.upper > narrow.upper + 10
+
+
+def test_the_methods_give_a_loss_only_while_its_sample_stands(project):
+    drawn = sampled(project, 55, IRRELEVANT)
+    exclude_below_threshold(project, plan_exclusion(project))
+    assert "among them: about 1, and at most" in methods_paragraph(project, review_flow(project))
+    decide(project, drawn[-1:], None)
+    text = methods_paragraph(project, review_flow(project))
+    assert ("at most" in text, "changed or cleared afterwards" in text) == (False, True)

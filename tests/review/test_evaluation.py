@@ -16,6 +16,7 @@ from citesieve.review.searches import searches, withdraw_search
 from citesieve.review.training import train
 from citesieve.review.validation import validate_by_date
 from tests.evaluation.invented import add_decided, trial_articles
+from tests.invented import add
 
 SETTINGS = Settings(utility=3, resamples=3)
 
@@ -54,14 +55,17 @@ def test_only_filters_that_need_the_missing_indexing_warn(project):
     assert not warnings["diagnosis-narrow"]
 
 
-def test_ranked_order_newer_decisions_and_a_weak_recall_claim_are_said(project):
+def test_unread_articles_newer_decisions_and_a_weak_recall_claim_are_said(project):
     add_decided(project, 80, origin=Origin.RANKED)
     train(project, replace(SETTINGS, target_recall=0.95), "Mine")
     decide(project, [2], Verdict.INCLUDE)
     caveats = " ".join(evaluation.evaluate_filter(project, "Mine").caveats)
-    assert "80 of the 80 decisions were made in ranked order" in caveats
     assert "needs 39 more includes" in caveats
     assert "Decisions have changed" in caveats
+    add(project, trial_articles(5, seed=1)[0])
+    caveats = " ".join(evaluation.evaluate_filter(project, "Mine").caveats)
+    assert "not the unread articles" in caveats
+    assert "lower bound" not in caveats
 
 
 def test_withdrawn_training_articles_leave_the_comparison(project):

@@ -156,9 +156,9 @@ def test_ranking_validation_and_a_failed_stopping_test_are_reported(project, tmp
     for words in (
         "set the reading order for 121 records",
         "trained on 70 records, was frozen and tested on 50 others (10 included)",
-        f"AUC {validation.test.performance.auc.value:.3f}",
+        f"AUC was {validation.test.performance.auc.value:.3f}",
         "could not be rejected",
-        "leaving 79 records unread",
+        "After 121 of 200 articles",
     ):
         assert words in text
     report.save_report(project, tmp_path / "report.html")

@@ -2,6 +2,7 @@ import pytest
 
 from citesieve.article import Verdict
 from citesieve.evaluation.stopping import stopping_test
+from citesieve.reporting.claim_text import statement
 from citesieve.review import people, questions, sampling, screening, stopping
 from citesieve.review.decisions import decide
 from citesieve.review.keywords import highlights
@@ -49,7 +50,7 @@ def test_the_stopping_test_sees_the_ranked_run(project):
     screen(project)
     expected = stopping_test(300, 280, 30, [True] * 30 + [False] * 250)
     assert evidence(project).p == expected.p
-    assert "recall was below 95% was rejected" in evidence(project).statement()
+    assert "recall was below 95% was rejected" in statement(evidence(project))
 
 
 @pytest.mark.parametrize("origin", [Origin.IMPORT_ORDER, Origin.FILTER_ORDER, Origin.PICKED])
@@ -90,10 +91,9 @@ def test_stopping_spares_what_another_reviewer_included_and_can_be_taken_back(pr
     assert statuses == [Status.AUTOMATED, Status.UNFINISHED, Status.EXCLUDED]
     assert screening.waiting_count(project) == 1
     decide(project, [299], INCLUDE)
-    (stop,) = stopping.stops(project)
-    assert stop.evidence.passed
-    stopping.resume_screening(project, stop)
-    assert (screening.waiting_count(project), stopping.stops(project)) == (19, [])
+    assert stopping.stops(project)[project.reviewer].holds
+    stopping.resume_screening(project)
+    assert (screening.waiting_count(project), stopping.stops(project)) == (19, {})
 
 
 def test_a_sample_is_drawn_from_the_unread_and_gives_their_prevalence(project):

@@ -48,7 +48,7 @@ def test_a_split_within_a_year_leaves_out_what_it_cannot_place(project):
     result = validation.validate_by_date(project, SETTINGS, 2020, 7)
     assert sizes(result) == (41, 2)
     assert "no date to place them by: 2 articles" in result.test.caveats[0]
-    assert "weak test" in verdict_sentence(result)
+    assert "too few to tell" in verdict_sentence(result)
 
 
 def test_searches_split_by_their_dates_and_a_changed_topic_does_not_hold_up(project):

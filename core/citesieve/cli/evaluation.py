@@ -75,7 +75,7 @@ def evaluate(
         result = _evaluation(project, kept, options, bool(plot) and curve == "roc", progress)
     warnings = [*result.caveats, *text.boolean_warnings(result.clinical_queries)]
     _finish(warnings, plot, partial(_CURVES[curve], result))
-    words = f"{tables.figures_table(result)}\n\n{text.reading_sentence(result.performance)}"
+    words = f"{tables.figures_table(result)}\n\n{text.reading_sentence(result)}"
     show_result(described.evaluation_json(result), as_json, words)
 
 

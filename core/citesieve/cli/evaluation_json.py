@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from citesieve.evaluation.rates import Confusion
-from citesieve.evaluation.results import BooleanResult, Evaluation, Study, Validation
+from citesieve.evaluation.results import BooleanResult, Evaluation, Holding, Study, Validation
 
 
 def evaluation_json(evaluation: Evaluation) -> dict[str, object]:
@@ -27,6 +27,7 @@ def evaluation_json(evaluation: Evaluation) -> dict[str, object]:
         "precision": operating.precision,
         "reading_load": operating.reading_load,
         "fold_choices": [choice._asdict() for choice in evaluation.choices],
+        "describes_unread": evaluation.is_fair,
         "warnings": evaluation.caveats,
     }
 
@@ -52,7 +53,8 @@ def validation_json(validation: Validation) -> dict[str, object]:
     return {
         "name": validation.name,
         "created": validation.created,
-        "held_up": validation.held_up,
+        "held_up": validation.holding == Holding.HELD,
+        "verdict": validation.holding,
         "cross_validated": evaluation_json(validation.estimate),
         "prospective": evaluation_json(validation.test),
         "rows": comparison_json(validation.test.booleans_of(validation.category)),

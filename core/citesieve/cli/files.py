@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +71,11 @@ def _label_options(command: Callable[..., None]) -> Callable[..., None]:
             help="The stage of the file's decisions.",
         ),
         click.option("--reviewer", default="", help="Whose decisions they are."),
+        click.option(
+            "--random-sample",
+            is_flag=True,
+            help="The decided articles were drawn at random from all the unread ones.",
+        ),
     )
     for option in reversed(options):
         command = option(command)
@@ -79,8 +85,10 @@ def _label_options(command: Callable[..., None]) -> Callable[..., None]:
 def _has_decisions(is_asked: bool, flag: str, options: dict[str, Any]) -> bool:
     if is_asked or options["label_column"] or options["meanings"]:
         return True
-    if options["stage"] or options["reviewer"]:
-        raise click.UsageError(f"--stage and --reviewer describe a file's decisions: add {flag}.")
+    if options["stage"] or options["reviewer"] or options["random_sample"]:
+        raise click.UsageError(
+            f"--stage, --reviewer and --random-sample describe a file's decisions: add {flag}."
+        )
     return False
 
 
@@ -90,13 +98,14 @@ def _plan(
     survey = survey_file(path, columns, progress)
     if survey.needs_columns:
         return LabelPlan()  # reading the file will say which columns are missing
-    return stated_plan(
+    plan = stated_plan(
         survey,
         options["label_column"],
         {value: _MEANINGS[word] for value, word in options["meanings"].items()},
         options["stage"] and Stage(options["stage"]),
         options["reviewer"],
     )
+    return replace(plan, is_random=options["random_sample"])
 
 
 def _warn_of(name: str, problems: Sequence[Problem]) -> None:

@@ -17,13 +17,18 @@ from citesieve.cli.common import (
     show_result,
     warn,
 )
+from citesieve.errors import CiteSieveError
+from citesieve.evaluation.claims import Gap
 from citesieve.learning.settings import FIELD_NAMES, Recipe, Settings
 from citesieve.project.project import Project
-from citesieve.review import automation, filters, training
+from citesieve.reporting.claim_text import loss_sentence
+from citesieve.review import automation, filters, sampling, training
 from citesieve.review import filter_wording as wording
 from citesieve.review.applying import apply_filter
+from citesieve.review.exporting import export_articles
 from citesieve.wording import counted
 
+_ABOUT_THE_UNREAD = ("recall_lower_bound", "more_includes_needed")
 _SETTINGS_OPTIONS = (
     click.option("--recipe", type=click.Choice([*map(str, Recipe)]), help="Default: weighted."),
     click.option(
@@ -139,12 +144,56 @@ def exclude(project_path: Path, yes: bool, question: str | None, as_json: bool) 
     """Let the filter in use exclude the unread articles below its threshold."""
     with opened(project_path, question, writing=yes) as project, progress_bar() as progress:
         plan = automation.plan_exclusion(project, progress)
+        needed = sampling.suggested_size(project, len(plan.articles))
         excluded = automation.exclude_below_threshold(project, plan) if yes else 0
     for caveat in plan.caveats:
         warn(caveat)
     done = f"Excluded {counted(excluded, 'article')}." if yes else "Add --yes to exclude them."
-    result = {**asdict(plan), "articles": len(plan.articles), "excluded": excluded}
-    show_result(result, as_json, "\n".join([*wording.exclusion_sentences(plan), done]))
+    lines = [*wording.exclusion_sentences(plan), done]
+    if plan.articles and plan.loss.gap == Gap.NO_SAMPLE and plan.loss.upper is None and not yes:
+        lines.append(f"`filter sample` draws the {needed:,} that could show your recall target.")
+    result = {name: value for name, value in vars(plan).items() if name not in ("loss", "sampled")}
+    result |= {
+        "articles": len(plan.articles),
+        "excluded": excluded,
+        "expected_loss": plan.loss.expected,
+        "loss_upper_bound": plan.loss.upper,
+        "basis": loss_sentence(plan.loss),
+        "sample_needed": needed if plan.loss.upper is None else None,
+    }
+    show_result(result, as_json, "\n".join(lines))
+
+
+@filter_group.command()
+@project_argument
+@click.option("--size", type=click.IntRange(1), help="Default: what could show the recall target.")
+@click.option("--seed", type=int, help="Default: a fresh one.")
+@click.option("--out", type=FILE, help="Also export the sample, to screen it elsewhere.")
+@question_option
+@json_option
+def sample(
+    project_path: Path,
+    size: int | None,
+    seed: int | None,
+    out: Path | None,
+    question: str | None,
+    as_json: bool,
+) -> None:
+    """Draw a random sample of what the filter in use would exclude, to learn the loss."""
+    with opened(project_path, question, writing=True) as project, progress_bar() as progress:
+        among = automation.plan_exclusion(project, progress).articles
+        if not among:
+            raise CiteSieveError("The filter would exclude nothing, so there is nothing to sample.")
+        with project.action("draw a random sample"):
+            wanted = size or sampling.suggested_size(project, len(among))
+            drawn = sampling.draw_sample(project, wanted, seed, among).unread
+            if out:
+                export_articles(project, out, drawn, progress)
+    text = (
+        f"Drew {len(drawn):,} of {counted(len(among), 'article')}. Screen them on the Screen page, "
+        "or take their decisions over with `label --decisions`."
+    )
+    show_result({"population": len(among), "articles": drawn}, as_json, text)
 
 
 @click.command()
@@ -174,6 +223,8 @@ def _described(summary: filters.FilterSummary) -> dict[str, object]:
         "auc": summary.figures.auc,
         "recall": summary.figures.recall,
         **asdict(summary.figures),
+        **({} if summary.is_fair else dict.fromkeys(_ABOUT_THE_UNREAD)),
+        "describes_unread": summary.is_fair,
         "choice": summary.choice and summary.choice._asdict(),
         "fold_choices": [choice._asdict() for choice in summary.fold_choices],
         "terms_for": [term.spelling for term in summary.terms_for],
@@ -191,6 +242,6 @@ def _show(summary: filters.FilterSummary, as_json: bool) -> None:
         wording.auc_sentence(summary),
         wording.choice_sentence(summary),
         wording.recall_sentence(summary),
-        f"You would read {summary.figures.share_to_read:.1%} of the articles.",
+        f"It keeps {summary.figures.share_to_read:.1%} of the decided articles.",
     )
     show_result(_described(summary), as_json, "\n".join(filter(None, lines)))

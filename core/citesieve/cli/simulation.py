@@ -36,7 +36,7 @@ def _share(_context: click.Context, _option: click.Parameter, value: float) -> f
 )
 @click.option("--seed", default=0, help="Draws the starting rows when none is given.")
 @click.option(
-    "--target", default=DEFAULT_TARGET, callback=_share, help="The stopping test's recall target."
+    "--target", default=DEFAULT_TARGET, callback=_share, help="The recall target of both stops."
 )
 @plot_option
 @question_option
@@ -72,6 +72,12 @@ def simulate(
         "stop": simulation.stop,
         "found_at_stop": simulation.found_at_stop,
         "work_saved": simulation.work_saved,
+        "estimated_stop": simulation.estimated_stop,
+        "found_at_estimated_stop": simulation.found_at_estimated_stop,
+        "estimates": [
+            {"read": read, "left": told and told.expected, "left_upper": told and told.upper}
+            for read, told in simulation.estimates
+        ],
     }
     lines = (f"{name}: {value}. {meaning}." for name, value, meaning in simulation_rows(simulation))
     show_result(result, as_json, "\n".join(lines))

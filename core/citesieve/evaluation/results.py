@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from citesieve.evaluation.comparison import Comparison
 from citesieve.evaluation.performance import Performance
-from citesieve.evaluation.rates import Confusion
+from citesieve.evaluation.rates import Confusion, Estimate
 from citesieve.learning.settings import Settings
 
+TOLERATED_FALL = 0.05
+FEWEST_TEST_INCLUDES = 5
 CATEGORIES = {
     "therapy": "Clinical Queries: therapy",
     "diagnosis": "Clinical Queries: diagnosis",
@@ -45,7 +47,10 @@ class FoldChoice(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """A filter's held-out performance. Only the polynomial recipe has `choices`."""
+    """A filter's held-out performance. Only the polynomial recipe has `choices`.
+
+    `is_fair` if the tested articles can stand for the unread ones.
+    """
 
     name: str
     settings: Settings
@@ -53,6 +58,7 @@ class Evaluation:
     booleans: tuple[BooleanResult, ...] = ()
     choices: tuple[FoldChoice, ...] = ()
     caveats: tuple[str, ...] = ()
+    is_fair: bool = False
 
     @property
     def clinical_queries(self) -> list[BooleanResult]:
@@ -60,6 +66,28 @@ class Evaluation:
 
     def booleans_of(self, category: str) -> list[BooleanResult]:
         return [boolean for boolean in self.booleans if boolean.category == category]
+
+
+class Holding(StrEnum):
+    """From the worst verdict to the best."""
+
+    FELL = "did_not_hold_up"
+    TOO_FEW = "too_few_to_tell"
+    HELD = "held_up"
+
+
+class Check(NamedTuple):
+    """A prospective figure against the cross-validated one that promised it."""
+
+    promised: float
+    found: Estimate
+
+    @property
+    def holding(self) -> Holding:
+        floor = self.promised - TOLERATED_FALL
+        if self.found.low >= floor:
+            return Holding.HELD
+        return Holding.FELL if self.found.high < floor else Holding.TOO_FEW
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,8 +105,23 @@ class Validation:
     uuid: str = ""
 
     @property
-    def held_up(self) -> bool:
-        return self.test.performance.auc.value >= min(self.estimate.performance.fold_aucs)
+    def auc_check(self) -> Check:
+        return Check(self.estimate.performance.auc.value, self.test.performance.auc)
+
+    @property
+    def recall_check(self) -> Check:
+        """At the frozen threshold. One set for a target recall promises that target at most."""
+        promised, found = (
+            e.performance.at().counts.sensitivity for e in (self.estimate, self.test)
+        )
+        assert promised and found
+        return Check(min(promised.value, self.estimate.settings.target_recall or 1), found)
+
+    @property
+    def holding(self) -> Holding:
+        if self.test.performance.curve.includes < FEWEST_TEST_INCLUDES:
+            return Holding.TOO_FEW
+        return min(self.auc_check.holding, self.recall_check.holding, key=list(Holding).index)
 
 
 class QuestionSummary(NamedTuple):

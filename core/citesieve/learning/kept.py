@@ -29,7 +29,10 @@ def identify(article: Article, records: Iterable[str] = ()) -> Identity:
 
 @dataclass(frozen=True)
 class Provenance:
-    """`ranked` counts the training decisions that were made in a model's order."""
+    """`ranked` counts the training decisions that were made in a model's order.
+
+    `is_fair` if they were all of their project's articles, or a random sample of them.
+    """
 
     created: str
     software: str
@@ -39,6 +42,7 @@ class Provenance:
     stage: str
     ranked: int
     field_shares: dict[str, float]
+    is_fair: bool = False
 
 
 @dataclass(frozen=True)

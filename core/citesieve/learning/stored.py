@@ -25,7 +25,7 @@ def _typed(kind: Any, value: Any) -> Any:
     if hasattr(kind, "__match_args__"):  # a dataclass or a named tuple
         hints = get_type_hints(kind)
         given = value if isinstance(value, dict) else dict(zip(hints, value, strict=True))
-        return kind(**{name: _typed(hint, given[name]) for name, hint in hints.items()})
+        return kind(**{name: _typed(hints[name], given[name]) for name in hints if name in given})
     require(isinstance(value, str) if issubclass(kind, str) else isfinite(value))
     return kind(value)
 

@@ -3,7 +3,7 @@
 from sqlite_utils import Database, Migrations
 
 APPLICATION_ID = int.from_bytes(b"CiSv")
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SUFFIX = ".citesieve"
 
 migrations = Migrations("citesieve")
@@ -44,3 +44,8 @@ def format_1(db: Database) -> None:
             )
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     db.execute("PRAGMA user_version = 1")
+
+
+@migrations()
+def format_2(db: Database) -> None:
+    db.execute("PRAGMA user_version = 2")

@@ -14,7 +14,7 @@ from citesieve.evaluation.results import (
     StudyKind,
     Validation,
 )
-from citesieve.reporting.evaluation_text import auc_text, fold_range_text
+from citesieve.reporting.evaluation_text import HOLDING_WORDS, auc_text, fold_range_text
 
 NOTHING = "–"
 _COMPARISON_HEADER = [
@@ -113,7 +113,7 @@ def overview_table(questions: Sequence[QuestionSummary]) -> Table:
             row += ["No filter yet", NOTHING, NOTHING]
         if validation:
             figures = _figures(validation.test.performance)
-            row += [figures["Articles"], figures["AUC"], "Yes" if validation.held_up else "No"]
+            row += [figures["Articles"], figures["AUC"], HOLDING_WORDS[validation.holding]]
         else:
             row += ["Not validated yet", NOTHING, NOTHING]
         rows.append(row)

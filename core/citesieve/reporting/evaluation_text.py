@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 
 from citesieve.evaluation.performance import Performance
-from citesieve.evaluation.rates import Estimate
+from citesieve.evaluation.rates import Estimate, percent_text
 from citesieve.evaluation.results import (
     BooleanResult,
     Evaluation,
+    Holding,
     QuestionSummary,
     StudyKind,
     Validation,
 )
+from citesieve.wording import counted
 
-FEW_TEST_INCLUDES = 10
+HOLDING_WORDS = {Holding.HELD: "Yes", Holding.FELL: "No", Holding.TOO_FEW: "Too few to tell"}
 
 HELP = {
     "AUC": "The chance that a random include scores above a random exclude: 0.5 is guessing and "
@@ -22,14 +24,15 @@ HELP = {
     "Sensitivity": "The share of the includes that the filter finds, with its 95% interval.",
     "Specificity": "The share of the excludes that the filter spares you, with its 95% interval.",
     "Precision": "The share of includes among the articles that the filter gives you to read.",
-    "Reading load": "The share of all articles that the filter gives you to read.",
+    "Reading load": "The share of the tested articles that the filter gives you to read.",
     "Normalised utility": "(U_r × includes found − excludes read) ÷ (U_r × all includes). "
     "1 is perfect, and 0 is no better than reading nothing.",
     "Matched on": "The learned filter's threshold is moved until this rate is at least the "
     "Boolean filter's. The other rate is then compared.",
     "Gain": "Learned minus Boolean in the compared rate, in percentage points, with a paired "
     "95% interval. Only an interval that leaves out 0 is a clear difference.",
-    "Held up": "Yes when the prospective AUC is no lower than that of the worst fold.",
+    "Held up": "Yes when the 95% intervals of both AUC and recall rule out a fall of more than 5 "
+    "points from the cross-validated figures. No when either clearly fell further.",
     "U_r": "How many irrelevant articles you would read to avoid missing one relevant article.",
 }
 STUDIES = {
@@ -65,15 +68,17 @@ def fold_range_text(performance: Performance) -> str:
     return f"{min(performance.fold_aucs):.3f} to {max(performance.fold_aucs):.3f}"
 
 
-def reading_sentence(performance: Performance, point: int | None = None) -> str:
+def reading_sentence(evaluation: Evaluation, point: int | None = None) -> str:
     """What a threshold would have meant for the tested articles."""
+    performance = evaluation.performance
     operating = performance.at(point)
     counts = operating.counts
     sentence = (
-        f"You would read {counts.selected:,} of these {len(performance.scores):,} articles "
-        f"and miss {counts.false_negatives:,} of the {counts.includes:,} included."
+        f"Of these {len(performance.scores):,} decided articles you would have read "
+        f"{counts.selected:,}, and missed {counts.false_negatives:,} of the "
+        f"{counts.includes:,} included."
     )
-    if performance.prevalence is None:
+    if performance.prevalence is None or not evaluation.is_fair:
         return sentence
     includes = 1000 * performance.prevalence
     missed = includes * counts.false_negatives / counts.includes
@@ -91,21 +96,18 @@ def threshold_sentence(performance: Performance, point: int) -> str:
 
 
 def verdict_sentence(validation: Validation) -> str:
-    estimate, test = validation.estimate.performance, validation.test.performance
-    lowest, highest = min(estimate.fold_aucs), max(estimate.fold_aucs)
-    place = "above" if test.auc.value > highest else "within" if validation.held_up else "below"
-    sentences = [
-        f"The filter {'held up' if validation.held_up else 'did not hold up'}: its prospective "
-        f"AUC of {test.auc.value:.3f} is {place} the folds' range, {fold_range_text(estimate)}."
-    ]
-    if test.auc.low < lowest <= test.auc.high:
-        sentences.append(
-            f"The 95% interval, {test.auc.low:.3f} to {test.auc.high:.3f}, "
-            "leaves room for the opposite verdict."
-        )
-    if test.curve.includes < FEW_TEST_INCLUDES:
-        sentences.append(f"With only {test.curve.includes} included, this is a weak test.")
-    return " ".join(sentences)
+    auc, recall = validation.auc_check, validation.recall_check
+    includes = counted(validation.test.performance.curve.includes, "include")
+    verdict = {
+        Holding.HELD: "The filter held up",
+        Holding.FELL: "The filter did not hold up",
+        Holding.TOO_FEW: f"The test had {includes}, too few to tell whether the filter held up",
+    }[validation.holding]
+    return (
+        f"{verdict}: at its frozen threshold, recall was {percent_text(recall.found)} against "
+        f"{recall.promised:.1%} expected, and AUC was {auc_text(auc.found)} against "
+        f"{auc.promised:.3f} (95% intervals; a fall of up to 5 points is tolerated)."
+    )
 
 
 def purpose_sentence(booleans: Sequence[BooleanResult]) -> str:

@@ -6,11 +6,14 @@ from datetime import date
 
 from citesieve.article import Stage
 from citesieve.evaluation.agreement import Kappa
-from citesieve.evaluation.rates import lower_bound_text, percent_text
+from citesieve.evaluation.claims import Claim
+from citesieve.evaluation.evidence import Stopped
+from citesieve.evaluation.rates import lower_bound_text
 from citesieve.evaluation.results import Validation
 from citesieve.learning.kept import Figures, Provenance
 from citesieve.learning.settings import FIELD_NAMES, Recipe, Settings
-from citesieve.reporting.evaluation_text import auc_text, verdict_sentence
+from citesieve.reporting.claim_text import loss_statement, stop_statement
+from citesieve.reporting.evaluation_text import verdict_sentence
 from citesieve.reporting.prisma_flow import Flow
 from citesieve.version import VERSION
 from citesieve.wording import counted
@@ -38,6 +41,7 @@ class Screening:
     read: int
     twice: int
     imported: int
+    piloted: int
     ranked: int
     in_filter_order: int
     settled: int
@@ -48,7 +52,7 @@ class Screening:
 
 @dataclass(frozen=True)
 class FilterUse:
-    """`exclusions` holds the articles excluded, and the includes expected among them."""
+    """`exclusions` has a claim for each time that it excluded articles."""
 
     name: str
     settings: Settings
@@ -56,7 +60,8 @@ class FilterUse:
     figures: Figures
     provenance: Provenance
     imported: bool
-    exclusions: tuple[int, float] | None
+    is_fair: bool
+    exclusions: Sequence[Claim]
 
 
 @dataclass(frozen=True)
@@ -69,8 +74,8 @@ class Methods:
     full_text: Screening
     filters: Sequence[FilterUse]
     validation: Validation | None
-    stops: Sequence[str]
-    """Each recorded stop, in the words that its reviewer was shown."""
+    stops: Sequence[tuple[str, Stopped]]
+    """With the reviewer's name, which is empty where only one screened."""
 
 
 def paragraph(methods: Methods) -> str:
@@ -80,7 +85,7 @@ def paragraph(methods: Methods) -> str:
         *_screening(methods.screening),
         *(sentence for use in methods.filters for sentence in _filter(use)),
         *_validation(methods.validation),
-        *methods.stops,
+        *(f"For {name}: " * bool(name) + stop_statement(stop) for name, stop in methods.stops),
         *_stopped(methods.flow),
         *_screening(methods.full_text),
         *_result(methods.flow),
@@ -153,6 +158,8 @@ def _screening(work: Screening) -> Iterator[str]:
         yield f"{done}: {work.twice:,} {by_two} and {work.read - work.twice:,} by one."
     else:
         yield f"{done}{', each by one reviewer' * (work.reviewers > 1)}."
+    if work.piloted:
+        yield f"A random sample of {counted(work.piloted, noun)} served as a pilot."
     if work.imported:
         yield f"Decisions on {counted(work.imported, noun)} were imported from a file."
     if work.kappas:
@@ -207,26 +214,24 @@ def _filter(use: FilterUse) -> Iterator[str]:
     )
     target = use.settings.target_recall
     chosen = f", set on the held-out scores for {100 * target:g}% recall," if target else ""
+    bound = f" (one-sided 95% lower bound {lower_bound_text(figures.recall_lower_bound)})"
     yield (
-        f"In {len(figures.fold_aucs)}-fold cross-validation its mean AUC was {figures.auc:.3f} "
-        f"(folds {min(figures.fold_aucs):.3f} to {max(figures.fold_aucs):.3f}), and its threshold "
-        f"of {use.threshold:.3g}{chosen} gave a recall of {figures.recall:.1%} (one-sided 95% "
-        f"lower bound {lower_bound_text(figures.recall_lower_bound)}) for reading "
-        f"{figures.share_to_read:.1%} of the records."
+        f"In {len(figures.fold_aucs)}-fold cross-validation on those decisions its mean AUC was "
+        f"{figures.auc:.3f} (folds {min(figures.fold_aucs):.3f} to {max(figures.fold_aucs):.3f}), "
+        f"and its threshold of {use.threshold:.3g}{chosen} gave a recall of {figures.recall:.1%}"
+        f"{bound * use.is_fair}."
     )
-    if origin.ranked:
+    if not use.is_fair:
         yield (
-            f"Because {origin.ranked:,} of those decisions were gathered in ranked order, "
-            "these figures do not describe the unread records."
+            "As those decisions are not a random sample of this review's records, these figures "
+            "do not describe the unread ones."
         )
-    if use.exclusions is None:
+    if not use.exclusions:
         yield "It was used only to score records."
-    else:
-        excluded, loss = use.exclusions
-        yield (
-            f"It was used to exclude {counted(excluded, 'unread record')} below that threshold, "
-            f"of which an estimated {loss:.1f} were relevant."
-        )
+    for claim in use.exclusions:
+        unread = counted(claim.unread, "unread record")
+        yield f"It was used to exclude {unread} below that threshold."
+        yield loss_statement(claim)
 
 
 def _validation(validation: Validation | None) -> Iterator[str]:
@@ -237,8 +242,7 @@ def _validation(validation: Validation | None) -> Iterator[str]:
         f"For validation ({validation.name}), a filter with recipe “{settings.recipe}” and U_r = "
         f"{settings.utility:g}, trained on {len(validation.estimate.performance.scores):,} "
         f"records, was frozen and tested on {len(test.scores):,} others "
-        f"({test.curve.includes:,} included): AUC {auc_text(test.auc)} and recall "
-        f"{percent_text(test.at().counts.sensitivity)}, with 95% intervals."
+        f"({test.curve.includes:,} included)."
     )
     yield verdict_sentence(validation)
 

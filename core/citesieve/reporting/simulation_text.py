@@ -6,7 +6,7 @@ HEADER = ("Figure", "Value", "What it means")
 
 
 def simulation_rows(simulation: Simulation) -> list[tuple[str, str, str]]:
-    total, found, includes = simulation.total, simulation.found_at_stop, simulation.includes
+    total = simulation.total
     return [
         (
             "Last include found at",
@@ -24,14 +24,21 @@ def simulation_rows(simulation: Simulation) -> list[tuple[str, str, str]]:
             "Reading saved over random order once 95% of the includes are found",
         ),
         (
-            "Stopping test passed at",
-            f"{simulation.stop:,} of {total:,}",
-            f"For a recall target of {100 * simulation.target:g}%; "
-            f"{simulation.work_saved:.1%} of the articles stay unread",
+            "Estimate supported a stop at",
+            f"{simulation.estimated_stop:,} of {total:,}",
+            _ending(simulation, simulation.estimated_stop),
         ),
         (
-            "Includes found by then",
-            f"{found:,} of {includes:,}",
-            f"A recall of {found / includes:.1%}",
+            "Stopping test passed at",
+            f"{simulation.stop:,} of {total:,}",
+            _ending(simulation, simulation.stop),
         ),
     ]
+
+
+def _ending(simulation: Simulation, read: int) -> str:
+    found, includes = sum(simulation.verdicts[:read]), simulation.includes
+    return (
+        f"{found:,} of {includes:,} includes found ({found / includes:.1%}; the target is "
+        f"{100 * simulation.target:g}%), with {1 - read / simulation.total:.1%} unread"
+    )

@@ -4,9 +4,13 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from citesieve.article import Article, Stage
+from citesieve.evaluation.evidence import Evidence
+from citesieve.learning.stored import from_json
 from citesieve.progress import Progress, silent
 from citesieve.project.log import Event, Kind
 from citesieve.project.project import Project, chunks
+from citesieve.reporting.claim_text import RULE_NAMES, loss_statement
+from citesieve.review.automation import recorded_loss
 from citesieve.review.outcomes import outcomes
 from citesieve.review.people import reviewers
 from citesieve.review.questions import questions
@@ -42,13 +46,14 @@ _ORIGINS = {
     "filter_order": "in a filter's order",
     "import_order": "in import order",
     "subset": "from a chosen list",
+    "sample": "in a random sample",
     "picked": "picked by hand",
     "imported": "imported",
 }
 _MERGED_BY = {"pmid": "same PMID", "match": "certain match", "completion": "completed from PubMed"}
 _WITHHELD = ("Hidden", "Shown once you have decided on this article.")
 # Bookkeeping, or told in a column of its own.
-_UNTOLD = frozenset(("stage", "study", "update_of", "pilot", "share", "filter"))
+_UNTOLD = frozenset(("stage", "study", "update_of", "pilot", "share", "among"))
 
 
 class Trail:
@@ -140,6 +145,14 @@ class Trail:
                 return action, data["text"]
             case Kind.DRAW:
                 return action, self._told({**data, "records": len(data["records"])})
+            case Kind.STOP:
+                then = from_json(Evidence, data["evidence"])
+                rule = RULE_NAMES.get(then.rule, "no rule")
+                read = f"{then.screened:,} of {then.total:,} read"
+                return action, f"{read}; {data['excluded']:,} excluded; supported by {rule}"
+            case Kind.CUTOFF:
+                told = self._told({name: data[name] for name in ("name", "threshold", "articles")})
+                return action, f"{told}. {loss_statement(recorded_loss(self._project, data))}"
             case Kind.HANDOVER if event.supersedes:
                 return "Took back a share", self._told(data)
             case Kind.SETTING:

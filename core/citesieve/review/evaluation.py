@@ -14,8 +14,10 @@ from citesieve.learning.settings import Settings
 from citesieve.learning.thresholds import recall_claim
 from citesieve.progress import Progress, silent
 from citesieve.project.project import Project
+from citesieve.reporting.claim_text import NOT_A_FAIR_SAMPLE
 from citesieve.review.booleans import boolean_results
 from citesieve.review.corpus import labelled_corpus
+from citesieve.review.fair_samples import are_fair
 from citesieve.review.filters import current_filter_name, filter_summary, is_outdated, load_filter
 from citesieve.review.questions import questions
 from citesieve.review.validation_store import stored_validations
@@ -33,7 +35,8 @@ def evaluate_settings(
 
     labelled = labelled_corpus(project, progress)
     held_out = cross_validate(labelled.corpus, labelled.labels, settings, progress)
-    evaluation = cross_validated(settings.recipe, held_out, settings, int(labelled.ranked.sum()))
+    is_fair = are_fair(project, labelled.ids.tolist())
+    evaluation = cross_validated(settings.recipe, held_out, settings, is_fair)
     if not with_booleans:
         return evaluation
     return beside_booleans(project, evaluation, labelled.ids.tolist(), progress)
@@ -45,10 +48,10 @@ def evaluate_filter(
     """A kept filter, from the held-out scores that it got when it was trained."""
     progress("Opening the filter")
     kept, summary = load_filter(project, name), filter_summary(project, name)
-    evaluation = kept_evaluation(kept)
+    evaluation = kept_evaluation(kept, summary.is_fair)
     if summary.imported:
         return with_caveats(
-            evaluation,
+            replace(evaluation, caveats=()),
             f"These figures describe the articles of {kept.provenance.project}, which trained the "
             "filter. Validate it to see how it does here, and against the Boolean filters.",
         )
@@ -74,8 +77,9 @@ def evaluate_filters(
         kept = load_filter(project, name)
         decisions = set(zip(kept.trained_on, kept.held_out.labels.tolist(), strict=True))
         first_decisions = first_decisions or decisions
-        ranked = ranked_caveat(kept.provenance.ranked, len(kept.trained_on))
-        evaluation = replace(kept_evaluation(kept), caveats=tuple(ranked))
+        summary = filter_summary(project, name)
+        caveats = tuple(filter(None, [summary.caveat]))
+        evaluation = replace(kept_evaluation(kept, summary.is_fair), caveats=caveats)
         if decisions != first_decisions:
             evaluation = with_caveats(
                 evaluation,
@@ -110,13 +114,13 @@ def overview(project: Project, progress: Progress = silent) -> list[QuestionSumm
     return summaries
 
 
-def kept_evaluation(kept: KeptFilter) -> Evaluation:
-    return cross_validated(kept.name, kept.held_out, kept.filter.settings, kept.provenance.ranked)
+def kept_evaluation(kept: KeptFilter, is_fair: bool) -> Evaluation:
+    return cross_validated(kept.name, kept.held_out, kept.filter.settings, is_fair)
 
 
-def cross_validated(name: str, held_out: HeldOut, settings: Settings, ranked: int) -> Evaluation:
-    caveats = [*ranked_caveat(ranked, len(held_out.labels)), *_recall_caveat(held_out, settings)]
-    return with_caveats(evaluation_of(name, held_out, settings), *caveats)
+def cross_validated(name: str, held_out: HeldOut, settings: Settings, is_fair: bool) -> Evaluation:
+    caveats = tuple(_recall_caveat(held_out, settings)) if is_fair else (NOT_A_FAIR_SAMPLE,)
+    return replace(evaluation_of(name, held_out, settings), caveats=caveats, is_fair=is_fair)
 
 
 def beside_booleans(
@@ -140,14 +144,6 @@ def beside_booleans(
 
 def with_caveats(evaluation: Evaluation, *caveats: str) -> Evaluation:
     return replace(evaluation, caveats=(*evaluation.caveats, *caveats))
-
-
-def ranked_caveat(ranked: int, decisions: int, noun: str = "decisions") -> Iterator[str]:
-    if ranked:
-        yield (
-            f"{ranked:,} of the {decisions:,} {noun} were made in ranked order, so these figures "
-            "do not describe the unread rest. Screen a random sample and validate on that."
-        )
 
 
 def _recall_caveat(held_out: HeldOut, settings: Settings) -> Iterator[str]:

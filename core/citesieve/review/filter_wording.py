@@ -1,11 +1,10 @@
 """A filter's figures in sentences, the same in the window and on the command line."""
 
-from math import ceil
-
 from citesieve.evaluation.rates import lower_bound_text
 from citesieve.learning.costs import balanced_ratio, cost_ratio, keep_rates
 from citesieve.learning.settings import FIELD_NAMES, Recipe, Settings
-from citesieve.review.automation import Exclusion, SampleCheck
+from citesieve.reporting.claim_text import loss_sentence
+from citesieve.review.automation import Exclusion
 from citesieve.review.filters import FilterSummary
 from citesieve.review.sampling import Sample
 from citesieve.wording import counted
@@ -13,10 +12,11 @@ from citesieve.wording import counted
 
 def recall_sentence(summary: FilterSummary) -> str:
     figures, target = summary.figures, summary.settings.target_recall
-    found = (
-        f"Held out, it kept {figures.found:,} of {counted(figures.includes, 'include')}: recall "
-        f"is at least {lower_bound_text(figures.recall_lower_bound)} with 95% confidence."
-    )
+    kept = f"Held out, it kept {figures.found:,} of {counted(figures.includes, 'include')}"
+    if not summary.is_fair:
+        return f"{kept}. Its recall on the unread articles is not known."
+    bound = lower_bound_text(figures.recall_lower_bound)
+    found = f"{kept}: on articles like these, recall is at least {bound} with 95% confidence."
     if target is None:
         return found
     if not figures.more_includes_needed:
@@ -72,6 +72,7 @@ def exclusion_sentences(plan: Exclusion) -> list[str]:
             plan.without_indexing
         ),
         "in the random sample": plan.in_sample,
+        "that the random sample does not speak for": plan.outside_sample,
     }
     reasons = [f"{count:,} {reason}" for reason, count in staying.items() if count]
     sentences = [
@@ -79,34 +80,22 @@ def exclusion_sentences(plan: Exclusion) -> list[str]:
         f"{counted(plan.unread, 'unread article')}."
     ]
     if plan.articles:
-        sentences.append(
-            f"Estimated loss: {plan.expected_loss:.1f} relevant articles (95% upper bound "
-            f"{ceil(plan.loss_upper_bound):,}). {plan.basis}"
-        )
+        sentences.append(loss_sentence(plan.loss))
     if reasons:
         sentences.append(f"Below the threshold but left for a person: {'; '.join(reasons)}.")
     return sentences
-
-
-def sample_check_sentence(check: SampleCheck) -> str:
-    if not check.includes:
-        return "That cannot show the filter's recall: draw a larger sample."
-    return (
-        f"The filter keeps {check.found:,} of them: recall is at least "
-        f"{lower_bound_text(check.recall_lower_bound)} with 95% confidence."
-    )
 
 
 def sample_sentence(sample: Sample) -> str:
     if sample.unread:
         return (
             f"{len(sample.unread):,} of the {len(sample.articles):,} articles in the random sample "
-            "are still to be screened. Until then, nothing here describes the unread rest."
+            "are still to be screened."
         )
-    includes = sum(sample.labels.values())
+    share = "" if sample.prevalence is None else f" ({sample.prevalence:.1%})"
     return (
-        f"The random sample holds {counted(includes, 'include')} in {len(sample.labels):,} "
-        f"articles ({sample.prevalence or 0:.1%})."
+        f"The random sample holds {counted(len(sample.includes), 'include')} in "
+        f"{counted(len(sample.articles), 'article')}{share}."
     )
 
 

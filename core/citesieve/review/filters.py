@@ -19,17 +19,15 @@ from citesieve.progress import Progress, silent
 from citesieve.project.artifacts import Artifact
 from citesieve.project.log import Kind
 from citesieve.project.project import Project
+from citesieve.reporting.claim_text import NOT_A_FAIR_SAMPLE
 from citesieve.review.corpus import project_corpus, tally
+from citesieve.review.outcomes import outcomes
+from citesieve.review.sampling import UNREAD
 from citesieve.review.scores import FILTER_KIND, clear_scores, current_filter, store_scores
 from citesieve.wording import unused_name
 
-RANKED_CAVEAT = (
-    "Decisions were gathered likeliest first, so these estimates do not describe the unread "
-    "articles. Screen a random sample to find out."
-)
 IMPORTED_CAVEAT = (
-    "The filter was tested on another project's articles, so its estimates may not hold for "
-    "these. Screen a random sample to find out."
+    "The filter was tested on another project's articles, so these figures describe those alone."
 )
 
 
@@ -47,12 +45,16 @@ class Details:
     terms_against: tuple[Term, ...]
     warnings: tuple[str, ...]
     labels_digest: str
+    articles: int = 0
+    """How many the project held at the time."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class FilterSummary(Details):
     name: str
     is_current: bool
+    is_fair: bool
+    """Whether the held-out figures also describe the project's unread articles, if it has any."""
 
     @property
     def imported(self) -> bool:
@@ -63,18 +65,30 @@ class FilterSummary(Details):
         """Why the held-out figures may not describe this project's unread articles, if so."""
         if self.imported:
             return IMPORTED_CAVEAT
-        return RANKED_CAVEAT if self.provenance.ranked else ""
+        return "" if self.is_fair else NOT_A_FAIR_SAMPLE
 
 
 def list_filters(project: Project) -> list[FilterSummary]:
     """The current question's, oldest first."""
     current = current_filter(project)
-    return [
-        FilterSummary(
-            **vars(from_json(Details, stored.meta)), name=stored.name, is_current=stored == current
+    view = outcomes(project)
+    is_all_read = not any(map(view.count, UNREAD))
+    summaries = []
+    for stored in _stored(project):
+        details = from_json(Details, stored.meta)
+        was_fair = details.provenance.is_fair and bool(details.labels_digest)
+        if is_all_read:
+            is_fair = was_fair or _is_up_to_date(project, details)
+        else:
+            # Articles added or decided since have made the unread ones other articles.
+            is_same = details.articles == len(project.catalog.articles)
+            is_fair = was_fair and is_same and _is_up_to_date(project, details)
+        summaries.append(
+            FilterSummary(
+                **vars(details), name=stored.name, is_current=stored == current, is_fair=is_fair
+            )
         )
-        for stored in _stored(project)
-    ]
+    return summaries
 
 
 def filter_summary(project: Project, name: str) -> FilterSummary:
@@ -98,8 +112,11 @@ def load_filter(project: Project, name: str) -> KeptFilter:
 
 def is_outdated(project: Project, summary: FilterSummary) -> bool:
     """Whether decisions have changed since they trained the filter."""
-    stage = summary.provenance.stage
-    return not summary.imported and tally(project, Stage(stage)).digest != summary.labels_digest
+    return not summary.imported and not _is_up_to_date(project, summary)
+
+
+def _is_up_to_date(project: Project, details: Details) -> bool:
+    return tally(project, Stage(details.provenance.stage)).digest == details.labels_digest
 
 
 def free_name(project: Project, wanted: str) -> str:
@@ -126,6 +143,7 @@ def keep_filter(
         tuple(terms_against),
         tuple(lacking_fields(kept, field_shares(whole.corpus)) if len(whole.ids) else ()),
         digest,
+        len(whole.ids),
     )
     name = free_name(project, " ".join(kept.name.split()) or "Filter")
     content = filter_bytes(replace(kept, name=name))

@@ -2,7 +2,7 @@
 
 import datetime
 import gc
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from citesieve.project.catalog import SearchDetails, SearchKind
 from citesieve.project.project import Project
 from citesieve.review.duplicates import merge_certain
 from citesieve.review.label_plans import LabelPlan
+from citesieve.review.sampling import state_as_sample
 from citesieve.review.takeover import Rulings, TakenOver
 from citesieve.wording import counted
 
@@ -48,6 +49,7 @@ class SearchSummary:
     """Those without an abstract that have a PMID but did not come from PubMed itself."""
     problems: list[Problem] = field(default_factory=list)
     taken_over: TakenOver | None = None
+    stated_as_random: Collection[int] = ()
 
     @property
     def read(self) -> int:
@@ -120,6 +122,7 @@ def import_files(
     with project.action():
         summaries = [_import_file(project, request, progress) for request in requests]
         _merge(project, summaries, keep_duplicates, progress)
+        state_as_sample(project, [record for s in summaries for record in s.stated_as_random])
     return summaries
 
 
@@ -161,6 +164,8 @@ def _import_file(project: Project, request: FileImport, progress: Progress) -> S
         summary.taken_over = TakenOver()
         rulings.store(project, summary.taken_over)
         summary.problems += summary.taken_over.problems
+        if request.labels and request.labels.is_random:
+            summary.stated_as_random = rulings.screened
     return summary
 
 

@@ -46,8 +46,11 @@ class Rule(NamedTuple):
 
 @dataclass(frozen=True)
 class LabelPlan:
+    """`is_random` is the reviewer's word that the decided articles were drawn at random."""
+
     rules: tuple[Rule, ...] = ()
     note_column: str = ""
+    is_random: bool = False
 
 
 def _is_own(columns: Sequence[str]) -> bool:

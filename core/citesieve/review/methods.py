@@ -10,9 +10,11 @@ from citesieve.project.project import Project
 from citesieve.reporting.methods_text import FilterUse, Methods, Screening, SearchRun, paragraph
 from citesieve.reporting.prisma_flow import Flow
 from citesieve.review.agreement import agreements
+from citesieve.review.automation import recorded_loss
 from citesieve.review.filters import exclusions, list_filters
 from citesieve.review.flow import NO_REASON, source_name
 from citesieve.review.outcomes import Origin, Status, outcomes
+from citesieve.review.people import reviewers
 from citesieve.review.scores import FILTER_KIND
 from citesieve.review.stopping import stops
 from citesieve.review.validation_store import stored_validations
@@ -29,6 +31,7 @@ def reported_searches(project: Project) -> list[Search]:
 
 def methods_paragraph(project: Project, flow: Flow) -> str:
     merged_by = {link.data.get("by") for link in project.log.standing(Kind.LINK)}
+    screening, names = _screening(project, Stage.ABSTRACT), reviewers(project)
     runs = [
         SearchRun(
             source_name(search),
@@ -46,14 +49,13 @@ def methods_paragraph(project: Project, flow: Flow) -> str:
             runs,
             merged_by_rule=not merged_by.isdisjoint(("pmid", "match")),
             merged_by_people="reviewer" in merged_by,
-            screening=_screening(project, Stage.ABSTRACT),
+            screening=screening,
             full_text=_screening(project, Stage.FULL_TEXT),
             filters=list(_filters(project)),
             validation=next(reversed(stored_validations(project)), None),
             stops=[
-                f"{stop.evidence.statement()} That reviewer then stopped, "
-                f"leaving {counted(stop.excluded, 'record')} unread."
-                for stop in stops(project)
+                (names[reviewer] * (screening.reviewers > 1), stop)
+                for reviewer, stop in stops(project).items()
             ],
         )
     )
@@ -70,14 +72,20 @@ def _screening(project: Project, stage: Stage) -> Screening:
     def came_by(origin: Origin) -> int:
         return sum(any(d.origin == origin for d in outcome.decisions) for outcome in read)
 
+    def ordered_by(origin: Origin) -> int:
+        """Chance chose a pilot's articles, whatever order they were then read in."""
+        chosen = (outcome for article, outcome in view.decided.items() if article not in view.pilot)
+        return sum(any(d.origin == origin for d in outcome.decisions) for outcome in chosen)
+
     return Screening(
         stage,
         reviewers=len(set().union(*people)),
         read=len(read),
         twice=sum(len(deciders) > 1 for deciders in people),
         imported=came_by(Origin.IMPORTED),
-        ranked=came_by(Origin.RANKED),
-        in_filter_order=came_by(Origin.FILTER_ORDER),
+        piloted=len(view.pilot),
+        ranked=ordered_by(Origin.RANKED),
+        in_filter_order=ordered_by(Origin.FILTER_ORDER),
         settled=sum(len({d.verdict for d in o.decisions}) > 1 for o in read if o.consensus),
         open_conflicts=view.count(Status.CONFLICT),
         kappas=[(pair.kappa, pair.both) for pair in agreements(project, stage) if pair.kappa],
@@ -89,7 +97,6 @@ def _filters(project: Project) -> Iterator[FilterUse]:
     uuids = {f.name: f.uuid for f in project.artifacts.of_kind(FILTER_KIND, project.question)}
     for kept in list_filters(project):
         own = [step for step in exclusions(project) if step["filter"] == uuids[kept.name]]
-        totals = sum(step["articles"] for step in own), sum(step["expected_loss"] for step in own)
         if own or kept.is_current:
             yield FilterUse(
                 kept.name,
@@ -98,7 +105,8 @@ def _filters(project: Project) -> Iterator[FilterUse]:
                 kept.figures,
                 kept.provenance,
                 kept.imported,
-                totals if own else None,
+                kept.is_fair,
+                [recorded_loss(project, step) for step in own],
             )
 
 
@@ -107,6 +115,10 @@ def gaps(project: Project, flow: Flow) -> list[str]:
     found = []
     if flow.unfinished:
         found.append(f"Unfinished: {counted(len(flow.unfinished), 'article')}, in dashed boxes.")
+    if not all(stop.holds or not stop.now.unread for stop in stops(project).values()):
+        found.append("Screening was stopped early, and no stopping rule supports that stop.")
+    if any(recorded_loss(project, step).upper is None for step in exclusions(project)):
+        found.append("A filter excluded unread articles, and how many were relevant is not known.")
     unrecorded = dict.fromkeys(
         source_name(search)
         for search in reported_searches(project)

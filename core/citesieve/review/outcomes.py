@@ -20,6 +20,7 @@ class Origin(StrEnum):
     FILTER_ORDER = "filter_order"
     IMPORT_ORDER = "import_order"
     SUBSET = "subset"
+    SAMPLE = "sample"
     PICKED = "picked"
     IMPORTED = "imported"
     AUTOMATION = "automation"

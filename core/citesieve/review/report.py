@@ -14,10 +14,11 @@ from citesieve.project.project import Project
 from citesieve.reporting import evaluation_plots as plots
 from citesieve.reporting import evaluation_tables as tables
 from citesieve.reporting import evaluation_text as text
+from citesieve.reporting.claim_text import statement, stop_statement
 from citesieve.reporting.html_report import Citation, Report, Section, render
 from citesieve.reporting.prisma import diagram_figure, diagram_layout
 from citesieve.reporting.prisma_flow import Articles, Flow
-from citesieve.reporting.screening_figures import draw_recall_curve
+from citesieve.reporting.screening_figures import progress_plot
 from citesieve.reporting.style import DARK, LIGHT, figure_bytes, save_figure
 from citesieve.review import audit
 from citesieve.review.blinding import visible_notes
@@ -116,11 +117,12 @@ def _searches(project: Project) -> tables.Table:
 def _screening(project: Project) -> Iterator[Section]:
     """Of the reviewer at work, if they screened in ranked or random order."""
     progress = screening_progress(project)
-    if progress.evidence.p is not None:
-        curve = partial(draw_recall_curve, verdicts=progress.found, total=progress.evidence.total)
+    evidence = progress.evidence
+    if evidence.p is not None or evidence.left.upper is not None:
+        curve = progress_plot(progress.found, evidence, progress.forecast)
         yield Section(
             "Progress of screening",
-            [progress.evidence.statement()],
+            [stop_statement(progress.stop) if progress.stop else statement(evidence)],
             plots={"Includes and maybes found, against articles read": curve},
         )
 
@@ -140,7 +142,7 @@ def _sections(project: Project, progress: Progress) -> Iterator[Section]:
 def _performance(evaluation: Evaluation) -> Section:
     return Section(
         f"The filter “{evaluation.name}”",
-        [text.reading_sentence(evaluation.performance), *evaluation.caveats],
+        [text.reading_sentence(evaluation), *evaluation.caveats],
         tables.figures_table(evaluation),
         {
             "ROC curve, from held-out scores": partial(plots.draw_roc, evaluation),

@@ -1,50 +1,161 @@
-"""A random sample of the unread articles: the one set of decisions that describes the rest."""
+"""Random samples of the unread articles: the only decisions that describe the rest."""
 
 import random
 import secrets
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
+from citesieve.article import Verdict
 from citesieve.errors import CiteSieveError
-from citesieve.project.log import Draft, Kind, new_uuid
+from citesieve.evaluation.claims import (
+    Basis,
+    Claim,
+    Drawn,
+    expected_outside,
+    most_outside,
+    size_needed,
+)
+from citesieve.evaluation.stopping import affordable_misses
+from citesieve.project.log import Draft, Event, Kind, new_uuid
 from citesieve.project.project import Project
-from citesieve.review.outcomes import Status, outcomes, training_labels
+from citesieve.review.outcomes import Outcome, Status, outcomes
+from citesieve.review.questions import protocol
+
+UNREAD = (Status.UNSCREENED, Status.AUTOMATED)
 
 
 @dataclass(frozen=True)
 class Sample:
-    """`articles` are in the order drawn; `labels` holds those included or excluded so far."""
+    """`articles`, in the order drawn, came from `population`, which holds them too.
 
-    articles: list[int]
-    labels: dict[int, bool]
-    unread: list[int]
+    `kept` are the population's includes and maybes so far, sampled or not. `is_general` unless
+    the population was only what a filter would exclude.
+    """
+
+    articles: Sequence[int]
+    population: frozenset[int]
+    kept: frozenset[int]
+    unread: Sequence[int] = ()
+    is_general: bool = True
+    is_stated: bool = False
+
+    @cached_property
+    def includes(self) -> frozenset[int]:
+        return self.kept.intersection(self.articles)
 
     @property
     def prevalence(self) -> float | None:
-        return sum(self.labels.values()) / len(self.labels) if self.labels else None
+        is_known = self.is_general and self.articles and not self.unread
+        return len(self.includes) / len(self.articles) if is_known else None
+
+    @property
+    def share(self) -> float:
+        return len(self.articles) / max(1, len(self.population))
+
+    def drawn(self, includes: int) -> Drawn:
+        return Drawn(len(self.population), len(self.articles), includes, self.is_stated)
+
+    def claim(self, unread: int) -> Claim:
+        """About all that is still unread of the population."""
+        drawn = self.drawn(len(self.includes))
+        found_since = len(self.kept) - drawn.includes
+        upper = most_outside(drawn) - found_since
+        if upper < 0:
+            # More have turned up than the bound allowed, so this sample was an unlucky one.
+            return Claim(unread)
+        upper = min(upper, unread)
+        expected = min(max(0.0, expected_outside(drawn) - found_since), upper)
+        return Claim(unread, Basis.SAMPLE, expected, upper, drawn)
 
 
-def draw_sample(project: Project, size: int, seed: int | None = None) -> Sample:
-    unread = outcomes(project).with_status(Status.UNSCREENED)
+def is_read(outcome: Outcome) -> bool:
+    return outcome.status not in UNREAD
+
+
+def is_kept(outcome: Outcome) -> bool:
+    """Until a disagreement is settled, one reviewer's include or maybe keeps an article."""
+    counting = [outcome.consensus] if outcome.consensus else outcome.decisions
+    return any(decision.verdict != Verdict.EXCLUDE for decision in counting)
+
+
+def draw_sample(
+    project: Project, size: int, seed: int | None = None, among: Sequence[int] | None = None
+) -> Sample:
+    """From all that nobody has read, what automation excluded too, or else from `among` them."""
+    view = outcomes(project)
+    unread = view.with_status(*UNREAD) if among is None else sorted(among)
+    unread = [article for article in unread if not is_read(view[article])]
     if not unread:
         raise CiteSieveError("Every article has been screened, so there is nothing to sample.")
     seed = secrets.randbits(32) if seed is None else seed
     drawn = random.Random(seed).sample(unread, min(size, len(unread)))
-    records = [project.records.uuid_of[article] for article in drawn]
-    data = {"records": records, "population": len(unread), "seed": seed}
+    earlier, is_general = latest_sample(project), among is None
+    if earlier and not earlier.unread and earlier.population - {*earlier.articles} == {*unread}:
+        # A sample of what an earlier one left makes one larger sample with it.
+        drawn, unread = [*earlier.articles, *drawn], sorted(earlier.population)
+        is_general = earlier.is_general
     with project.action("draw a random sample"):
-        project.append(Draft(Kind.DRAW, new_uuid(), data, project.question))
-    return Sample(drawn, {}, drawn)
+        _record(project, drawn, unread, seed=seed, general=is_general)
+    return _sample(project, project.log.all(Kind.DRAW)[-1])
 
 
-def latest_sample(project: Project, question: str | None = None) -> Sample | None:
-    draws = project.log.standing(Kind.DRAW, question=question or project.question)
-    if not draws:
-        return None
-    found = dict.fromkeys(map(project.article_at, draws[-1].data["records"]))
-    articles = [article for article in found if article is not None]
-    labels, view = training_labels(project, question=question), outcomes(project, question=question)
+def found_so_far(project: Project) -> int:
+    return sum(map(is_kept, outcomes(project).decided.values()))
+
+
+def suggested_size(project: Project, population: int) -> int:
+    """Large enough to show the recall target, if it holds no include."""
+    affordable = affordable_misses(found_so_far(project), protocol(project).recall_target)
+    return min(size_needed(population, affordable), population)
+
+
+def state_as_sample(project: Project, records: Collection[int]) -> None:
+    """Take the reviewer's word that these were drawn at random from the unread articles."""
+    if articles := {project.catalog.article_of[record] for record in records}:
+        population = sorted(articles.union(outcomes(project).with_status(*UNREAD)))
+        _record(project, sorted(articles), population, stated=True)
+
+
+def _record(project: Project, drawn: Sequence[int], among: Sequence[int], **how: object) -> None:
+    uuid_of = project.records.uuid_of
+    data = {
+        "records": [uuid_of[article] for article in drawn],
+        "population": len(among),
+        "among": [uuid_of[article] for article in among],
+    }
+    project.append(Draft(Kind.DRAW, new_uuid(), data | how, project.question))
+
+
+def latest_sample(project: Project) -> Sample | None:
+    draws = project.log.standing(Kind.DRAW, question=project.question)
+    return _sample(project, draws[-1]) if draws else None
+
+
+def finished_samples(project: Project) -> list[Sample]:
+    draws = project.log.standing(Kind.DRAW, question=project.question)
+    samples = (_sample(project, draw) for draw in draws)
+    return [sample for sample in samples if sample.articles and not sample.unread]
+
+
+def _sample(project: Project, draw: Event) -> Sample:
+    view, data = outcomes(project), draw.data
+
+    def locate() -> tuple[list[int], frozenset[int]]:
+        drawn = dict.fromkeys(filter(None, map(project.article_at, data["records"])))
+        among = filter(None, map(project.article_at, data.get("among", ())))
+        return list(drawn), frozenset(among).union(drawn)
+
+    articles, population = project.memo(("draw", draw.uuid), project.catalog, locate)
+    if "among" not in data:
+        # Format 1 kept only the population's size, which tells it while nothing else has changed.
+        whole = population.union(view.with_status(*UNREAD))
+        population = whole if len(whole) == data["population"] else population
     return Sample(
         articles,
-        {article: labels[article] for article in articles if article in labels},
-        [article for article in articles if not view[article].decisions],
+        population,
+        frozenset(a for a in population.intersection(view.decided) if is_kept(view[a])),
+        [article for article in articles if not is_read(view[article])],
+        data.get("general", True),
+        data.get("stated", False),
     )

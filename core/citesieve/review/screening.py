@@ -12,7 +12,7 @@ from citesieve.project.log import Event, Kind
 from citesieve.project.project import Project
 from citesieve.review.decisions import decide
 from citesieve.review.outcomes import Origin, Outcome, Status, outcomes
-from citesieve.review.sampling import latest_sample
+from citesieve.review.sampling import is_read, latest_sample
 from citesieve.review.scores import Scores, current_scores
 
 
@@ -30,7 +30,7 @@ ORIGIN_OF = {
     Order.FILTER: Origin.FILTER_ORDER,
     Order.RANDOM: Origin.RANDOM,
     Order.IMPORT: Origin.IMPORT_ORDER,
-    Order.SAMPLE: Origin.RANDOM,
+    Order.SAMPLE: Origin.SAMPLE,
     Order.SUBSET: Origin.SUBSET,
 }
 
@@ -95,6 +95,12 @@ def waiting_test(project: Project) -> Callable[[int], bool]:
     return waits
 
 
+def sample_test(project: Project) -> Callable[[int], bool]:
+    """A sample also brings up what automation excluded, or a colleague was to screen."""
+    view, waits = outcomes(project), waiting_test(project)
+    return lambda article: waits(article) or not is_read(view[article])
+
+
 def waiting_count(project: Project) -> int:
     view, reviewer = outcomes(project), project.reviewer
     unscreened = view.count(Status.UNSCREENED) - len(shared_out(project).difference(view.decided))
@@ -115,10 +121,10 @@ def visible_scores(project: Project) -> Scores | None:
     return None if is_blind(project) else current_scores(project)
 
 
-def history(project: Project) -> list[Step]:
-    """The reviewer's own title and abstract decisions, in the order first made."""
+def history(project: Project, reviewer: str = "") -> list[Step]:
+    """A reviewer's own title and abstract decisions, in the order first made."""
     log, view = project.log, outcomes(project)
-    reviewer, question = project.reviewer, project.question
+    reviewer, question = reviewer or project.reviewer, project.question
     article_of, id_of = project.catalog.article_of, project.records.id_of
     first: dict[int, Event] = {}
     for event in log.all(Kind.DECISION):

@@ -1,80 +1,34 @@
 """How far a reviewer has come, whether it is safe to stop, and stopping."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from itertools import pairwise
 from statistics import median
 
 from citesieve.article import Verdict
 from citesieve.errors import CiteSieveError
-from citesieve.evaluation.stopping import SIGNIFICANCE, stopping_test
+from citesieve.evaluation.claims import Basis, Claim, Gap
+from citesieve.evaluation.evidence import Evidence, Stopped, Stretch
+from citesieve.evaluation.remaining import FEWEST_INCLUDES, Forecast, forecast
+from citesieve.evaluation.stopping import stopping_test
+from citesieve.learning.stored import from_json
 from citesieve.project.log import Draft, Event, Kind, new_uuid
 from citesieve.project.project import Project
 from citesieve.review.decisions import exclude_by_automation
+from citesieve.review.fair_samples import sample_of_unread
 from citesieve.review.outcomes import Origin, outcomes
 from citesieve.review.questions import protocol
-from citesieve.review.screening import Step, history, waiting_count, waiting_test
+from citesieve.review.reading import Reading, is_kept, pool_at, reading
+from citesieve.review.screening import Step, waiting_test
 from citesieve.review.undo import undo_batch
 from citesieve.wording import counted
 
-ASSUMPTIONS = (
-    "The test (Callaghan and Müller-Hansen 2020) assumes that the ranking does no worse than "
-    "chance and that your decisions are right. It counts a maybe as an include, and speaks only "
-    "of title and abstract includes among the articles put before you in this project. Articles "
-    "that you picked or imported count as read, but are no evidence about the rest. The evidence "
-    "starts afresh when articles are added or the order is changed."
-)
-_OUTSIDE_WINDOWS = (Origin.PICKED, Origin.IMPORTED, Origin.SUBSET)
+STRETCH = 100
+# Past this many decisions made another way for each ranked one, the track record says nothing.
+_MOST_BESIDE = 0.25
 _PACE_DECISIONS = 50
 _BREAK_SECONDS = 300
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """The stopping test as it stands. `p` is None where the order supports no claim."""
-
-    total: int
-    screened: int
-    included: int
-    target: float
-    order: str = ""
-    p: float | None = None
-    more_excludes: int = 0
-
-    @property
-    def unread(self) -> int:
-        return self.total - self.screened
-
-    @property
-    def passed(self) -> bool:
-        return self.p is not None and self.p < SIGNIFICANCE
-
-    @property
-    def p_text(self) -> str:
-        return "p < 0.001" if (self.p or 0) < 0.001 else f"p = {self.p:.3f}"
-
-    def statement(self) -> str:
-        """A sentence that the reviewer can quote."""
-        read = (
-            f"After {self.screened:,} of {self.total:,} articles had been screened, "
-            f"with {self.included:,} included or marked maybe"
-        )
-        if self.p is None:
-            return f"{read}, no stopping test applied, as they were not in ranked or random order."
-        outcome = "was rejected" if self.passed else "could not be rejected"
-        return (
-            f"{read}, the hypothesis that recall was below {self.target * 100:g}% {outcome} "
-            f"({self.p_text}; hypergeometric test for screening in {self.order} order, "
-            "Callaghan and Müller-Hansen 2020)."
-        )
-
-
-@dataclass(frozen=True)
-class Stop:
-    evidence: Evidence
-    excluded: int
-    event: Event
 
 
 @dataclass(frozen=True)
@@ -83,42 +37,85 @@ class ScreeningProgress:
 
     found: list[bool]
     evidence: Evidence
+    forecast: Forecast | None
     seconds_each: float | None
-    stop: Stop | None
+    stop: Stopped | None
 
 
 def screening_progress(project: Project) -> ScreeningProgress:
-    steps = history(project)
-    found = [step.verdict != Verdict.EXCLUDE for step in steps]
-    total = len(steps) + waiting_count(project)
-    target = protocol(project).recall_target
-    order, run = _latest_run(steps, project.catalog.pool)
-    evidence = Evidence(total, len(steps), sum(found), target)
-    if order in (Origin.RANKED, Origin.RANDOM):
-        test = stopping_test(
-            total, len(steps), sum(found), run, ranked=order == Origin.RANKED, target=target
-        )
-        evidence = Evidence(
-            total, len(steps), sum(found), target, order, test.p, test.more_excludes
-        )
-    own = [stop for stop in stops(project) if stop.event.reviewer == project.reviewer]
-    return ScreeningProgress(found, evidence, _pace(steps), own[-1] if own else None)
+    read = reading(project)
+    known, told = _evidence(project, read, project.reviewer)
+    own = _stop_events(project).get(project.reviewer)
+    return ScreeningProgress(
+        list(map(is_kept, read.steps)),
+        known,
+        told if known.left.basis == Basis.TRACK_RECORD else None,
+        _pace(read.steps),
+        _stop(own, known) if own else None,
+    )
 
 
-def _latest_run(steps: Sequence[Step], pool: Sequence[int]) -> tuple[str, list[bool]]:
-    """The decisions since the order last changed or articles were last added."""
-    order, run = "", []
-    for step in reversed(steps):
-        data = step.first.data
-        if data["origin"] in _OUTSIDE_WINDOWS:
-            continue
-        order = order or data["origin"]
-        grown = any(now > then for now, then in zip(pool, data["pool"], strict=True))
-        if grown or data["origin"] != order:
-            break
-        pool = data["pool"]
-        run.append(step.verdict != Verdict.EXCLUDE)
-    return order, run[::-1]
+def _evidence(project: Project, read: Reading, reviewer: str) -> tuple[Evidence, Forecast | None]:
+    total, found = len(read.steps) + read.unread, sum(map(is_kept, read.steps))
+    sample = sample_of_unread(project, read, reviewer)
+    known = Evidence(
+        total,
+        len(read.steps),
+        found,
+        protocol(project).recall_target,
+        set_aside=read.set_aside,
+        elsewhere=max(0, len(project.catalog.articles) - total),
+        sample=sample.claim(read.unread) if sample else Claim(read.unread),
+    )
+    known, told = _with_test(known, read), _forecast(read)
+    if isinstance(told, Gap):
+        return replace(known, estimate=Claim(read.unread, gap=told)), None
+    ahead = min(STRETCH, read.unread)
+    return replace(
+        known,
+        estimate=Claim(read.unread, Basis.TRACK_RECORD, told.expected, told.upper),
+        estimate_supports=told.supports(found, known.target),
+        stretch=Stretch(ahead, told.expected * told.share_within(ahead)),
+    ), told
+
+
+def _with_test(known: Evidence, read: Reading) -> Evidence:
+    is_ranked = read.order == Origin.RANKED
+    if not is_ranked and read.order != Origin.RANDOM:
+        return known
+    if read.set_aside and not read.run:
+        return known
+    # What was excluded another way meanwhile has left the unread richer than a random run shows.
+    thinned = 0 if is_ranked else sum(not is_kept(step) for step in read.beside_run)
+    test = stopping_test(
+        known.total,
+        known.screened - thinned,
+        known.included,
+        list(map(is_kept, read.run)),
+        ranked=is_ranked,
+        target=known.target,
+    )
+    more = min(test.more_excludes, read.unread)
+    return replace(known, order=read.order, p=test.p, more_excludes=more)
+
+
+def _forecast(read: Reading) -> Forecast | Gap:
+    if not read.ranked:
+        return Gap.NOT_RANKED
+    start, newest = read.ranked[0].first.id, pool_at(read.ranked[-1].first).newest
+    ranked = {step.article for step in read.ranked}
+    since = [step for step in read.steps if step.first.id >= start]
+    beside = [step for step in since if step.article not in ranked and step.article <= newest]
+    if read.still_to_catch_up() > 0:
+        return Gap.SET_ASIDE if read.set_aside else Gap.ADDED
+    if len(beside) > _MOST_BESIDE * len(ranked):
+        return Gap.SET_ASIDE if read.set_aside else Gap.MIXED_ORDER
+    # An include that turned up another way is one more that the ranking had not reached.
+    counting = ranked.union(step.article for step in beside if is_kept(step))
+    found = [is_kept(step) for step in since if step.article in counting]
+    if sum(found) < FEWEST_INCLUDES:
+        return Gap.TOO_FEW
+    return forecast(found, len(found) + read.unread) or Gap.NOT_FALLING
 
 
 def _pace(steps: Sequence[Step]) -> float | None:
@@ -127,8 +124,8 @@ def _pace(steps: Sequence[Step]) -> float | None:
         (datetime.fromisoformat(later.at) - datetime.fromisoformat(earlier.at)).total_seconds()
         for earlier, later in pairwise(recent)
     ]
-    reading = [gap for gap in gaps if 0 < gap < _BREAK_SECONDS]
-    return median(reading) if len(reading) >= 3 else None
+    pauses = [gap for gap in gaps if 0 < gap < _BREAK_SECONDS]
+    return median(pauses) if len(pauses) >= 3 else None
 
 
 def left_to_automation(project: Project) -> list[int]:
@@ -142,7 +139,7 @@ def left_to_automation(project: Project) -> list[int]:
 
 
 def stop_screening(project: Project) -> int:
-    """Record the test as it stands, passed or not, and exclude the rest by automation."""
+    """Record the evidence as it stands, enough or not, and exclude the rest by automation."""
     rest = left_to_automation(project)
     if not rest:
         raise CiteSieveError("No unread articles are left to exclude.")
@@ -153,13 +150,29 @@ def stop_screening(project: Project) -> int:
     return len(rest)
 
 
-def resume_screening(project: Project, stop: Stop) -> None:
-    undo_batch(project, stop.event)
+def resume_screening(project: Project) -> None:
+    """Take back each of the reviewer's stops."""
+    with project.action():
+        for event in _stop_events(project).get(project.reviewer, ()):
+            undo_batch(project, event)
 
 
-def stops(project: Project) -> list[Stop]:
-    """Every reviewer's, oldest first."""
-    return [
-        Stop(Evidence(**event.data["evidence"]), event.data["excluded"], event)
-        for event in project.log.standing(Kind.STOP, question=project.question)
-    ]
+def stops(project: Project) -> dict[str, Stopped]:
+    """By reviewer."""
+    return {
+        reviewer: _stop(events, _evidence(project, reading(project, reviewer), reviewer)[0])
+        for reviewer, events in _stop_events(project).items()
+    }
+
+
+def _stop_events(project: Project) -> dict[str, list[Event]]:
+    by_reviewer: dict[str, list[Event]] = {}
+    for event in project.log.standing(Kind.STOP, question=project.question):
+        by_reviewer.setdefault(event.reviewer, []).append(event)
+    return by_reviewer
+
+
+def _stop(events: Sequence[Event], now: Evidence) -> Stopped:
+    then = from_json(Evidence, events[-1].data["evidence"])
+    excluded = sum(event.data["excluded"] for event in events)
+    return Stopped(excluded, then, now)

@@ -6,8 +6,9 @@ from citesieve.evaluation.results import Study, StudyKind
 from citesieve.learning.settings import Settings
 from citesieve.progress import Progress, silent
 from citesieve.project.project import Project
+from citesieve.reporting.claim_text import NOT_A_FAIR_SAMPLE
 from citesieve.review.corpus import labelled_corpus
-from citesieve.review.evaluation import ranked_caveat
+from citesieve.review.fair_samples import are_fair
 
 
 def study(
@@ -18,5 +19,6 @@ def study(
 
     labelled = labelled_corpus(project, progress)
     result = run_study(kind, labelled.corpus, labelled.labels, settings, progress)
-    ranked = ranked_caveat(int(labelled.ranked.sum()), len(labelled.labels))
-    return replace(result, caveats=(*result.caveats, *ranked))
+    if are_fair(project, labelled.ids.tolist()):
+        return result
+    return replace(result, caveats=(*result.caveats, NOT_A_FAIR_SAMPLE))

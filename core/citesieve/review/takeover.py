@@ -25,6 +25,7 @@ from citesieve.review.locating import Locator, describe
 from citesieve.review.outcomes import Origin, Status, outcomes
 from citesieve.review.people import reviewer_named
 from citesieve.review.questions import set_settings
+from citesieve.review.sampling import state_as_sample
 from citesieve.wording import counted
 
 _Slot = tuple[int, Stage, str]
@@ -80,6 +81,11 @@ class Rulings:
                 slot = article, rule.stage, rule.reviewer
                 if self._rulings.setdefault(slot, ruling)[0] != rule.verdict:
                     self._contradicted[slot] = place
+
+    @property
+    def screened(self) -> set[int]:
+        """The records that a person decided."""
+        return {slot[0] for slot, ruling in self._rulings.items() if ruling[2] == Origin.IMPORTED}
 
     def _only_sums_up(self, rule: Rule, extras: Mapping[str, str]) -> bool:
         """Our own files repeat the outcome as 1 or 0, which counts only where it was edited."""
@@ -180,6 +186,8 @@ def take_over(
     with project.action(f"take over decisions from {path.name}"):
         before = len(project.log.events)
         rulings.store(project, result)
+        if plan.is_random:
+            state_as_sample(project, rulings.screened)
         if len(project.log.events) > before:
             # Undo knows whose step it is by the last event, and the decisions may be others'.
             set_settings(project, {"taken_over_from": path.name})

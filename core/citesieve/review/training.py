@@ -16,6 +16,7 @@ from citesieve.progress import Progress, silent
 from citesieve.project.artifacts import now
 from citesieve.project.project import Project
 from citesieve.review.corpus import LabelledCorpus, labelled_corpus, labels_digest, training_stage
+from citesieve.review.fair_samples import are_fair
 from citesieve.review.filters import FilterSummary, keep_filter, save_filter
 from citesieve.review.questions import protocol, questions
 from citesieve.version import VERSION
@@ -68,6 +69,7 @@ def build_filter(
         stage=training_stage(project).value,
         ranked=int(labelled.ranked.sum()),
         field_shares=field_shares(labelled.corpus),
+        is_fair=are_fair(project, labelled.ids.tolist()),
     )
     return KeptFilter(
         name.strip() or _default_name(settings),

@@ -20,7 +20,8 @@ from citesieve.progress import Progress, silent
 from citesieve.project.project import Project
 from citesieve.review.booleans import chosen_category
 from citesieve.review.corpus import LabelledCorpus, labelled_corpus
-from citesieve.review.evaluation import beside_booleans, kept_evaluation, ranked_caveat
+from citesieve.review.evaluation import beside_booleans, kept_evaluation
+from citesieve.review.fair_samples import are_fair
 from citesieve.review.filters import load_filter
 from citesieve.review.sampling import latest_sample
 from citesieve.review.training import build_filter
@@ -83,6 +84,11 @@ def validate_on_sample(
     sample = latest_sample(project)
     if sample is None:
         raise CiteSieveError("There is no random sample yet. Draw one and screen it first.")
+    if not sample.is_general:
+        raise CiteSieveError(
+            "The latest sample holds only articles that a filter would exclude, so it cannot "
+            "test one. Draw a sample of all the unread articles."
+        )
     labelled = labelled_corpus(project, progress)
     test = np.isin(labelled.ids, sample.articles)
     caveats = []
@@ -93,7 +99,7 @@ def validate_on_sample(
         )
     require_both_classes(labelled.labels[test])
     kept = _train(project, labelled, ~test, settings, " outside the sample", progress)
-    return _test(project, "Random sample", kept, labelled, test, caveats, progress, drawn=True)
+    return _test(project, "Random sample", kept, labelled, test, caveats, progress)
 
 
 def validate_filter(
@@ -145,9 +151,7 @@ def _test(
     candidates: Flags,
     caveats: Sequence[str],
     progress: Progress,
-    drawn: bool = False,
 ) -> Validation:
-    """A `drawn` test set is random whatever order it was screened in."""
     seen = kept.has_seen(labelled.identities) & candidates
     rows = candidates & ~seen
     included, corpus = labelled.labels[rows], labelled.corpus[rows]
@@ -159,15 +163,16 @@ def _test(
     if seen.any():
         left_out = counted(int(seen.sum()), "article")
         notes.append(f"Left out of the test, for matching a training article: {left_out}.")
-    if not drawn:
-        notes += ranked_caveat(int(labelled.ranked[rows].sum()), len(included), "test decisions")
     articles = labelled.ids[rows].tolist()
-    test = Evaluation(kept.name, kept.filter.settings, performance, caveats=tuple(notes))
+    is_fair = are_fair(project, articles)
+    test = Evaluation(
+        kept.name, kept.filter.settings, performance, caveats=tuple(notes), is_fair=is_fair
+    )
     validation = Validation(
         name,
         "",
         chosen_category(project),
-        kept_evaluation(kept),
+        kept_evaluation(kept, kept.provenance.is_fair),
         beside_booleans(project, test, articles, progress),
     )
     trained_on = [next(iter(identity.records), "") for identity in kept.trained_on]

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 
 import numpy as np
 
@@ -16,12 +16,17 @@ from citesieve.project.artifacts import Artifact
 from citesieve.project.project import Project
 from citesieve.review.booleans import chosen_category
 from citesieve.review.corpus import tally, training_stage
+from citesieve.review.outcomes import outcomes
+from citesieve.review.sampling import UNREAD
 from citesieve.version import VERSION
 
 KIND = "validation"
 FORMAT = 1
 _ARRAYS = ("included", "scores", "folds")
 _OUTDATED = "Decisions have changed since this validation was run."
+_NOT_FAIR = (
+    "The test articles are not a random sample of the unread ones, so may not describe them."
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,7 @@ class _Side:
     booleans: tuple[BooleanResult, ...]
     choices: tuple[FoldChoice, ...]
     caveats: tuple[str, ...]
+    is_fair: bool = False
 
 
 def store_validation(
@@ -45,6 +51,7 @@ def store_validation(
         "software": VERSION,
         "stage": stage,
         "labels_digest": tally(project, stage).digest,
+        "articles": len(project.catalog.articles),
     }
     arrays = {}
     sides = (("estimate", validation.estimate, trained_on), ("test", validation.test, tested_on))
@@ -59,6 +66,7 @@ def store_validation(
                 evaluation.booleans,
                 evaluation.choices,
                 evaluation.caveats,
+                evaluation.is_fair,
             )
         )
         arrays[f"{key}_records"] = np.array([record.encode() for record in records])
@@ -66,7 +74,7 @@ def store_validation(
     content = io.BytesIO()
     np.savez_compressed(content, allow_pickle=False, **arrays)
     added = project.artifacts.add(KIND, project.question, validation.name, meta, content.getvalue())
-    return replace(validation, created=added.created, uuid=added.uuid)
+    return _load(project, added)
 
 
 def stored_validations(project: Project) -> list[Validation]:
@@ -101,10 +109,14 @@ def _load(project: Project, stored: Artifact) -> Validation:
             side.booleans,
             side.choices,
             side.caveats + caveats,
+            side.is_fair and not caveats,
         )
 
     digest = tally(project, Stage(meta["stage"])).digest
     outdated = [_OUTDATED] * (digest != meta["labels_digest"])
+    is_fair = meta["test"].get("is_fair") and meta["articles"] == len(project.catalog.articles)
+    if any(map(outcomes(project).count, UNREAD)) and (outdated or not is_fair):
+        outdated.append(_NOT_FAIR)
     return Validation(
         stored.name,
         stored.created,

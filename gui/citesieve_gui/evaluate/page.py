@@ -119,7 +119,7 @@ class EvaluatePage(Page):
             body.show_evaluation(self.evaluation)
         self._stack.setCurrentWidget(body)
         warn(self.caveats, self.evaluation.caveats)
-        self.sample.setVisible(bool(chosen.provenance.ranked) and not chosen.imported)
+        self.sample.setVisible(not chosen.is_fair and not chosen.imported)
         self._caveat_row.setVisible(bool(self.evaluation.caveats))
 
     def _evaluated(self, evaluation: Evaluation) -> None:

@@ -82,7 +82,7 @@ class PerformanceTab(QWidget):
     def _show_threshold(self) -> None:
         if self.evaluation:
             performance, point = self.evaluation.performance, self.slider.value()
-            self.reading.setText(reading_sentence(performance, point))
+            self.reading.setText(reading_sentence(self.evaluation, point))
             self._threshold.setText(threshold_sentence(performance, point))
             self.reset.setEnabled(point != performance.own_point)
             show_table(self.table, figures_table(self.evaluation, point))

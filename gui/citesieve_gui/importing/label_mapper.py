@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QComboBox, QHeaderView, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QHeaderView, QMenu, QPushButton, QWidget
 
 from citesieve.article import Stage, Verdict
 from citesieve.errors import CiteSieveError
 from citesieve.formats.survey import Survey
 from citesieve.review.label_plans import CONSENSUS, LabelPlan, Rule, usual_plan, usual_rules
 from citesieve_gui.importing.column_picker import add_row, column_box, plain_table
-from citesieve_gui.widgets.basics import column, label, literal, row
+from citesieve_gui.widgets.basics import column, label, literal, row, tooltip
 
 _VERDICTS = {
     "Include": Verdict.INCLUDE,
@@ -62,7 +62,16 @@ class LabelMapper(QWidget):
         choices.addWidget(label("Notes in", wrap=False))
         choices.addWidget(self.note, 1)
         choices.setStretchFactor(self.reason, 1)
-        self.setLayout(column(choices, self.table, self._remark, stretch=self.table))
+        self.is_random = QCheckBox("The decided articles were drawn at random from all of them")
+        self.is_random.setToolTip(
+            tooltip(
+                "Only then do they tell how many includes the others hold. Leave it off if they "
+                "came from a ranking, a search, the top of a list, or you do not know."
+            )
+        )
+        self.setLayout(
+            column(choices, self.table, self._remark, self.is_random, stretch=self.table)
+        )
         self._show(plan.rules)
 
     def _choose_columns(self) -> None:
@@ -116,4 +125,4 @@ class LabelMapper(QWidget):
                 raise CiteSieveError(f"Choose what “{rule.value}” in “{rule.column}” means.")
         if not rules and not self.note.currentData():
             raise CiteSieveError("Choose the column that holds the decisions.")
-        return LabelPlan(rules, self.note.currentData())
+        return LabelPlan(rules, self.note.currentData(), self.is_random.isChecked())

@@ -246,16 +246,16 @@ class ScreenPage(Page):
     def _show_progress(self, progress: ScreeningProgress) -> None:
         evidence, seconds = progress.evidence, progress.seconds_each
         facts = [f"{evidence.screened:,} of {evidence.total:,} read", f"{evidence.included:,} kept"]
-        if progress.stop is not None:
+        if evidence.set_aside:
             seconds = None
-            facts[0] = f"{evidence.screened:,} read, {progress.stop.excluded:,} left unread"
+            facts = [f"{evidence.screened:,} read", facts[1], f"{evidence.unread:,} unread"]
         self.count.setText(
             " · ".join(facts + ([f"{3600 / seconds:,.0f} an hour"] if seconds else []))
         )
         self.count.setToolTip(
             "Kept: included or maybe. The pace is that of your last 50 decisions."
         )
-        self.side.show_progress(progress)
+        self.side.show_progress(progress, protocol(self.session.project).utility)
 
     def _decide(self, verdict: Verdict, reason: str) -> None:
         article = self.shown

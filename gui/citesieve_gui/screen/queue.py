@@ -72,6 +72,8 @@ class Queue(QObject):
 
     def waits(self) -> Callable[[int], bool]:
         project = self._session.project
+        if self.order == Order.SAMPLE:
+            return screening.sample_test(project)
         if self.order != Order.SUBSET or self.subset is None:
             return screening.waiting_test(project)
         view, reviewer, since = outcomes(project), project.reviewer, self.subset.since

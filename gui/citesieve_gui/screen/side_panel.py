@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QTextBrowser, QToolButton, QWidget
 
+from citesieve.reporting import claim_text as text
 from citesieve.review.questions import Protocol
-from citesieve.review.stopping import ASSUMPTIONS, ScreeningProgress
+from citesieve.review.stopping import ScreeningProgress
 from citesieve_gui.session import Session
 from citesieve_gui.theme import colours
 from citesieve_gui.widgets.article_html import keyword_style
@@ -23,13 +24,18 @@ if TYPE_CHECKING:
 
 _TERMS_EACH_WAY = 4
 _USUAL_LINES = 4
+_UTILITY_HELP = (
+    "U_r is how many irrelevant articles you would read to avoid missing one relevant article; "
+    "set it on the Train page. It weighs reading against misses, and says nothing of your recall "
+    "target."
+)
 _PLOT_PAUSE_MILLISECONDS = 500
 
 
 def _draw(progress: ScreeningProgress, figure: "Figure", theme: "Theme") -> None:
-    from citesieve.reporting.screening_figures import draw_recall_curve
+    from citesieve.reporting.screening_figures import progress_plot
 
-    draw_recall_curve(figure, theme, progress.found, progress.evidence.total, compact=True)
+    progress_plot(progress.found, progress.evidence, progress.forecast, True)(figure, theme)
 
 
 class SidePanel(QWidget):
@@ -56,13 +62,23 @@ class SidePanel(QWidget):
         self.plot = PlotView("Includes found against articles read", compact=True)
         self.plot.setFixedHeight(112)
         self.safe, self.evidence = label(role="section"), label(role="muted")
-        self.evidence.setToolTip(tooltip(ASSUMPTIONS))
+        self.left, self.recall, self.worth = label(role="section"), label(role="muted"), label()
+        for each in (self.left, self.recall):
+            each.setToolTip(tooltip(f"“At most” holds 95 times in 100. {text.SCOPE}"))
+        self.worth.setToolTip(tooltip(_UTILITY_HELP))
         edit = self._link("Edit…", session, "protocol.criteria:edit_criteria")
         stop = self._link("Stop…", session, "screen.stop:ask_to_stop")
         criteria = card(row(label("Criteria", "section"), None, edit), self.criteria)
-        progress = card(self.plot, row(self.safe, stop, stretch=self.safe), self.evidence)
-        for each in (criteria, self.why_card, progress):
-            inside = each.layout()
+        progress = card(
+            self.left,
+            self.recall,
+            self.plot,
+            self.worth,
+            row(self.safe, stop, stretch=self.safe),
+            self.evidence,
+        )
+        for frame in (criteria, self.why_card, progress):
+            inside = frame.layout()
             assert inside is not None
             inside.setSpacing(3)
             inside.setContentsMargins(10, 8, 10, 8)
@@ -72,9 +88,9 @@ class SidePanel(QWidget):
         self._pause.timeout.connect(self._plot)
 
     @staticmethod
-    def _link(text: str, session: Session, target: str) -> QToolButton:
+    def _link(title: str, session: Session, target: str) -> QToolButton:
         link = QToolButton()
-        link.setText(text)
+        link.setText(title)
         link.clicked.connect(lambda: session.perform(target))
         return link
 
@@ -111,29 +127,20 @@ class SidePanel(QWidget):
         nothing = f"<span style='color:{scheme.muted}'>Nothing learned yet.</span>"
         self.why.setText(nothing if terms == [] else "".join(sides))
 
-    def show_progress(self, progress: ScreeningProgress) -> None:
+    def show_progress(self, progress: ScreeningProgress, utility: float) -> None:
         earlier, self._progress = self._progress, progress
-        heading, detail = stop_words(progress)
-        self.safe.setText(heading)
-        self.evidence.setText(detail)
-        if earlier is None or earlier.found != progress.found:
+        evidence, stopped = progress.evidence, progress.stop
+        self.left.setText(text.left_headline(evidence.left))
+        self.recall.setText(text.left_detail(evidence))
+        for each in (self.left, self.recall):
+            each.setVisible(evidence.unread > 0)
+        self.worth.setText(text.worth_sentence(evidence, utility))
+        self.worth.setVisible(bool(self.worth.text()))
+        self.safe.setText(text.stop_headline(evidence, stopped))
+        self.evidence.setText(text.stop_detail(evidence, stopped))
+        if earlier is None or (earlier.found, earlier.evidence) != (progress.found, evidence):
             self._pause.start()
 
     def _plot(self) -> None:
         if self._progress is not None:
             self.plot.show_plot(partial(_draw, self._progress))
-
-
-def stop_words(progress: ScreeningProgress) -> tuple[str, str]:
-    evidence = progress.evidence
-    target = f"{evidence.target * 100:g}% recall"
-    if not evidence.unread:
-        if progress.stop is not None:
-            return "You have stopped", f"{progress.stop.excluded:,} were excluded by automation."
-        return "All read", "Nothing is waiting for you."
-    if evidence.p is None:
-        return "Safe to stop? Unknown", "The test needs decisions made in ranked or random order."
-    if evidence.passed:
-        return "Safe to stop? Yes", f"The test supports at least {target} ({evidence.p_text})."
-    more = f"About {evidence.more_excludes:,} more excludes in a row would show {target}"
-    return "Safe to stop? Not yet", f"{more} ({evidence.p_text})."

@@ -1,8 +1,10 @@
 """Showing what a filter would exclude and lose, before it does."""
 
+from citesieve.evaluation.claims import Gap
 from citesieve.review.automation import Exclusion, exclude_below_threshold, plan_exclusion
 from citesieve.review.filter_wording import exclusion_sentences
 from citesieve.wording import counted
+from citesieve_gui.screen.sample import draw_sample
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import button, label, row
 from citesieve_gui.widgets.dialog import ProjectDialog
@@ -29,15 +31,33 @@ class ExclusionDialog(ProjectDialog):
             "muted",
         )
         self.look = button("Look at them first", self._look)
+        is_known = plan.loss.upper is not None
         self.exclude = button(
-            f"Exclude {counted(len(plan.articles), 'article')}", self._exclude, "primary"
+            f"Exclude {counted(len(plan.articles), 'article')}{' anyway' * (not is_known)}",
+            self._exclude,
+            "primary" * is_known,
         )
-        self.lay_out(self.count, self.details, how, row(self.look, None), go_ahead=self.exclude)
+        self._is_under_way = not is_known and plan.loss.gap == Gap.SAMPLE_UNFINISHED
+        more = "Enlarge the sample…" if is_known else "Check a random sample…"
+        self.sample = button(
+            "Screen the sample" if self._is_under_way else more,
+            self._sample,
+            "primary" * (not is_known),
+        )
+        ways = row(self.sample, self.look, None)
+        self.lay_out(self.count, self.details, how, ways, go_ahead=self.exclude)
         self.notice.say(" ".join(plan.caveats), "warning")
         # It opens when a task ends, so a stray Enter must not confirm it.
         self.close_button.setDefault(True)
-        for needs_articles in (self.look, self.exclude):
+        for needs_articles in (self.sample, self.look, self.exclude):
             needs_articles.setEnabled(bool(plan.articles))
+
+    def _sample(self) -> None:
+        self.reject()
+        if self._is_under_way:
+            self.session.screen_sample()
+        else:
+            draw_sample(self.session, self._plan.articles)
 
     def _look(self) -> None:
         self.reject()

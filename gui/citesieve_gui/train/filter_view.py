@@ -12,8 +12,8 @@ from citesieve_gui.train.starting_values import READING_HELP, RECALL_HELP
 from citesieve_gui.widgets.basics import card, column, label, row, tooltip
 
 _FIGURES = {
-    "Held-out recall": RECALL_HELP,
-    "You would read": READING_HELP,
+    "Includes kept": RECALL_HELP,
+    "Articles kept": READING_HELP,
     "Mean AUC": "The chance that an include scores above an exclude, averaged over five test "
     "folds. 0.5 is guessing, and 1 is perfect.",
     "Normalised utility": "(U_r × includes kept − excludes kept) / (U_r × all includes). "
@@ -67,7 +67,10 @@ class FilterView(QWidget):
         self.terms_for = TermList("Counts for including")
         self.terms_against = TermList("Counts against")
         terms = row(self.terms_for, self.terms_against)
-        self.setLayout(column(card(row(*tiles), self.claims, self.origin), terms, stretch=terms))
+        scope = label("Of the decided articles, each scored without its own decision:", "muted")
+        self.setLayout(
+            column(card(scope, row(*tiles), self.claims, self.origin), terms, stretch=terms)
+        )
 
     def show_filter(self, summary: FilterSummary) -> None:
         figures = summary.figures

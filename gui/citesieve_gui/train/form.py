@@ -63,7 +63,8 @@ class SettingsForm(QWidget):
         self.use_target.setToolTip(
             tooltip(
                 "In place of U_r's threshold, take the highest one at which held-out recall "
-                "reaches this with 95% confidence. Claiming 95% takes at least 59 includes."
+                "reaches this with 95% confidence. Claiming 95% takes at least 59 includes, "
+                "and decisions that are a random sample."
             )
         )
         self.target = _number("Target recall", 1, 99.9, 95, " %")

@@ -68,7 +68,7 @@ class KeptFilters(QStackedWidget):
             self.exclude.text(),
             self.exclude.trigger,
             tip="Shows how many unread articles are below the threshold of the filter in use, and "
-            "the estimated loss, before anything changes.",
+            "what is known of the loss, before anything changes.",
         )
 
         top = row(label("Filter", wrap=False), self.chooser, self.use, more, stretch=self.chooser)

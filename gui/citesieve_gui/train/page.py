@@ -57,7 +57,10 @@ class TrainPage(Page):
         heading = label("New filter", "heading", wrap=False)
         last = row(self.name, self.screen_more, self.train_button)
         left = panel(column(heading, self.decided, settings, self.notice, last, stretch=settings))
-        left.setFixedWidth(self.fontMetrics().averageCharWidth() * 56)
+        needed = (
+            self.form.minimumSizeHint().width() + settings.verticalScrollBar().sizeHint().width()
+        )
+        left.setFixedWidth(max(needed, self.fontMetrics().averageCharWidth() * 56))
         layout = row(left, self.kept, margin=12, stretch=self.kept)
         layout.setSpacing(16)
         self.setLayout(layout)

@@ -13,7 +13,10 @@ RECALL_HELP = (
     "The share of your includes that the filter keeps, each scored by a filter that was not "
     "trained on it (5-fold cross-validation)."
 )
-READING_HELP = "The share of all articles that score above the threshold, which you would read."
+READING_HELP = (
+    "The share of the decided articles that score above the threshold, reweighted to any "
+    "expected prevalence. Among the unread articles it may differ."
+)
 
 
 class StartingValues(QWidget):
@@ -29,8 +32,8 @@ class StartingValues(QWidget):
         grid.setSpacing(4)
         headings = {
             "Start from": "",
-            "Held-out recall": RECALL_HELP,
-            "You would read": READING_HELP,
+            "Includes kept": RECALL_HELP,
+            "Articles kept": READING_HELP,
         }
         for line, (text, help_text) in enumerate(headings.items()):
             heading = label(text, "muted", wrap=False)

@@ -1,0 +1,266 @@
+"""Every sentence about unread articles, the same in the window, the terminal and the report."""
+
+import math
+from collections.abc import Iterator
+
+from citesieve.evaluation.claims import Basis, Claim, Drawn, Gap, most_outside
+from citesieve.evaluation.evidence import Evidence, Rule, Stopped
+from citesieve.evaluation.remaining import FEWEST_INCLUDES, shipped_model
+from citesieve.wording import counted
+
+SCOPE = (
+    "These figures take your decisions to be right, count a maybe as an include, and speak only "
+    "of title and abstract includes among the articles put before you in this project."
+)
+TEST_ABOUT = (
+    "A guarantee, as long as the ranking does no worse than chance: it stops short of your target "
+    "in at most 5 reviews of 100 (Callaghan and Müller-Hansen 2020)."
+)
+SAMPLE_ABOUT = "A guarantee that assumes nothing about the ranking, at the cost of more reading."
+NOT_A_FAIR_SAMPLE = (
+    "The decided articles are not a random sample of this project, so these figures describe "
+    "them alone, and not the unread articles."
+)
+RULE_NAMES = {
+    Rule.TEST: "the stopping test",
+    Rule.SAMPLE: "a random sample of the unread records",
+    Rule.ESTIMATE: "CiteSieve's estimate of the relevant records left",
+}
+_GAPS = {
+    Gap.NO_SAMPLE: "Only a random sample of them can tell.",
+    Gap.SAMPLE_UNFINISHED: "The random sample has yet to be screened to its end.",
+    Gap.SAMPLE_CHANGED: "Decisions in the random sample were changed or cleared afterwards.",
+    Gap.NOT_RANKED: "That takes screening likeliest first, or a random sample.",
+    Gap.MIXED_ORDER: "Too many articles were decided outside the ranked order. "
+    "A random sample can tell.",
+    Gap.TOO_FEW: f"An estimate takes {FEWEST_INCLUDES} includes found in ranked order.",
+    Gap.NOT_FALLING: "Includes are still coming as fast as at the start.",
+    Gap.ADDED: "Articles have joined the unread, and the ranking has to work through them first.",
+    Gap.SET_ASIDE: "What a stop or a filter excluded is still unread, and later screening says "
+    "nothing of it. Take that back, or screen a random sample.",
+}
+
+
+def about(count: float) -> str:
+    return f"{count:.1f}" if count < 0.95 else f"{count:,.0f}"
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:g}%"
+
+
+def _floor_percent(share: float) -> str:
+    return f"{math.floor(100 * share + 1e-9)}%"
+
+
+def left_headline(claim: Claim) -> str:
+    if claim.expected is None:
+        return "Includes left: not known yet"
+    if not claim.expected:
+        return f"At most {counted(claim.upper or 0, 'include')} left"
+    count = about(claim.expected)
+    return f"About {count} include{'s' * (count != '1')} left, at most {claim.upper:,}"
+
+
+def left_detail(evidence: Evidence) -> str:
+    """The recall so far; or why nothing is known."""
+    claim, found = evidence.left, evidence.included
+    if claim.expected is None or claim.upper is None:
+        return _GAPS[claim.gap]
+    source = "random sample" if claim.basis == Basis.SAMPLE else "estimate"
+    if not found:
+        return f"By the {source}; no include has been found yet."
+    likely = f"about {_floor_percent(found / (found + claim.expected))}, " * bool(claim.expected)
+    least = _floor_percent(found / (found + claim.upper))
+    return f"Recall so far, by the {source}: {likely}at least {least}."
+
+
+def worth_sentence(evidence: Evidence, utility: float) -> str:
+    stretch = evidence.stretch
+    if stretch is None or evidence.left.basis != Basis.TRACK_RECORD or evidence.set_aside:
+        return ""
+    held = "under 0.1" if stretch.includes < 0.05 else f"about {about(stretch.includes)}"
+    worth = "worth" if stretch.pays(utility) else "not worth"
+    return (
+        f"The next {counted(stretch.articles, 'article')} should hold {held} "
+        f"include{'s' * (held != 'about 1')}; at your U_r of {utility:g} that is {worth} the "
+        "reading."
+    )
+
+
+def stop_headline(evidence: Evidence, stopped: Stopped | None) -> str:
+    if not evidence.unread:
+        return "All read"
+    if not evidence.waiting:
+        return "You have stopped" if stopped else "A filter excluded the rest"
+    if evidence.rule != Rule.NONE:
+        return f"Stop? The {evidence.rule} supports it"
+    is_known = evidence.p is not None or evidence.left.basis != Basis.UNKNOWN
+    return "Stop? Not yet" if is_known else "Stop? Not known"
+
+
+def stop_detail(evidence: Evidence, stopped: Stopped | None) -> str:
+    target = f"{percent(evidence.target)} recall"
+    if not evidence.unread:
+        return "Nothing is waiting for you."
+    if not evidence.waiting:
+        support = f"The {evidence.rule} supports" if evidence.rule != Rule.NONE else "Nothing shows"
+        return f"{evidence.unread:,} stay unread. {support} {target}."
+    if evidence.rule == Rule.ESTIMATE:
+        return f"{target} is likely, by its track record. The stricter test is not passed."
+    if evidence.rule != Rule.NONE:
+        return f"It shows at least {target}, with 95% confidence."
+    if stopped:
+        return f"Your stop's {evidence.set_aside:,} articles count as unread."
+    return f"Nothing shows {target} so far."
+
+
+def p_text(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def test_sentence(evidence: Evidence) -> str:
+    target = f"{percent(evidence.target)} recall"
+    if evidence.p is None:
+        if evidence.set_aside:
+            return f"Does not apply. {_GAPS[Gap.SET_ASIDE]}"
+        return "Does not apply: it needs decisions made in ranked or random order."
+    if evidence.passed:
+        return f"Passed: it shows at least {target} ({p_text(evidence.p)})."
+    if evidence.set_aside:
+        return f"Not passed ({p_text(evidence.p)}). {_GAPS[Gap.SET_ASIDE] * bool(evidence.waiting)}"
+    return (
+        f"Not passed ({p_text(evidence.p)}). About {evidence.more_excludes:,} more excludes in a "
+        f"row would show {target}."
+    )
+
+
+def rule_sentence(evidence: Evidence, rule: Rule) -> str:
+    """Where the estimate or the sample stands."""
+    claim = evidence.estimate if rule == Rule.ESTIMATE else evidence.sample
+    if claim.basis == Basis.UNKNOWN:
+        return f"Not known. {_GAPS[claim.gap]}" if rule == Rule.ESTIMATE else "None so far."
+    if rule == Rule.ESTIMATE and evidence.is_contradicted:
+        return "Set aside: the random sample found more includes than it allows."
+    verb = "Supports" if evidence.meets(rule) else "Does not support"
+    if rule == Rule.ESTIMATE and evidence.meets(rule):
+        verb = "Supports, as likely but not certain,"
+    drawn = f" {_sample_sentence(claim.drawn)}" if claim.drawn else ""
+    return f"{verb} a recall of {percent(evidence.target)}. {left_headline(claim)}.{drawn}"
+
+
+def record_sentence(target: float) -> str:
+    record = shipped_model().record_near(target)
+    return (
+        f"In {record.runs} replays of {record.reviews} finished reviews with a target of "
+        f"{percent(record.target)}, it stopped short in {record.short} "
+        f"({record.short / record.runs:.1%}), and the lowest recall was "
+        f"{math.floor(1000 * record.lowest_recall) / 10:.1f}%."
+    )
+
+
+def estimate_about(target: float) -> str:
+    return f"A track record, not a guarantee, and usually much earlier. {record_sentence(target)}"
+
+
+def _sample_sentence(drawn: Drawn, counted_as: str = "kept") -> str:
+    kind = "sample, random by the reviewers' account," if drawn.is_stated else "random sample"
+    return (
+        f"In a {kind} of {drawn.size:,} of {counted(drawn.population, 'article')}, "
+        f"{drawn.includes or 'none'} {'were' if drawn.includes > 1 else 'was'} {counted_as}."
+    )
+
+
+def loss_sentence(claim: Claim) -> str:
+    """Of the articles that a filter excludes."""
+    if claim.expected is None or claim.drawn is None:
+        return f"How many of them are relevant is not known. {_GAPS[claim.gap]}"
+    bound = f"at most {claim.upper:,} (95% confidence)"
+    count = f"about {about(claim.expected)}, and {bound}" if claim.expected else bound
+    sample = _sample_sentence(claim.drawn, "counted as a relevant article that the filter misses")
+    return f"Relevant articles among them: {count}. {sample}"
+
+
+def loss_statement(claim: Claim) -> str:
+    """The same, without the advice."""
+    if claim.expected is None and claim.gap != Gap.SAMPLE_CHANGED:
+        return "How many of them are relevant is not known, as no random sample was screened."
+    return loss_sentence(claim)
+
+
+def sample_advice(population: int, size: int, found: int) -> str:
+    """What a sample of this size can show at best."""
+    most = most_outside(Drawn(population, size, 0))
+    cost = f" That would cost at most {math.ceil(100 * most / (found + most or 1))}% of recall."
+    return (
+        f"If these {size:,} hold no include, at most {most:,} of the other {population - size:,} "
+        f"are relevant (95% confidence).{cost * bool(found)}"
+    )
+
+
+def statement(evidence: Evidence) -> str:
+    """What a reviewer can quote."""
+    return " ".join(_statement(evidence))
+
+
+def _statement(evidence: Evidence) -> Iterator[str]:
+    read = (
+        f"After {evidence.screened:,} of {evidence.total:,} articles had been screened, "
+        f"with {evidence.included:,} included or marked maybe"
+    )
+    if not evidence.unread:
+        yield f"{read}, none was left unread."
+    elif evidence.p is None:
+        why = "they were not in ranked or random order"
+        if evidence.set_aside and evidence.estimate.gap == Gap.SET_ASIDE:
+            why = "articles had been excluded unread before the latest screening"
+        yield f"{read}, no stopping test applied, as {why}."
+    else:
+        outcome = "was rejected" if evidence.passed else "could not be rejected"
+        yield (
+            f"{read}, the hypothesis that recall was below {percent(evidence.target)} {outcome} "
+            f"({p_text(evidence.p)}; hypergeometric test for screening in {evidence.order} order, "
+            "Callaghan and Müller-Hansen 2020)."
+        )
+    if evidence.unread and evidence.rule != Rule.TEST:
+        yield from _left(evidence)
+    if evidence.elsewhere:
+        yield f"This leaves out {counted(evidence.elsewhere, 'article')} that fell to colleagues."
+
+
+def _left(evidence: Evidence) -> Iterator[str]:
+    claim = evidence.sample if evidence.rule == Rule.SAMPLE else evidence.left
+    unread = f"the {counted(evidence.unread, 'unread article')}"
+    if claim.expected is None:
+        yield f"How many of {unread} are relevant is not known."
+    elif claim.drawn:
+        yield _sample_sentence(claim.drawn)
+        yield f"So at most {claim.upper:,} of {unread} are relevant (one-sided 95% bound)."
+    else:
+        yield (
+            f"From the falling yield of ranked screening, CiteSieve estimated that {unread} hold "
+            f"about {about(claim.expected)} relevant (95% upper bound {claim.upper:,})."
+        )
+
+
+def stop_statement(stopped: Stopped) -> str:
+    """Only the figures of today are given, so that one that has lapsed is never quoted."""
+    then, now = stopped.then, stopped.now
+    if not now.unread:
+        return statement(now)
+    if stopped.holds:
+        rule = f"{RULE_NAMES[then.rule]} supported a recall of at least {percent(now.target)}"
+        ending = f"Screening was stopped because {rule}."
+        if then.rule == Rule.ESTIMATE:
+            ending += f" That rule is no statistical guarantee. {record_sentence(now.target)}"
+    elif then.rule != Rule.NONE:
+        ending = (
+            f"Screening was stopped when {RULE_NAMES[then.rule]} supported a recall of "
+            f"{percent(then.target)}, but later changes to the articles, the decisions or the "
+            "target altered its answer, and it no longer does."
+        )
+    else:
+        ending = "Screening was stopped without the support of a stopping rule."
+    if not stopped.holds and now.rule != Rule.NONE:
+        ending += f" A recall of {percent(now.target)} is now supported by {RULE_NAMES[now.rule]}."
+    return f"{statement(now)} {ending}"
