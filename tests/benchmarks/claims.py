@@ -26,6 +26,9 @@ from tests.benchmarks.screening_corpora import corpora
 
 CHECKPOINTS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
 SAMPLE = 150
+SCREEN = "Includes left"
+STOPS = {rule: f"Stop by the {rule}" for rule in (Rule.ESTIMATE, Rule.TEST, Rule.SAMPLE)}
+LOSSES = ("Filter's loss", "After a sample", "Retrained on it")
 TALLIES = defaultdict(Counter)
 
 
@@ -81,16 +84,18 @@ class Replay:
         """What the Screen page says now. A rule's stop counts where it is first offered."""
         evidence = stopping.screening_progress(self.project).evidence
         left = self.relevant(self.unread())
-        self.count("Screen page: bound", evidence.left.upper, left)
-        for rule in (Rule.ESTIMATE, Rule.TEST, Rule.SAMPLE):
+        self.count(SCREEN, evidence.left.upper, left)
+        for rule in STOPS:
             if evidence.meets(rule) and rule not in self.has_stopped:
                 self.has_stopped.add(rule)
                 found = self.relevant(self.read)
-                self.count(f"Stop by the {rule}", found / 0.95 - found + 1e-9, left)
+                self.count(STOPS[rule], found / 0.95 - found + 1e-9, left)
 
     def count(self, claim, bound, truth):
         tally = TALLIES[self.way, claim]
-        tally.update(asked=1, stated=bound is not None, false=bound is not None and truth > bound)
+        tally["asked"] += 1
+        tally["stated"] += bound is not None
+        tally["false"] += bound is not None and truth > bound
 
     def exclude(self):
         """Train, and ask for the loss before and after a sample, and after training on that."""
@@ -99,13 +104,13 @@ class Replay:
             train(self.project, settings)
         except CiteSieveError:
             return
-        if not (among := self.ask_loss("Loss, no sample drawn")):
+        if not (among := self.ask_loss(LOSSES[0])):
             return
         drawn = sampling.draw_sample(self.project, SAMPLE, self.chance.getrandbits(32), among)
         self.decide([article - 1 for article in drawn.unread], Origin.SAMPLE)
-        self.ask_loss("Loss, after a sample")
+        self.ask_loss(LOSSES[1])
         train(self.project, settings)
-        self.ask_loss("Loss, retrained on the sample")
+        self.ask_loss(LOSSES[2])
 
     def ask_loss(self, claim):
         plan = plan_exclusion(self.project)
@@ -216,15 +221,22 @@ for name, choose in {
 
 
 def show_tallies():
-    print("| Way of working | Claim | Asked | Stated | False | Loss expected, true |")
-    totals = defaultdict(Counter)
-    for (_, claim), tally in TALLIES.items():
-        totals["All", claim].update(tally)
-    for (way, claim), tally in sorted(TALLIES.items()) + sorted(totals.items()):
-        share = f" ({tally['false'] / tally['stated']:.1%})" if tally["stated"] else ""
-        loss = f"{tally['expected']:.0f}, {tally['lost']}" if "lost" in tally else ""
-        counts = f"{tally['asked']} | {tally['stated']} | {tally['false']}{share}"
-        print(f"| {way} | {claim} | {counts} | {loss} |")
+    """Each cell: false, of stated, of asked. A stop is only asked for where it is offered."""
+    claims = [SCREEN, *STOPS.values(), *LOSSES]
+    for (_, claim), tally in list(TALLIES.items()):
+        TALLIES["All", claim].update(tally)
+
+    def cell(way, claim):
+        tally = TALLIES[way, claim]
+        counts = ("false", "stated") if claim in STOPS.values() else ("false", "stated", "asked")
+        return " / ".join(f"{tally[count]:,}" for count in counts) if tally["asked"] else ""
+
+    print("| Way of working |", " | ".join(claims), "|")
+    for way in [*WAYS, "All"]:
+        print(f"| {way} |", " | ".join(cell(way, claim) for claim in claims), "|")
+    for claim in LOSSES:
+        tally = TALLIES["All", claim]
+        print(f"{claim}: {tally['expected']:.0f} expected, {tally['lost']} lost")
 
 
 def main():
