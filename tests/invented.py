@@ -4,7 +4,7 @@ import random
 
 from citesieve.article import Article, Heading, Verdict
 from citesieve.project.catalog import SearchDetails
-from citesieve.review.decisions import decide
+from citesieve.review.screening.decisions import decide
 
 RELEVANT = ["footbath", "cramp", "randomized", "placebo", "crews", "nocturnal"]
 OTHER = ["rats", "harbour", "survey", "diesel", "tonsil", "humming", "lighthouse", "desks"]

@@ -14,14 +14,14 @@ if TYPE_CHECKING:
     from citesieve.formats.reading import read_articles as read_articles
     from citesieve.learning.settings import Settings as Settings
     from citesieve.project.project import Project as Project
-    from citesieve.review.applying import apply_filter as apply_filter
-    from citesieve.review.decisions import decide as decide
-    from citesieve.review.exporting import export_articles as export_articles
-    from citesieve.review.importing import import_files as import_files
-    from citesieve.review.queries import search as search
-    from citesieve.review.report import save_report as save_report
-    from citesieve.review.status import totals as totals
-    from citesieve.review.training import train as train
+    from citesieve.review.filters.applying import apply_filter as apply_filter
+    from citesieve.review.filters.training import train as train
+    from citesieve.review.output.exporting import export_articles as export_articles
+    from citesieve.review.output.report import save_report as save_report
+    from citesieve.review.screening.decisions import decide as decide
+    from citesieve.review.sources.importing import import_files as import_files
+    from citesieve.state.queries import search as search
+    from citesieve.state.totals import totals as totals
 
 _HOMES = {
     "Article": "article",
@@ -30,14 +30,14 @@ _HOMES = {
     "read_articles": "formats.reading",
     "Settings": "learning.settings",
     "Project": "project.project",
-    "apply_filter": "review.applying",
-    "decide": "review.decisions",
-    "export_articles": "review.exporting",
-    "import_files": "review.importing",
-    "search": "review.queries",
-    "save_report": "review.report",
-    "totals": "review.status",
-    "train": "review.training",
+    "apply_filter": "review.filters.applying",
+    "decide": "review.screening.decisions",
+    "export_articles": "review.output.exporting",
+    "import_files": "review.sources.importing",
+    "search": "state.queries",
+    "save_report": "review.output.report",
+    "totals": "state.totals",
+    "train": "review.filters.training",
 }
 __all__ = list(_HOMES)
 

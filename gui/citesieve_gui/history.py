@@ -5,7 +5,7 @@ from collections.abc import Callable
 from citesieve.errors import CiteSieveError
 from citesieve.project.log import Event
 from citesieve.project.project import Project
-from citesieve.review import undo as steps
+from citesieve.review.screening import undo as steps
 from citesieve_gui.session import Session
 
 

@@ -12,7 +12,7 @@ from citesieve.article import Stage
 from citesieve.errors import Cancelled, CiteSieveError
 from citesieve.project.project import Project
 from citesieve.review import backups
-from citesieve.review.outcomes import outcomes
+from citesieve.state.outcomes import outcomes
 from citesieve_gui.tasks.runner import Task, runner
 from citesieve_gui.tasks.worker import Request
 

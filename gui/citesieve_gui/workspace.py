@@ -7,7 +7,9 @@ from typing import cast
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QDialog, QListWidget, QStackedWidget, QWidget
 
-from citesieve.review import people, questions
+from citesieve.review.questions import switch_question
+from citesieve.state.people import reviewers
+from citesieve.state.protocol import questions
 from citesieve_gui.articles.page import ArticlesPage
 from citesieve_gui.commands import PAGES
 from citesieve_gui.screen.page import ScreenPage
@@ -94,20 +96,20 @@ class Workspace(QWidget):
 
     def _switch_question(self) -> None:
         self.save_drafts()
-        if not self.session.act(questions.switch_question, self.question.currentData()):
+        if not self.session.act(switch_question, self.question.currentData()):
             self._project_changed()
 
     def _project_changed(self) -> None:
         project = self.session.project
-        known, reviewers = questions.questions(project), people.reviewers(project)
+        known, names = questions(project), reviewers(project)
         self.question.clear()
         for uuid, name in known.items():
             self.question.addItem(name, uuid)
         self.question.setCurrentIndex(self.question.findData(project.question))
         for widget in (self._question_label, self.question):
             widget.setHidden(len(known) < 2)
-        self._reviewer.setText(f"Screening as\n{reviewers[project.reviewer]}")
-        self._reviewer.setHidden(len(reviewers) < 2)
+        self._reviewer.setText(f"Screening as\n{names[project.reviewer]}")
+        self._reviewer.setHidden(len(names) < 2)
         if self._seat != (project.question, project.reviewer):
             self._seat = (project.question, project.reviewer)
             self._rebuild_pages()

@@ -13,14 +13,16 @@ from pathlib import Path
 from citesieve.article import Verdict
 from citesieve.errors import CiteSieveError
 from citesieve.evaluation.evidence import Rule
-from citesieve.learning.ranker import Ranker
 from citesieve.learning.settings import Settings
 from citesieve.project.project import Project
-from citesieve.review import people, sampling, stopping
-from citesieve.review.automation import plan_exclusion
-from citesieve.review.decisions import decide
-from citesieve.review.outcomes import Origin
-from citesieve.review.training import train
+from citesieve.ranking.ranker import Ranker
+from citesieve.review.filters.training import train
+from citesieve.review.screening import sampling
+from citesieve.review.screening.decisions import decide
+from citesieve.review.team import people
+from citesieve.state.exclusion import plan_exclusion
+from citesieve.state.outcomes import Origin
+from citesieve.state.progress import screening_progress
 from tests import invented
 from tests.benchmarks.screening_corpora import corpora
 
@@ -82,7 +84,7 @@ class Replay:
 
     def look(self):
         """What the Screen page says now. A rule's stop counts where it is first offered."""
-        evidence = stopping.screening_progress(self.project).evidence
+        evidence = screening_progress(self.project).evidence
         left = self.relevant(self.unread())
         self.count(SCREEN, evidence.left.upper, left)
         for rule in STOPS:

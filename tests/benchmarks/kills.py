@@ -16,14 +16,15 @@ from pathlib import Path
 from citesieve.article import Verdict
 from citesieve.learning.settings import Settings
 from citesieve.project.project import Project
-from citesieve.review import filters, queries
-from citesieve.review.colleagues import Handover, make_blind_copy, merge_colleague
-from citesieve.review.decisions import decide
-from citesieve.review.exporting import Which, export_articles
-from citesieve.review.importing import import_files
-from citesieve.review.outcomes import outcomes
-from citesieve.review.scores import current_scores
-from citesieve.review.training import train
+from citesieve.review.filters.training import train
+from citesieve.review.output.exporting import Which, export_articles
+from citesieve.review.screening.decisions import decide
+from citesieve.review.sources.importing import import_files
+from citesieve.review.team.colleagues import Handover, make_blind_copy, merge_colleague
+from citesieve.state.filters import list_filters, load_filter
+from citesieve.state.outcomes import outcomes
+from citesieve.state.queries import search
+from citesieve.state.scores import current_scores
 from tests import invented
 
 FIRST, ADDED, DECIDED = 400, 1500, 100
@@ -91,7 +92,7 @@ def check(path, job, acknowledged):
         for article in [*range(1, DECIDED + 1), *acknowledged]:
             assert view[article].by(project.reviewer), f"the decision on {article} is lost"
         assert count in (FIRST, FIRST + ADDED)
-        assert len(queries.search(project, "study[ti]").articles) == count
+        assert len(search(project, "study[ti]").articles) == count
         if job == "merging":
             theirs = sum(
                 decision.event.reviewer != project.reviewer
@@ -99,8 +100,8 @@ def check(path, job, acknowledged):
                 for decision in outcome.decisions
             )
             assert theirs == (count if count > FIRST else 0)
-        if kept := filters.list_filters(project):
-            filters.load_filter(project, kept[0].name)
+        if kept := list_filters(project):
+            load_filter(project, kept[0].name)
             assert len(current_scores(project).by_article) == count
         return count > FIRST or bool(kept) or len(acknowledged) > 3
 

@@ -12,7 +12,7 @@ from citesieve.entrez.client import ADDRESS_VARIABLE, Connection
 from citesieve.errors import Cancelled
 from citesieve.formats.pubmed_xml import parse_pubmed_xml
 from citesieve.project.project import Project
-from citesieve.review import pubmed
+from citesieve.review.sources import pubmed
 from tests.pubmed_server import FAULTS, PubMedServer
 from tests.shared_data import SHARED
 

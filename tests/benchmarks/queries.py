@@ -10,8 +10,8 @@ from pathlib import Path
 
 from citesieve.project.project import Project
 from citesieve.query.published import published_filters
-from citesieve.review import importing
-from citesieve.review.queries import search
+from citesieve.review.sources import importing
+from citesieve.state.queries import search
 from tests.shared_data import SHARED
 
 

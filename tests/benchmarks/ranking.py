@@ -6,7 +6,7 @@ import time
 import numpy as np
 
 from citesieve.evaluation.simulation import replay
-from citesieve.learning.ranker import Ranker
+from citesieve.ranking.ranker import Ranker
 from tests.benchmarks.screening_corpora import CORPORA, corpora, is_drug_class_review, ratio_text
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from citesieve.evaluation.stopping import stopping_test
-from citesieve.learning.ranker import Hints, Ranker
+from citesieve.ranking.ranker import Hints, Ranker
 from tests.benchmarks.screening_corpora import PeerRecipe, corpora
 
 HINTS = Hints("Randomised trials in adults", ("randomi*", "double blind"), ("rats", "case report"))

@@ -17,7 +17,7 @@ from citesieve.evaluation import remaining
 from citesieve.evaluation.remaining import Course, Model, TrackRecord
 from citesieve.evaluation.simulation import CHECKPOINTS, replay
 from citesieve.evaluation.stopping import first_stop
-from citesieve.learning.ranker import Ranker
+from citesieve.ranking.ranker import Ranker
 from tests.benchmarks.screening_corpora import corpora
 
 SEEDS, PRIORS = range(3), 2

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from citesieve.article import Article, Verdict
 from citesieve.project.project import Project
-from citesieve.review import full_text, report
-from citesieve.review.audit import Trail
-from citesieve.review.decisions import decide
-from citesieve.review.outcomes import outcomes
+from citesieve.review.output import report
+from citesieve.review.output.audit import Trail
+from citesieve.review.screening import full_text
+from citesieve.review.screening.decisions import decide
+from citesieve.state.outcomes import outcomes
 from tests import invented
 
 SIZES = (10_000, 100_000)

@@ -7,6 +7,7 @@ import time
 from contextlib import contextmanager
 from itertools import pairwise
 
+from citesieve.state.protocol import question_named
 from tests.benchmarks.scale import in_own_process, peak_megabytes, timed
 
 TRIAL_TYPE = "randomized controlled trial[pt]"
@@ -17,7 +18,7 @@ def decide_some(path):
     """The first question gets a twentieth decided, trials among them; a second gets all."""
     from citesieve import Project, Verdict, decide, search
     from citesieve.review import questions
-    from citesieve.review.outcomes import Origin
+    from citesieve.state.outcomes import Origin
 
     with Project(path) as project:
         articles, trials = project.catalog.articles, set(search(project, TRIAL_TYPE).articles)
@@ -96,7 +97,7 @@ class Bench:
     def browsing(self):
         from PySide6.QtCore import Qt
 
-        from citesieve.review.queries import named_query
+        from citesieve.state.queries import named_query
 
         page = self.window.workspace.show_page("Articles")
         sort = page.table.horizontalHeader().setSortIndicator
@@ -132,7 +133,7 @@ class Bench:
 
         session = self.window.session
         self.window.workspace.show_page("Articles")
-        question = questions.question_named(session.project, "All decided")
+        question = question_named(session.project, "All decided")
         session.act(questions.switch_question, question)
         with self.watching("deciding all"):
             self.task(decide_all)
@@ -156,7 +157,7 @@ class Bench:
 
     def files(self, search):
         from citesieve import export_articles, import_files
-        from citesieve.review.exporting import Which
+        from citesieve.review.output.exporting import Which
 
         with self.watching("export"):
             self.task(export_articles, search.with_suffix(".ris"), Which.ALL)

@@ -26,9 +26,9 @@ from citesieve.learning.folds import assign_folds
 from citesieve.learning.settings import Recipe, Settings
 from citesieve.learning.terms import count_terms
 from citesieve.project.project import Project
-from citesieve.review.corpus import project_corpus
-from citesieve.review.decisions import decide
-from citesieve.review.training import train
+from citesieve.review.filters.training import train
+from citesieve.review.screening.decisions import decide
+from citesieve.state.corpus import project_corpus
 from tests import invented
 from tests.shared_data import SHARED
 

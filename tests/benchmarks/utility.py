@@ -14,7 +14,7 @@ from citesieve.formats.reading import read_labelled
 from citesieve.learning.crossval import cross_validate
 from citesieve.learning.settings import Recipe, Settings
 from citesieve.learning.terms import count_terms
-from citesieve.review.training import figures_of
+from citesieve.review.filters.training import figures_of
 from tests.shared_data import SHARED
 
 COLUMNS = (

@@ -13,11 +13,11 @@ from citesieve.learning.settings import RECIPE_FIELDS, Recipe, Settings
 from citesieve.project.project import Project
 from citesieve.reporting.evaluation_tables import Table, comparison_table, figures_table
 from citesieve.reporting.evaluation_text import HOLDING_WORDS, boolean_warnings
-from citesieve.review.decisions import decide
-from citesieve.review.evaluation import evaluate_settings
-from citesieve.review.gold_standard import label_from_list
-from citesieve.review.importing import add_search, import_files
-from citesieve.review.validation import validate_by_date
+from citesieve.review.assessing.evaluation import evaluate_settings
+from citesieve.review.assessing.validation import validate_by_date
+from citesieve.review.screening.decisions import decide
+from citesieve.review.sources.gold_standard import label_from_list
+from citesieve.review.sources.importing import add_search, import_files
 from tests.shared_data import SHARED
 
 PAPER = Settings(Recipe.POLYNOMIAL)

@@ -6,8 +6,8 @@ from click.testing import CliRunner
 from citesieve.article import Verdict
 from citesieve.cli.main import cli
 from citesieve.formats.reading import read_articles
-from citesieve.learning.ranker import Ranker
-from citesieve.review.decisions import decide, exclude_by_automation
+from citesieve.ranking.ranker import Ranker
+from citesieve.review.screening.decisions import decide, exclude_by_automation
 from tests import invented
 
 

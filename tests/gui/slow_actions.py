@@ -3,7 +3,7 @@
 import time
 
 from citesieve.article import Verdict
-from citesieve.review.decisions import decide
+from citesieve.review.screening.decisions import decide
 from tests import invented
 
 

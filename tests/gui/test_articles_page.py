@@ -3,10 +3,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from citesieve.article import Stage, Verdict
-from citesieve.review.decisions import decide, write_note
-from citesieve.review.outcomes import Status, outcomes
-from citesieve.review.people import reviewer_named
 from citesieve.review.questions import change_protocol
+from citesieve.review.screening.decisions import decide, write_note
+from citesieve.review.team.people import reviewer_named
+from citesieve.state.outcomes import Status, outcomes
 from tests import invented
 
 

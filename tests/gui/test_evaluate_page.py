@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import QDate, Qt
 
 from citesieve.learning.settings import Settings
-from citesieve.review.outcomes import Origin
-from citesieve.review.sampling import latest_sample
-from citesieve.review.training import train
+from citesieve.review.filters.training import train
+from citesieve.state.outcomes import Origin
+from citesieve.state.samples import latest_sample
 from citesieve_gui.evaluate.validation_form import suggested_start
 from citesieve_gui.screen.sample import SampleDialog
 from tests.evaluation.invented import add_decided, trial_articles

@@ -3,8 +3,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from citesieve.article import Stage, Verdict
-from citesieve.review.decisions import decide
-from citesieve.review.outcomes import outcomes
+from citesieve.review.screening.decisions import decide
+from citesieve.state.outcomes import outcomes
 from citesieve_gui.exporting.flow import ExportDialog
 from tests import invented
 

@@ -4,10 +4,10 @@ from PySide6.QtCore import QDate
 from citesieve.article import Verdict
 from citesieve.formats.reading import read_articles
 from citesieve.project.catalog import SearchKind
-from citesieve.review.decisions import decide
-from citesieve.review.outcomes import outcomes, training_labels
-from citesieve.review.people import reviewers
-from citesieve.review.searches import searches
+from citesieve.review.screening.decisions import decide
+from citesieve.state.outcomes import outcomes, training_labels
+from citesieve.state.people import reviewers
+from citesieve.state.searches import searches
 from citesieve_gui.exporting.flow import ExportDialog, export_articles
 from citesieve_gui.importing.dialogs import ImportDialog, TakeOverDialog
 from citesieve_gui.importing.flow import import_files, take_over_decisions

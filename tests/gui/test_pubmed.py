@@ -6,8 +6,8 @@ from citesieve.article import Article, Verdict
 from citesieve.entrez.client import OFFLINE
 from citesieve.entrez.download import BATCH
 from citesieve.project.catalog import SearchKind
-from citesieve.review.decisions import decide
-from citesieve.review.searches import searches
+from citesieve.review.screening.decisions import decide
+from citesieve.state.searches import searches
 from citesieve_gui.pubmed import flow
 from citesieve_gui.pubmed.dialog import PubMedDialog
 from citesieve_gui.widgets.task_bar import TaskBar

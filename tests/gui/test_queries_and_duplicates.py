@@ -4,9 +4,10 @@ import pytest
 from PySide6.QtCore import Qt
 
 from citesieve.article import Article, Verdict
-from citesieve.review import duplicates, queries
-from citesieve.review.decisions import decide
-from citesieve.review.outcomes import Status, outcomes
+from citesieve.review.screening.decisions import decide
+from citesieve.review.sources import duplicates
+from citesieve.state.outcomes import Status, outcomes
+from citesieve.state.queries import saved_queries
 from citesieve_gui.duplicates.review import review_duplicates
 from citesieve_gui.duplicates.side_by_side import differing
 from citesieve_gui.queries.library import show_queries
@@ -45,10 +46,10 @@ def test_an_error_is_marked_and_only_a_sound_query_is_saved(qtbot, library, proj
     assert library.text.extraSelections()[0].cursor.selectedText() == "(ferry"
     library.name.setText("<b>Rats</b>")
     library.save.click()
-    assert queries.saved_queries(project) == {}
+    assert saved_queries(project) == {}
     library.text.setPlainText("rats[mh]")
     library.save.click()
-    assert queries.saved_queries(project) == {"<b>Rats</b>": "rats[mh]"}
+    assert saved_queries(project) == {"<b>Rats</b>": "rats[mh]"}
     assert library.listing.currentItem().text() == "<b>Rats</b>"
 
 

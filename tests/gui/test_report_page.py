@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
 from citesieve.article import Verdict
-from citesieve.review.audit import HEADER
-from citesieve.review.decisions import decide
+from citesieve.review.output.audit import HEADER
+from citesieve.review.screening.decisions import decide
 from tests import invented
 
 TYPED = '=<b>"$5"</b> & more'

@@ -7,9 +7,11 @@ from PySide6.QtWidgets import QApplication
 from citesieve.article import Article, Verdict
 from citesieve.evaluation.remaining import forecast
 from citesieve.review import questions
-from citesieve.review.decisions import decide, notes
-from citesieve.review.outcomes import Origin, Status, outcomes
-from citesieve.review.screening import Order
+from citesieve.review.screening.decisions import decide
+from citesieve.state.notes import notes
+from citesieve.state.outcomes import Origin, Status, outcomes
+from citesieve.state.protocol import protocol
+from citesieve.state.queue import Order
 from citesieve_gui.screen.sample import SampleDialog
 from citesieve_gui.screen.stop import StopDialog
 from tests import invented
@@ -150,7 +152,7 @@ def test_a_subset_brings_up_its_decided_articles_once(window, project, page):
 def test_a_selection_becomes_a_keyword(window, project, page):
     page.reading.find("Study")
     press(window, "k")
-    assert questions.protocol(project).include_keywords == ("Study",)
+    assert protocol(project).include_keywords == ("Study",)
 
 
 def test_authors_and_journal_can_be_hidden(window, page):

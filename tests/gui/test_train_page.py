@@ -4,13 +4,13 @@ from PySide6.QtWidgets import QInputDialog
 
 from citesieve.article import Verdict
 from citesieve.learning.settings import Recipe, Settings
-from citesieve.review import filters
-from citesieve.review.outcomes import Origin, Status, outcomes
-from citesieve.review.questions import protocol
-from citesieve.review.sampling import draw_sample
-from citesieve.review.scores import current_scores
-from citesieve.review.training import train
-from citesieve.review.undo import undo
+from citesieve.review.filters.training import train
+from citesieve.review.screening.sampling import draw_sample
+from citesieve.review.screening.undo import undo
+from citesieve.state.filters import list_filters
+from citesieve.state.outcomes import Origin, Status, outcomes
+from citesieve.state.protocol import protocol
+from citesieve.state.scores import current_scores
 from citesieve_gui.screen.sample import SampleDialog
 from citesieve_gui.train import kept_filters
 from citesieve_gui.train.exclusion import ExclusionDialog
@@ -101,7 +101,7 @@ def test_cancel_keeps_nothing_and_training_can_start_again(page, project, sessio
     session.cancel(session.tasks.tasks[-1])
     idle()
     assert "cancelled" in page.notice.text()
-    assert (filters.list_filters(project), page.train_button.isEnabled()) == ([], True)
+    assert (list_filters(project), page.train_button.isEnabled()) == ([], True)
 
 
 def test_a_filter_is_saved_loaded_renamed_and_deleted(

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QPushButton
 from sklearn.metrics import cohen_kappa_score
 
 from citesieve.project.project import Project
-from citesieve.review.agreement import agreements
-from citesieve.review.decisions import notes
-from citesieve.review.exporting import Which, export_articles
-from citesieve.review.filters import list_filters
-from citesieve.review.screening import Order
-from citesieve.review.status import totals
+from citesieve.review.output.exporting import Which, export_articles
+from citesieve.state.agreement import agreements
+from citesieve.state.filters import list_filters
+from citesieve.state.notes import notes
+from citesieve.state.queue import Order
+from citesieve.state.totals import totals
 from citesieve_gui.exporting.flow import ExportDialog
 from citesieve_gui.importing.dialogs import ImportDialog
 from citesieve_gui.team.conflicts import ConflictsDialog

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QDialog, QInputDialog, QMessageBox, QPushButton
 
 from citesieve.article import Verdict
 from citesieve.project.project import Project
-from citesieve.review import questions
-from citesieve.review.decisions import decide
-from citesieve.review.status import totals
+from citesieve.review.screening.decisions import decide
+from citesieve.state.protocol import questions
+from citesieve.state.totals import totals
 from citesieve_gui import commands, faults
 from citesieve_gui.protocol.questions import QuestionsDialog
 from citesieve_gui.tasks.runner import WorkerFault
@@ -120,7 +120,7 @@ def test_a_second_question_appears_in_the_window(window, project):
     names.name.setText("Diagnosis")
     names.add.click()
     names.switch.click()
-    assert questions.questions(project)[project.question] == "Diagnosis"
+    assert questions(project)[project.question] == "Diagnosis"
     assert window.workspace.question.isVisible()
     assert window.workspace.question.currentText() == "Diagnosis"
 

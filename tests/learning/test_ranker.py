@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from citesieve.article import Article, Heading
-from citesieve.learning import ranker_features
-from citesieve.learning.ranker import Hints, Ranker
-from citesieve.learning.ranker_terms import author_slots
-from citesieve.learning.ranker_wording import Wording
+from citesieve.ranking import features as ranker_features
+from citesieve.ranking.ranker import Hints, Ranker
+from citesieve.ranking.terms import author_slots
+from citesieve.ranking.wording import Wording
 from tests import invented
 
 ARTICLES = invented.articles(100)

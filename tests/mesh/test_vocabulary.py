@@ -5,9 +5,9 @@ import pytest
 
 from citesieve.mesh import vocabulary
 from citesieve.mesh.bundle import bundle
-from citesieve.mesh.folding import name_key, words
-from citesieve.mesh.names import surname_and_initials
-from citesieve.mesh.stopwords import stopwords
+from citesieve.text.folding import name_key, words
+from citesieve.text.names import surname_and_initials
+from citesieve.text.stopwords import stopwords
 
 
 @pytest.mark.parametrize(

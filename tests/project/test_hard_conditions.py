@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from citesieve.project.project import Project
-from citesieve.review.status import totals
+from citesieve.state.totals import totals
 from tests import invented
 from tests.shared_data import ROOT
 

@@ -10,9 +10,10 @@ from citesieve.article import Article, Heading, Qualifier, Verdict
 from citesieve.errors import CiteSieveError
 from citesieve.project import records
 from citesieve.project.project import Project
-from citesieve.review import backups, queries
-from citesieve.review.decisions import decide
-from citesieve.review.status import totals
+from citesieve.review import backups
+from citesieve.review.screening.decisions import decide
+from citesieve.state.queries import search
+from citesieve.state.totals import totals
 from tests import invented
 
 texts = st.text(max_size=12)
@@ -126,7 +127,7 @@ def test_caches_of_another_version_are_rebuilt(closed):
     run_sql(closed, "UPDATE local SET value = '[0]' WHERE key = 'caches'")
     run_sql(closed, "DROP TABLE cache_facts")
     with Project(closed) as project:
-        assert len(queries.search(project, "humans[mh]").articles) == 40
+        assert len(search(project, "humans[mh]").articles) == 40
 
 
 def test_an_existing_file_is_never_replaced_by_a_new_project(closed):

@@ -8,24 +8,23 @@ import pytest
 from citesieve.article import Heading, Qualifier, Verdict
 from citesieve.project.log import Kind
 from citesieve.project.project import Project
-from citesieve.review import (
-    filters,
-    full_text,
-    people,
-    queries,
-    questions,
-    sampling,
-    screening,
-    searches,
-    stopping,
-    undo,
-)
-from citesieve.review.decisions import notes
-from citesieve.review.outcomes import outcomes
-from citesieve.review.report import save_report
-from citesieve.review.scores import current_scores
-from citesieve.review.status import totals
-from citesieve.review.validation_store import stored_validations
+from citesieve.review.assessing.validation_store import stored_validations
+from citesieve.review.filters import keeping
+from citesieve.review.output.report import save_report
+from citesieve.review.screening import undo
+from citesieve.state.filters import exclusions
+from citesieve.state.notes import notes
+from citesieve.state.outcomes import outcomes
+from citesieve.state.people import reviewers
+from citesieve.state.progress import stops
+from citesieve.state.protocol import protocol, questions
+from citesieve.state.queries import named_query, search
+from citesieve.state.queue import saved_place, shared_out
+from citesieve.state.reports import reports
+from citesieve.state.samples import latest_sample
+from citesieve.state.scores import current_scores
+from citesieve.state.searches import searches
+from citesieve.state.totals import totals
 
 SAVED = Path(__file__).with_name("saved_projects")
 
@@ -38,7 +37,7 @@ def format_1(tmp_path):
 
 
 def test_format_1_keeps_its_searches_and_records(format_1):
-    assert [(each.details.database, each.is_counted) for each in searches.searches(format_1)] == [
+    assert [(each.details.database, each.is_counted) for each in searches(format_1)] == [
         ("PubMed", True),
         ("Embase", True),
         ("Mistake", False),
@@ -49,7 +48,7 @@ def test_format_1_keeps_its_searches_and_records(format_1):
     assert first.mesh == (
         Heading("Baths", "D001494", False, (Qualifier("methods", "Q000379", True),)),
     )
-    assert len(queries.search(format_1, queries.named_query(format_1, "People")).articles) == 16
+    assert len(search(format_1, named_query(format_1, "People")).articles) == 16
 
 
 def test_format_1_keeps_what_reviewers_did(format_1):
@@ -57,31 +56,31 @@ def test_format_1_keeps_what_reviewers_did(format_1):
     counts = totals(format_1)
     statuses = ("included", "maybe", "excluded", "automated", "unscreened")
     assert [counts[status] for status in statuses] == [12, 1, 48, 18, 2]
-    assert list(people.reviewers(format_1).values()) == ["Reviewer 1", "Reviewer 2"]
-    assert list(questions.questions(format_1).values()) == ["Main question", "Harms"]
-    assert questions.protocol(format_1).include_keywords == ("footbath*",)
+    assert list(reviewers(format_1).values()) == ["Reviewer 1", "Reviewer 2"]
+    assert list(questions(format_1).values()) == ["Main question", "Harms"]
+    assert protocol(format_1).include_keywords == ("footbath*",)
     assert list(notes(format_1, 5).values()) == ["=ask the authors\nsecond line"]
     settled = outcomes(format_1)[4]
     assert (settled.consensus.reason, len(settled.decisions)) == ("Wrong population", 2)
-    reports = full_text.reports(format_1)
-    assert (reports[5].pdf, reports[10].study_name) == ("a.pdf", "FERRY")
-    assert (reports[15].outcome.verdict, reports[20].retrieval) == (
+    moved_on = reports(format_1)
+    assert (moved_on[5].pdf, moved_on[10].study_name) == ("a.pdf", "FERRY")
+    assert (moved_on[15].outcome.verdict, moved_on[20].retrieval) == (
         Verdict.EXCLUDE,
         "not_retrieved",
     )
-    assert len(sampling.latest_sample(format_1).articles) == 4
-    assert len(screening.shared_out(format_1)) == 2
-    assert format_1.article_at(screening.saved_place(format_1).record) == 70
-    assert stopping.stops(format_1)[format_1.reviewer].then.p == pytest.approx(5 / 21)
+    assert len(latest_sample(format_1).articles) == 4
+    assert len(shared_out(format_1)) == 2
+    assert format_1.article_at(saved_place(format_1).record) == 70
+    assert stops(format_1)[format_1.reviewer].then.p == pytest.approx(5 / 21)
     undo.undo(format_1)
     assert totals(format_1)["unscreened"] == 17
 
 
 def test_format_1_keeps_its_filter_and_validation(format_1, tmp_path):
     assert current_scores(format_1).by_article[5].score == pytest.approx(0.96001029549)
-    filters.use_filter(format_1, "Footbaths")
+    keeping.use_filter(format_1, "Footbaths")
     assert current_scores(format_1).by_article[5].score == pytest.approx(0.96001029549)
-    assert [step["articles"] for step in filters.exclusions(format_1)] == [3]
+    assert [step["articles"] for step in exclusions(format_1)] == [3]
     assert len(stored_validations(format_1)) == 1
     save_report(format_1, tmp_path / "report.html")
     assert "FERRY" in (tmp_path / "report.html").read_text(encoding="utf-8")

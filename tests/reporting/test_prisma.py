@@ -4,9 +4,9 @@ import pytest
 from lxml import etree
 from matplotlib.transforms import Affine2D
 
+from citesieve.evaluation.flow import Arm, Flow
 from citesieve.reporting.prisma import diagram_figure, diagram_layout
 from citesieve.reporting.prisma_boxes import included_boxes
-from citesieve.reporting.prisma_flow import Arm, Flow
 from citesieve.reporting.style import figure_bytes, save_figure
 
 AS_TYPED = '=Cost of $5 to $9, <b>"bold"</b> & \\alpha'

@@ -7,16 +7,17 @@ from citesieve.article import Verdict
 from citesieve.errors import CiteSieveError
 from citesieve.evaluation.claims import Drawn, Gap
 from citesieve.learning.settings import Settings
-from citesieve.review import filters
-from citesieve.review.automation import exclude_below_threshold, plan_exclusion
-from citesieve.review.corpus import tally
-from citesieve.review.decisions import decide
-from citesieve.review.flow import review_flow
-from citesieve.review.methods import methods_paragraph
-from citesieve.review.outcomes import Origin, Status, outcomes
-from citesieve.review.sampling import draw_sample
-from citesieve.review.training import train
-from citesieve.review.undo import undo
+from citesieve.review.filters import keeping
+from citesieve.review.filters.automation import exclude_below_threshold
+from citesieve.review.filters.training import train
+from citesieve.review.output.methods import methods_paragraph
+from citesieve.review.screening.decisions import decide
+from citesieve.review.screening.sampling import draw_sample
+from citesieve.review.screening.undo import undo
+from citesieve.state.corpus import tally
+from citesieve.state.exclusion import plan_exclusion
+from citesieve.state.flow import review_flow
+from citesieve.state.outcomes import Origin, Status, outcomes
 from tests import invented
 
 QUICK = Settings(utility=4, resamples=3)
@@ -67,10 +68,10 @@ def test_exclusion_is_one_undoable_step_that_never_trains(project):
     assert outcomes(project).with_status(Status.AUTOMATED) == IRRELEVANT[1:]
     assert tally(project)[:2] == (12, 48)
     with pytest.raises(CiteSieveError, match="Undo that exclusion first"):
-        filters.delete_filter(project, "Mine")
+        keeping.delete_filter(project, "Mine")
     undo(project)
     assert outcomes(project).count(Status.AUTOMATED) == 0
-    filters.delete_filter(project, "Mine")
+    keeping.delete_filter(project, "Mine")
 
 
 def test_a_plan_does_not_outlive_its_filter(project):

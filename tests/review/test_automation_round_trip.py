@@ -3,9 +3,9 @@ from click.testing import CliRunner
 
 from citesieve.cli.main import cli
 from citesieve.project.project import Project
-from citesieve.review.decisions import exclude_by_automation
-from citesieve.review.exporting import Which, export_articles
-from citesieve.review.outcomes import outcomes
+from citesieve.review.output.exporting import Which, export_articles
+from citesieve.review.screening.decisions import exclude_by_automation
+from citesieve.state.outcomes import outcomes
 from tests import invented
 
 

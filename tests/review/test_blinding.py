@@ -1,12 +1,12 @@
 import pytest
 
 from citesieve.article import Stage, Verdict
-from citesieve.review.decisions import decide, write_note
-from citesieve.review.exporting import export_articles
-from citesieve.review.people import reviewer_named
-from citesieve.review.queries import score_query
+from citesieve.review.output.exporting import export_articles
+from citesieve.review.output.report import save_report
 from citesieve.review.questions import change_protocol
-from citesieve.review.report import save_report
+from citesieve.review.screening.decisions import decide, write_note
+from citesieve.review.team.people import reviewer_named
+from citesieve.state.queries import score_query
 from tests import invented
 
 

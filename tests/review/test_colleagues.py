@@ -10,19 +10,25 @@ from citesieve.errors import CiteSieveError
 from citesieve.evaluation.agreement import cohen_kappa
 from citesieve.project.log import Kind
 from citesieve.project.project import Project
-from citesieve.review import duplicates, full_text, questions, screening, undo
-from citesieve.review.agreement import Agreement
-from citesieve.review.colleagues import (
+from citesieve.review import questions
+from citesieve.review.screening import full_text, undo
+from citesieve.review.screening.decisions import decide, write_note
+from citesieve.review.sources import duplicates
+from citesieve.review.team.colleagues import (
     Handover,
     Portion,
     make_blind_copy,
     merge_colleague,
     take_back_shares,
 )
-from citesieve.review.decisions import decide, write_note
-from citesieve.review.outcomes import Status, outcomes
-from citesieve.review.people import reviewer_named, reviewers
-from citesieve.review.status import totals
+from citesieve.review.team.people import reviewer_named
+from citesieve.state.agreement import Agreement
+from citesieve.state.outcomes import Status, outcomes
+from citesieve.state.people import reviewers
+from citesieve.state.protocol import protocol
+from citesieve.state.queue import waiting_count
+from citesieve.state.reports import reports
+from citesieve.state.totals import totals
 from tests import invented
 
 INCLUDE, MAYBE, EXCLUDE = Verdict
@@ -50,7 +56,7 @@ def test_a_blind_copy_holds_no_trace_of_decisions(project, hand_over):
     undo.undo(project)
     with hand_over("B") as copy:
         assert totals(copy)["unscreened"] == 19
-        assert questions.protocol(copy).criteria == "Trials only"
+        assert protocol(copy).criteria == "Trials only"
         assert copy.reviewer != project.reviewer
         assert not copy.log.all(Kind.DECISION)
     assert b"Tell-tale" not in copy.path.read_bytes()
@@ -90,25 +96,25 @@ def test_a_pilot_needs_both_and_a_share_needs_only_the_colleague(project, hand_o
     with hand_over("B", Portion.PILOT, 5) as pilot:
         decide(pilot, pilot.catalog.articles, EXCLUDE)
     merge_colleague(project, pilot.path)
-    assert (totals(project)["unfinished"], screening.waiting_count(project)) == (5, 20)
+    assert (totals(project)["unfinished"], waiting_count(project)) == (5, 20)
     with hand_over("C", Portion.SHARE, 6) as share:
-        assert screening.waiting_count(project) == 14
-        assert screening.waiting_count(share) == 6
+        assert waiting_count(project) == 14
+        assert waiting_count(share) == 6
         take_back_shares(project)
-        assert screening.waiting_count(project) == 20
+        assert waiting_count(project) == 20
         undo.undo(project)
         decide(share, share.catalog.articles, EXCLUDE)
     merge_colleague(project, share.path)
-    assert (totals(project)["excluded"], screening.waiting_count(project)) == (6, 14)
+    assert (totals(project)["excluded"], waiting_count(project)) == (6, 14)
 
 
 def test_full_texts_can_be_handed_over(project, hand_over):
     decide(project, [2, 7], INCLUDE)
     with hand_over("B", stage=Stage.FULL_TEXT) as copy:
-        full_text.assess(copy, list(full_text.reports(copy)), INCLUDE)
+        full_text.assess(copy, list(reports(copy)), INCLUDE)
     full_text.assess(project, [2], INCLUDE)
     merge_colleague(project, copy.path)
-    statuses = {a: report.outcome.status for a, report in full_text.reports(project).items()}
+    statuses = {a: report.outcome.status for a, report in reports(project).items()}
     assert statuses == {2: Status.INCLUDED, 7: Status.UNFINISHED}
 
 
@@ -121,7 +127,7 @@ def test_another_project_is_not_merged(project, tmp_path):
 def test_a_failed_handover_changes_nothing(project, hand_over, tmp_path):
     with pytest.raises(CiteSieveError, match="could not be saved"):
         make_blind_copy(project, tmp_path / "absent" / "b.citesieve", Handover("B"))
-    assert questions.protocol(project).screeners == 1
+    assert protocol(project).screeners == 1
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -5,16 +5,22 @@ from hypothesis import strategies as st
 from citesieve.article import Stage, Verdict
 from citesieve.errors import CiteSieveError
 from citesieve.project.project import Project
-from citesieve.review import duplicates, people, questions, searches, undo
-from citesieve.review.decisions import (
+from citesieve.review import questions
+from citesieve.review.screening import undo
+from citesieve.review.screening.decisions import (
     decide,
     exclude_by_automation,
-    notes,
     record_consensus,
     write_note,
 )
-from citesieve.review.listing import Narrowing, Sort, list_articles
-from citesieve.review.outcomes import Status, outcomes, training_labels
+from citesieve.review.sources import duplicates
+from citesieve.review.sources.searches import withdraw_search
+from citesieve.review.team import people
+from citesieve.state.listing import Narrowing, Sort, list_articles
+from citesieve.state.notes import notes
+from citesieve.state.outcomes import Status, outcomes, training_labels
+from citesieve.state.protocol import protocol
+from citesieve.state.searches import searches
 from tests import invented
 
 INCLUDE, MAYBE, EXCLUDE = Verdict
@@ -83,8 +89,8 @@ def test_questions_keep_their_decisions_and_settings_apart(project):
     questions.change_protocol(project, utility=7.0)
     questions.switch_question(project, questions.add_question(project, "Diagnosis"))
     assert (verdicts(project), undo.next_undo(project)) == ({}, None)
-    assert questions.protocol(project).utility == 20
-    assert questions.protocol(project, first).utility == 7
+    assert protocol(project).utility == 20
+    assert protocol(project, first).utility == 7
     with pytest.raises(CiteSieveError, match="already a question"):
         questions.add_question(project, "diagnosis ")
 
@@ -105,7 +111,7 @@ def test_merged_duplicates_keep_both_decisions_and_notes(project):
 def test_a_decision_outlives_the_withdrawal_of_the_search_it_points_into(project):
     decide(project, [1, 2], INCLUDE)
     duplicates.merge(project, [1, *invented.add(project, invented.articles(1))])
-    searches.withdraw_search(project, searches.searches(project)[0])
+    withdraw_search(project, searches(project)[0])
     assert (project.catalog.articles, verdicts(project)) == ([1], {1: INCLUDE})
     undo.undo(project)
     assert verdicts(project) == {1: INCLUDE, 2: INCLUDE}

@@ -5,11 +5,11 @@ import pytest
 from citesieve.article import Article, Verdict
 from citesieve.errors import CiteSieveError
 from citesieve.project.project import Project
-from citesieve.review import duplicates
-from citesieve.review.decisions import decide
-from citesieve.review.importing import add_search
-from citesieve.review.outcomes import Status, outcomes
-from citesieve.review.undo import undo
+from citesieve.review.screening.decisions import decide
+from citesieve.review.screening.undo import undo
+from citesieve.review.sources import duplicates
+from citesieve.review.sources.importing import add_search
+from citesieve.state.outcomes import Status, outcomes
 
 PAPER = Article(
     title="Warm footbaths for night cramp in invented ferry crews",

@@ -6,15 +6,16 @@ from citesieve.article import Verdict
 from citesieve.evaluation.comparison import Match
 from citesieve.evaluation.rates import confusion
 from citesieve.learning.settings import Recipe, Settings
-from citesieve.review import evaluation
-from citesieve.review.booleans import choose_category, chosen_category
-from citesieve.review.decisions import decide
-from citesieve.review.outcomes import Origin
-from citesieve.review.queries import save_query
+from citesieve.review.assessing import evaluation
+from citesieve.review.assessing.booleans import choose_category, chosen_category
+from citesieve.review.assessing.queries import save_query
+from citesieve.review.assessing.validation import validate_by_date
+from citesieve.review.filters.training import train
 from citesieve.review.questions import add_question, switch_question
-from citesieve.review.searches import searches, withdraw_search
-from citesieve.review.training import train
-from citesieve.review.validation import validate_by_date
+from citesieve.review.screening.decisions import decide
+from citesieve.review.sources.searches import withdraw_search
+from citesieve.state.outcomes import Origin
+from citesieve.state.searches import searches
 from tests.evaluation.invented import add_decided, trial_articles
 from tests.invented import add
 

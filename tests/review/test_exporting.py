@@ -5,16 +5,22 @@ import pytest
 from citesieve.article import Article, Stage, Verdict
 from citesieve.formats.survey import survey_file
 from citesieve.project.project import Project
-from citesieve.review.decisions import decide, exclude_by_automation, record_consensus, write_note
-from citesieve.review.exporting import Which, export_articles, groups
-from citesieve.review.importing import FileImport, import_files
-from citesieve.review.label_plans import stated_plan
-from citesieve.review.outcomes import outcomes
-from citesieve.review.people import reviewer_named, switch_reviewer
+from citesieve.review.filters.keeping import store_scores
+from citesieve.review.output.exporting import Which, export_articles, groups
 from citesieve.review.questions import change_protocol
-from citesieve.review.scores import FILTER_KIND, store_scores
-from citesieve.review.status import totals
-from citesieve.review.takeover import take_over
+from citesieve.review.screening.decisions import (
+    decide,
+    exclude_by_automation,
+    record_consensus,
+    write_note,
+)
+from citesieve.review.sources.importing import FileImport, import_files
+from citesieve.review.sources.label_plans import stated_plan
+from citesieve.review.sources.takeover import take_over
+from citesieve.review.team.people import reviewer_named, switch_reviewer
+from citesieve.state.outcomes import outcomes
+from citesieve.state.scores import FILTER_KIND
+from citesieve.state.totals import totals
 from tests import invented
 
 

@@ -11,11 +11,12 @@ from citesieve.learning.kept import identify
 from citesieve.learning.settings import Recipe, Settings
 from citesieve.project import project as project_module
 from citesieve.project.project import Project
-from citesieve.review import filters
-from citesieve.review.applying import apply_filter
+from citesieve.review.filters import keeping
+from citesieve.review.filters.applying import apply_filter
+from citesieve.review.filters.training import train
 from citesieve.review.questions import add_question, switch_question
-from citesieve.review.scores import current_scores
-from citesieve.review.training import train
+from citesieve.state.filters import list_filters, load_filter
+from citesieve.state.scores import current_scores
 from tests import invented
 
 QUICK = Settings(utility=4, resamples=3)
@@ -43,20 +44,20 @@ def test_filters_are_switched_renamed_and_deleted(project):
     first = scores_of(project)
     train(project, replace(QUICK, seed=1), "Second")
     assert scores_of(project) != first
-    filters.use_filter(project, "first")
-    filters.rename_filter(project, "First", "<b>Best</b>")
+    keeping.use_filter(project, "first")
+    keeping.rename_filter(project, "First", "<b>Best</b>")
     assert (scores_of(project), current_scores(project).filter_name) == (first, "<b>Best</b>")
     for name in ("SECOND", " "):
         with pytest.raises(CiteSieveError, match=r"already|needs a name"):
-            filters.rename_filter(project, "<b>Best</b>", name)
-    filters.delete_filter(project, "<b>Best</b>")
-    assert [one.name for one in filters.list_filters(project)] == ["Second"]
+            keeping.rename_filter(project, "<b>Best</b>", name)
+    keeping.delete_filter(project, "<b>Best</b>")
+    assert [one.name for one in list_filters(project)] == ["Second"]
     assert current_scores(project) is None
 
 
 def test_each_question_has_its_own_filters(project):
     switch_question(project, add_question(project, "Diagnosis"))
-    assert (filters.list_filters(project), current_scores(project)) == ([], None)
+    assert (list_filters(project), current_scores(project)) == ([], None)
 
 
 @pytest.mark.parametrize("recipe", Recipe)
@@ -65,10 +66,10 @@ def test_scores_are_identical_in_another_project_and_streamed(
 ):
     path = tmp_path / "portable.citefilter"
     name = train(project, replace(QUICK, recipe=recipe, gate="2000:2016[dp]")).name
-    filters.export_filter(project, name, path)
+    keeping.export_filter(project, name, path)
     with Project.create(tmp_path / "other.citesieve") as other:
         invented.add(other, ARTICLES[:40:-1])
-        summary = filters.import_filter(other, path)
+        summary = keeping.import_filter(other, path)
         assert (summary.imported, summary.warnings, summary.name) == (True, (), name)
         assert scores_of(other) == scores_of(project)[:40:-1]
 
@@ -86,7 +87,7 @@ def test_records_without_a_trained_field_get_a_warning(saved, tmp_path):
     applied = apply_filter(saved, table_of(bare, tmp_path / "in.csv"), tmp_path / "out.csv")
     with Project.create(tmp_path / "other.citesieve") as other:
         invented.add(other, bare)
-        assert list(filters.import_filter(other, saved).warnings) == applied.warnings
+        assert list(keeping.import_filter(other, saved).warnings) == applied.warnings
     assert [warning[:43] for warning in applied.warnings] == [
         "100% of these records have no MeSH headings"
     ]
@@ -110,7 +111,7 @@ def test_a_training_article_is_known_again_by_any_of_its_keys(project):
         identify(replace(unseen, title=f"[{seen.title.upper()}].")),
         identify(unseen, project.record_uuids(71)),
     ]
-    kept = filters.load_filter(project, "First")
+    kept = load_filter(project, "First")
     assert kept.has_seen(candidates).tolist() == [True, True, True, False]
 
 

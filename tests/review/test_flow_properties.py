@@ -11,14 +11,17 @@ from citesieve.errors import CiteSieveError
 from citesieve.project.catalog import SearchKind
 from citesieve.project.project import Project
 from citesieve.reporting.prisma_boxes import included_boxes, steps
-from citesieve.review import colleagues, duplicates, full_text, undo
-from citesieve.review.audit import HEADER, Trail
-from citesieve.review.decisions import decide, exclude_by_automation, record_consensus
-from citesieve.review.flow import review_flow
-from citesieve.review.importing import add_search
-from citesieve.review.outcomes import Status, outcomes
-from citesieve.review.searches import withdraw_search
-from citesieve.review.stopping import stop_screening
+from citesieve.review.output.audit import HEADER, Trail
+from citesieve.review.screening import full_text, undo
+from citesieve.review.screening.decisions import decide, exclude_by_automation, record_consensus
+from citesieve.review.screening.stopping import stop_screening
+from citesieve.review.sources import duplicates
+from citesieve.review.sources.importing import add_search
+from citesieve.review.sources.searches import withdraw_search
+from citesieve.review.team import colleagues
+from citesieve.state.flow import review_flow
+from citesieve.state.outcomes import Status, outcomes
+from citesieve.state.reports import Retrieval, reports
 
 KINDS = [SearchKind.DATABASE] * 4 + [SearchKind.OTHER_SOURCE] * 2 + [SearchKind.PREVIOUS_REVIEW]
 VERDICTS = [Verdict.INCLUDE, Verdict.INCLUDE, Verdict.EXCLUDE, Verdict.EXCLUDE, Verdict.MAYBE]
@@ -65,7 +68,7 @@ class Review:
 
     def decide(self, project=None):
         project, stage = project or self.project, self.chance.choice(list(Stage))
-        pool = project.catalog.articles if stage == Stage.ABSTRACT else full_text.reports(project)
+        pool = project.catalog.articles if stage == Stage.ABSTRACT else reports(project)
         articles, verdict = self.some(pool, 6), self.chance.choice([*VERDICTS, None])
         earlier = [d.event for a in articles for d in outcomes(project, stage)[a].decisions]
         decide(project, articles, verdict, stage=stage, reason=self.chance.choice(["", "X", "Y"]))
@@ -82,11 +85,11 @@ class Review:
             record_consensus(self.project, article, self.chance.choice(VERDICTS), stage=stage)
 
     def retrieve(self):
-        state = self.chance.choice(list(full_text.Retrieval))
-        full_text.set_retrieval(self.project, self.some(full_text.reports(self.project)), state)
+        state = self.chance.choice(list(Retrieval))
+        full_text.set_retrieval(self.project, self.some(reports(self.project)), state)
 
     def group(self):
-        full_text.group_as_study(self.project, self.some(full_text.reports(self.project)), "Trial")
+        full_text.group_as_study(self.project, self.some(reports(self.project)), "Trial")
 
     def filter(self):
         unread = outcomes(self.project).with_status(Status.UNSCREENED)

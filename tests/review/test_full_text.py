@@ -4,9 +4,9 @@ import pytest
 
 from citesieve.article import Verdict
 from citesieve.errors import CiteSieveError
-from citesieve.review import full_text
-from citesieve.review.decisions import decide
-from citesieve.review.full_text import Retrieval, reports
+from citesieve.review.screening import full_text
+from citesieve.review.screening.decisions import decide
+from citesieve.state.reports import Retrieval, reports
 from tests import invented
 
 

@@ -3,10 +3,11 @@ import pytest
 from citesieve.article import Verdict
 from citesieve.errors import CiteSieveError
 from citesieve.formats.survey import survey_file
-from citesieve.review.importing import FileImport, add_search, advice, import_files
-from citesieve.review.label_plans import usual_plan
-from citesieve.review.outcomes import Status, outcomes
-from citesieve.review.searches import searches, withdraw_search
+from citesieve.review.sources.importing import FileImport, add_search, advice, import_files
+from citesieve.review.sources.label_plans import usual_plan
+from citesieve.review.sources.searches import withdraw_search
+from citesieve.state.outcomes import Status, outcomes
+from citesieve.state.searches import searches
 from tests import invented
 from tests.formats.samples import SAMPLES
 

@@ -2,14 +2,14 @@ import pytest
 
 from citesieve.article import Stage
 from citesieve.errors import Cancelled
-from citesieve.mesh.folding import name_key
 from citesieve.mesh.vocabulary import heading_for
 from citesieve.project.project import Project
 from citesieve.review import practice
-from citesieve.review.duplicates import possible_duplicates
-from citesieve.review.evaluation import evaluate_filter
-from citesieve.review.outcomes import Status, outcomes
-from citesieve.review.questions import protocol
+from citesieve.review.assessing.evaluation import evaluate_filter
+from citesieve.review.sources.duplicates import possible_duplicates
+from citesieve.state.outcomes import Status, outcomes
+from citesieve.state.protocol import protocol
+from citesieve.text.folding import name_key
 
 
 @pytest.fixture(scope="module")

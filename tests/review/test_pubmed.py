@@ -7,13 +7,13 @@ from citesieve.article import Article, Verdict
 from citesieve.errors import Cancelled, CiteSieveError
 from citesieve.learning.settings import Settings
 from citesieve.project.facts import Fact
-from citesieve.review import pubmed as actions
-from citesieve.review.decisions import decide
-from citesieve.review.outcomes import outcomes
-from citesieve.review.scores import current_scores
-from citesieve.review.searches import searches
-from citesieve.review.status import totals
-from citesieve.review.training import train
+from citesieve.review.filters.training import train
+from citesieve.review.screening.decisions import decide
+from citesieve.review.sources import pubmed as actions
+from citesieve.state.outcomes import outcomes
+from citesieve.state.scores import current_scores
+from citesieve.state.searches import searches
+from citesieve.state.totals import totals
 from tests import invented
 from tests.pubmed_server import FAULTS, IMPATIENT, invented_title
 

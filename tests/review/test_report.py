@@ -14,18 +14,24 @@ from citesieve.errors import CiteSieveError
 from citesieve.formats.sheets import unguarded
 from citesieve.learning.settings import Settings
 from citesieve.project.catalog import SearchKind
-from citesieve.review import automation, duplicates, full_text, people, report
-from citesieve.review.audit import HEADER, Trail
-from citesieve.review.decisions import decide, record_consensus, write_note
-from citesieve.review.flow import review_flow
-from citesieve.review.importing import add_search
-from citesieve.review.methods import gaps, methods_paragraph
-from citesieve.review.outcomes import Origin
+from citesieve.review.assessing.validation import validate_by_date
+from citesieve.review.filters import automation
+from citesieve.review.filters.training import train
+from citesieve.review.output import report
+from citesieve.review.output.audit import HEADER, Trail
+from citesieve.review.output.methods import gaps, methods_paragraph
 from citesieve.review.questions import change_protocol
-from citesieve.review.stopping import stop_screening
-from citesieve.review.training import train
-from citesieve.review.undo import undo
-from citesieve.review.validation import validate_by_date
+from citesieve.review.screening import full_text
+from citesieve.review.screening.decisions import decide, record_consensus, write_note
+from citesieve.review.screening.stopping import stop_screening
+from citesieve.review.screening.undo import undo
+from citesieve.review.sources import duplicates
+from citesieve.review.sources.importing import add_search
+from citesieve.review.team import people
+from citesieve.state.exclusion import plan_exclusion
+from citesieve.state.flow import review_flow
+from citesieve.state.outcomes import Origin
+from citesieve.state.reports import Retrieval
 from citesieve.version import VERSION
 from tests import invented
 
@@ -46,7 +52,7 @@ def finished(project):
     add_search(project, records[9:], database="Websites", kind=SearchKind.OTHER_SOURCE)
     decide(project, project.catalog.articles, Verdict.EXCLUDE)
     decide(project, [1, 2, 3, 4, 14], Verdict.INCLUDE)
-    full_text.set_retrieval(project, [4], full_text.Retrieval.NOT_RETRIEVED)
+    full_text.set_retrieval(project, [4], Retrieval.NOT_RETRIEVED)
     full_text.assess(project, [1, 2, 14], Verdict.INCLUDE)
     full_text.assess(project, [3], Verdict.EXCLUDE, TYPED)
     full_text.group_as_study(project, [1, 2], "Footbath trial")
@@ -124,7 +130,7 @@ def test_a_filter_and_a_stop_are_described_and_counted_apart(project, tmp_path):
     invented.decide_truthfully(project, range(1, 81))
     kept = train(project, Settings(utility=4, seed=7), TYPED)
     assert "It was used only to score records." in paragraph(project)
-    removed = automation.exclude_below_threshold(project, automation.plan_exclusion(project))
+    removed = automation.exclude_below_threshold(project, plan_exclusion(project))
     stopped = stop_screening(project)
     arm = review_flow(project).databases
     assert (len(arm.removed_by_automation), len(arm.excluded_by_automation)) == (removed, stopped)

@@ -3,12 +3,16 @@ import pytest
 from citesieve.article import Verdict
 from citesieve.evaluation.stopping import stopping_test
 from citesieve.reporting.claim_text import statement
-from citesieve.review import people, questions, sampling, screening, stopping
-from citesieve.review.decisions import decide
-from citesieve.review.keywords import highlights
-from citesieve.review.outcomes import Origin, Status, outcomes
-from citesieve.review.ranking import rank
-from citesieve.review.screening import Order
+from citesieve.review import questions
+from citesieve.review.screening import sampling, stopping
+from citesieve.review.screening.decisions import decide
+from citesieve.review.screening.ranking import rank
+from citesieve.review.team import people
+from citesieve.state.outcomes import Origin, Status, outcomes
+from citesieve.state.progress import screening_progress, stops
+from citesieve.state.queue import Order, fixed_order, is_blind, waiting_count
+from citesieve.state.samples import latest_sample
+from citesieve.text.keywords import highlights
 from tests import invented
 
 INCLUDE, MAYBE, EXCLUDE = Verdict
@@ -26,7 +30,7 @@ def screen(project, origin=Origin.RANKED):
 
 
 def evidence(project):
-    return stopping.screening_progress(project).evidence
+    return screening_progress(project).evidence
 
 
 def test_the_order_learns_from_decisions(project):
@@ -43,7 +47,7 @@ def test_a_colleague_s_decisions_never_reach_the_ranking(project):
     before = rank(project)
     decide(project, range(11, 99), INCLUDE, reviewer=people.reviewer_named(project, "B"))
     assert rank(project) == before
-    assert screening.is_blind(project)
+    assert is_blind(project)
 
 
 def test_the_stopping_test_sees_the_ranked_run(project):
@@ -89,20 +93,20 @@ def test_stopping_spares_what_another_reviewer_included_and_can_be_taken_back(pr
     assert stopping.stop_screening(project) == 19
     statuses = [outcomes(project)[article].status for article in (298, 299, 300)]
     assert statuses == [Status.AUTOMATED, Status.UNFINISHED, Status.EXCLUDED]
-    assert screening.waiting_count(project) == 1
+    assert waiting_count(project) == 1
     decide(project, [299], INCLUDE)
-    assert stopping.stops(project)[project.reviewer].holds
+    assert stops(project)[project.reviewer].holds
     stopping.resume_screening(project)
-    assert (screening.waiting_count(project), stopping.stops(project)) == (19, {})
+    assert (waiting_count(project), stops(project)) == (19, {})
 
 
 def test_a_sample_is_drawn_from_the_unread_and_gives_their_prevalence(project):
     decide(project, range(1, 101), EXCLUDE)
     drawn = sampling.draw_sample(project, 200, seed=1).articles
     assert sorted(drawn) == list(range(101, 301)) != drawn
-    assert screening.fixed_order(project, Order.SAMPLE) == drawn
+    assert fixed_order(project, Order.SAMPLE) == drawn
     invented.decide_truthfully(project, drawn, origin=Origin.RANDOM)
-    assert sampling.latest_sample(project).prevalence == 0.2
+    assert latest_sample(project).prevalence == 0.2
 
 
 def test_keywords_are_phrases_with_wildcards():

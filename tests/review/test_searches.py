@@ -1,11 +1,12 @@
 from dataclasses import replace
 
 from citesieve.article import Verdict
-from citesieve.review.decisions import decide
-from citesieve.review.duplicates import merge, unmerge
-from citesieve.review.searches import edit_search, searches, withdraw_search
-from citesieve.review.status import totals
-from citesieve.review.undo import undo
+from citesieve.review.screening.decisions import decide
+from citesieve.review.screening.undo import undo
+from citesieve.review.sources.duplicates import merge, unmerge
+from citesieve.review.sources.searches import edit_search, withdraw_search
+from citesieve.state.searches import searches
+from citesieve.state.totals import totals
 from tests import invented
 
 

@@ -10,13 +10,17 @@ from citesieve.evaluation.remaining import forecast
 from citesieve.evaluation.stopping import stopping_test
 from citesieve.project.project import Project
 from citesieve.reporting.claim_text import stop_headline
-from citesieve.review import colleagues, people, report, sampling, stopping
-from citesieve.review.colleagues import Handover, Portion
-from citesieve.review.decisions import decide, exclude_by_automation
-from citesieve.review.flow import review_flow
-from citesieve.review.methods import gaps, methods_paragraph
-from citesieve.review.outcomes import Origin
+from citesieve.review.output import report
+from citesieve.review.output.methods import gaps, methods_paragraph
 from citesieve.review.questions import change_protocol
+from citesieve.review.screening import sampling, stopping
+from citesieve.review.screening.decisions import decide, exclude_by_automation
+from citesieve.review.team import colleagues, people
+from citesieve.review.team.colleagues import Handover, Portion
+from citesieve.state.flow import review_flow
+from citesieve.state.outcomes import Origin
+from citesieve.state.progress import screening_progress, stops
+from citesieve.state.samples import suggested_size
 from tests import invented
 
 INCLUDE, MAYBE, EXCLUDE = Verdict
@@ -34,7 +38,7 @@ def screen(project, upto):
 
 
 def evidence(project):
-    return stopping.screening_progress(project).evidence
+    return screening_progress(project).evidence
 
 
 def methods(project):
@@ -127,7 +131,7 @@ def test_what_a_filter_excluded_is_unread_and_later_screening_is_no_evidence_of_
 def test_a_sample_of_what_a_stop_left_can_support_it_afterwards(project):
     decide(project, range(1, 61), INCLUDE, origin=Origin.IMPORTED)
     stopping.stop_screening(project)
-    drawn = sampling.draw_sample(project, sampling.suggested_size(project, 340)).articles
+    drawn = sampling.draw_sample(project, suggested_size(project, 340)).articles
     decide(project, drawn[1:], EXCLUDE, origin=Origin.SAMPLE)
     assert evidence(project).left.upper is None
     decide(project, drawn[:1], EXCLUDE, origin=Origin.SAMPLE)
@@ -191,7 +195,7 @@ def test_a_colleague_s_stop_is_told_under_their_name(project, tmp_path):
         screen(theirs, 340)
         stopping.stop_screening(theirs)
     colleagues.merge_colleague(project, copy)
-    assert stopping.stops(project)[people.reviewer_named(project, "B")].holds
+    assert stops(project)[people.reviewer_named(project, "B")].holds
     assert "For B: After 340 of 400 articles" in methods(project)
 
 

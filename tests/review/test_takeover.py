@@ -5,13 +5,14 @@ import pytest
 from citesieve.article import Article, Stage, Verdict
 from citesieve.errors import CiteSieveError
 from citesieve.formats.survey import survey_file
-from citesieve.review.decisions import decide, notes
-from citesieve.review.label_plans import stated_plan
-from citesieve.review.locating import Locator
-from citesieve.review.outcomes import Status, outcomes
-from citesieve.review.people import reviewers
-from citesieve.review.takeover import take_over
-from citesieve.review.undo import undo
+from citesieve.review.screening.decisions import decide
+from citesieve.review.screening.undo import undo
+from citesieve.review.sources.label_plans import stated_plan
+from citesieve.review.sources.locating import Locator
+from citesieve.review.sources.takeover import take_over
+from citesieve.state.notes import notes
+from citesieve.state.outcomes import Status, outcomes
+from citesieve.state.people import reviewers
 from tests import invented
 
 

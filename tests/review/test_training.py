@@ -7,12 +7,14 @@ import pytest
 from citesieve.article import Stage, Verdict
 from citesieve.errors import Cancelled, CiteSieveError
 from citesieve.learning.settings import Settings
-from citesieve.review import filters
-from citesieve.review.corpus import labelled_corpus, project_corpus, set_training_stage, tally
-from citesieve.review.decisions import decide, exclude_by_automation
-from citesieve.review.outcomes import Origin
-from citesieve.review.scores import current_scores, unscored_count
-from citesieve.review.training import preview_utilities, train
+from citesieve.review.filters import keeping
+from citesieve.review.filters.training import preview_utilities, train
+from citesieve.review.questions import set_training_stage
+from citesieve.review.screening.decisions import decide, exclude_by_automation
+from citesieve.state.corpus import labelled_corpus, project_corpus, tally
+from citesieve.state.filters import is_outdated, list_filters, load_filter
+from citesieve.state.outcomes import Origin
+from citesieve.state.scores import current_scores, unscored_count
 from tests import invented
 
 QUICK = Settings(utility=4, resamples=3)
@@ -26,7 +28,7 @@ def half_decided(project):
 
 def test_training_scores_every_article_and_keeps_the_filter(project):
     summary = train(project, QUICK)
-    assert filters.list_filters(project) == [summary]
+    assert list_filters(project) == [summary]
     assert (summary.name, summary.settings, summary.is_current) == ("Weighted, U_r 4", QUICK, True)
     assert (summary.figures.includes, summary.figures.excludes) == (12, 48)
     scores = current_scores(project).by_article
@@ -65,7 +67,7 @@ def test_ranked_decisions_are_counted_in_the_provenance(project):
 
 def test_a_target_recall_sets_the_threshold_and_says_what_the_claim_lacks(project):
     summary = train(project, replace(QUICK, target_recall=0.95))
-    held_out = filters.load_filter(project, summary.name).held_out
+    held_out = load_filter(project, summary.name).held_out
     assert summary.threshold == pytest.approx(held_out.scores[held_out.labels].min())
     assert (summary.figures.found, summary.figures.more_includes_needed) == (12, 47)
     assert current_scores(project).threshold == summary.threshold
@@ -78,11 +80,11 @@ def test_a_preview_is_what_training_would_give(project):
 def test_new_articles_wait_to_be_scored_and_new_decisions_outdate_the_filter(project):
     summary = train(project, QUICK)
     invented.add(project, invented.articles(5, first=121))
-    assert (unscored_count(project), filters.is_outdated(project, summary)) == (5, False)
-    filters.score_articles(project)
+    assert (unscored_count(project), is_outdated(project, summary)) == (5, False)
+    keeping.score_articles(project)
     assert (unscored_count(project), current_scores(project).by_article[125].predicted) == (0, True)
     decide(project, [1], Verdict.INCLUDE)
-    assert filters.is_outdated(project, summary)
+    assert is_outdated(project, summary)
 
 
 def test_articles_that_arrive_during_the_scoring_wait_for_the_next(project):
@@ -121,12 +123,12 @@ def test_cancelled_or_unsaved_training_keeps_nothing(project, tmp_path):
         train(project, QUICK, save_as=tmp_path / "absent" / "mine.citefilter")
     with pytest.raises(CiteSieveError, match="the project itself"):
         train(project, QUICK, save_as=project.path)
-    assert (filters.list_filters(project), current_scores(project)) == ([], None)
+    assert (list_filters(project), current_scores(project)) == ([], None)
 
 
 def test_what_the_window_imports_loads_no_slow_library():
     code = (
-        "import sys, citesieve.review.training, citesieve.review.filter_wording;"
+        "import sys, citesieve.review.filters.training, citesieve.reporting.filter_text;"
         "print({'sklearn', 'nltk', 'scipy.sparse'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

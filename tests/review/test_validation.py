@@ -8,12 +8,12 @@ from citesieve.errors import CiteSieveError
 from citesieve.learning.settings import Settings
 from citesieve.project.project import Project
 from citesieve.reporting.evaluation_text import verdict_sentence
-from citesieve.review import validation
-from citesieve.review.decisions import decide
-from citesieve.review.outcomes import Origin
-from citesieve.review.sampling import draw_sample
-from citesieve.review.training import train
-from citesieve.review.validation_store import delete_validation, stored_validations
+from citesieve.review.assessing import validation
+from citesieve.review.assessing.validation_store import delete_validation, stored_validations
+from citesieve.review.filters.training import train
+from citesieve.review.screening.decisions import decide
+from citesieve.review.screening.sampling import draw_sample
+from citesieve.state.outcomes import Origin
 from tests.evaluation.invented import add_decided, trial_articles
 from tests.invented import add
 

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from citesieve.progress import Progress
 from citesieve.project.project import Project
-from citesieve.review.questions import question_named
+from citesieve.state.protocol import question_named
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 project_argument = click.argument("project_path", metavar="PROJECT", type=FILE)

@@ -31,10 +31,10 @@ from citesieve.reporting import evaluation_tables as tables
 from citesieve.reporting import evaluation_text as text
 from citesieve.reporting.study_plots import draw_study
 from citesieve.reporting.style import Draw, new_figure, save_figure
-from citesieve.review import evaluation as actions
-from citesieve.review import studies, validation
-from citesieve.review.booleans import choose_category, chosen_category
-from citesieve.review.filters import list_filters
+from citesieve.review.assessing import evaluation as actions
+from citesieve.review.assessing import studies, validation
+from citesieve.review.assessing.booleans import choose_category, chosen_category
+from citesieve.state.filters import list_filters
 
 _CURVES = {
     "roc": plots.draw_roc,

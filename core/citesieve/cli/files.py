@@ -26,8 +26,9 @@ from citesieve.formats.entries import Problem
 from citesieve.formats.survey import survey_file
 from citesieve.progress import Progress
 from citesieve.project.catalog import SearchDetails, SearchKind
-from citesieve.review import exporting, gold_standard, importing, takeover
-from citesieve.review.label_plans import LabelPlan, NoDecisions, stated_plan
+from citesieve.review.output import exporting
+from citesieve.review.sources import gold_standard, importing, takeover
+from citesieve.review.sources.label_plans import LabelPlan, NoDecisions, stated_plan
 
 _SHOWN_PROBLEMS = 20
 _KINDS = [kind.value for kind in SearchKind if kind != SearchKind.COMPLETION]

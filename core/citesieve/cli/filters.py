@@ -21,11 +21,15 @@ from citesieve.errors import CiteSieveError
 from citesieve.evaluation.claims import Gap
 from citesieve.learning.settings import FIELD_NAMES, Recipe, Settings
 from citesieve.project.project import Project
+from citesieve.reporting import filter_text as wording
 from citesieve.reporting.claim_text import loss_sentence
-from citesieve.review import automation, filters, sampling, training
-from citesieve.review import filter_wording as wording
-from citesieve.review.applying import apply_filter
-from citesieve.review.exporting import export_articles
+from citesieve.review.filters import automation, keeping, training
+from citesieve.review.filters.applying import apply_filter
+from citesieve.review.output.exporting import export_articles
+from citesieve.review.screening import sampling
+from citesieve.state.exclusion import plan_exclusion
+from citesieve.state.filters import FilterSummary, list_filters
+from citesieve.state.samples import suggested_size
 from citesieve.wording import counted
 
 _ABOUT_THE_UNREAD = ("recall_lower_bound", "more_includes_needed")
@@ -94,7 +98,7 @@ def filter_group() -> None:
 def list_kept(project_path: Path, question: str | None, as_json: bool) -> None:
     """List the question's filters; * marks the one in use."""
     with opened(project_path, question) as project:
-        kept = filters.list_filters(project)
+        kept = list_filters(project)
     lines = [
         f"{'*' if one.is_current else ' '} {one.name}: {wording.auc_sentence(one)}" for one in kept
     ]
@@ -110,7 +114,7 @@ def list_kept(project_path: Path, question: str | None, as_json: bool) -> None:
 def save(project_path: Path, name: str, target: Path, question: str | None) -> None:
     """Save a kept filter as a portable file."""
     with opened(project_path, question) as project:
-        filters.export_filter(project, name, target)
+        keeping.export_filter(project, name, target)
 
 
 @filter_group.command()
@@ -121,7 +125,7 @@ def save(project_path: Path, name: str, target: Path, question: str | None) -> N
 def load(project_path: Path, source: Path, question: str | None, as_json: bool) -> None:
     """Keep a saved filter in this project, and score every article with it."""
     with opened(project_path, question, writing=True) as project, progress_bar() as progress:
-        summary = filters.import_filter(project, source, progress)
+        summary = keeping.import_filter(project, source, progress)
     _show(summary, as_json)
 
 
@@ -132,7 +136,7 @@ def load(project_path: Path, source: Path, question: str | None, as_json: bool) 
 def use(project_path: Path, name: str, question: str | None) -> None:
     """Score every article with a kept filter."""
     with opened(project_path, question, writing=True) as project, progress_bar() as progress:
-        filters.use_filter(project, name, progress)
+        keeping.use_filter(project, name, progress)
 
 
 @filter_group.command()
@@ -143,8 +147,8 @@ def use(project_path: Path, name: str, question: str | None) -> None:
 def exclude(project_path: Path, yes: bool, question: str | None, as_json: bool) -> None:
     """Let the filter in use exclude the unread articles below its threshold."""
     with opened(project_path, question, writing=yes) as project, progress_bar() as progress:
-        plan = automation.plan_exclusion(project, progress)
-        needed = sampling.suggested_size(project, len(plan.articles))
+        plan = plan_exclusion(project, progress)
+        needed = suggested_size(project, len(plan.articles))
         excluded = automation.exclude_below_threshold(project, plan) if yes else 0
     for caveat in plan.caveats:
         warn(caveat)
@@ -181,11 +185,11 @@ def sample(
 ) -> None:
     """Draw a random sample of what the filter in use would exclude, to learn the loss."""
     with opened(project_path, question, writing=True) as project, progress_bar() as progress:
-        among = automation.plan_exclusion(project, progress).articles
+        among = plan_exclusion(project, progress).articles
         if not among:
             raise CiteSieveError("The filter would exclude nothing, so there is nothing to sample.")
         with project.action("draw a random sample"):
-            wanted = size or sampling.suggested_size(project, len(among))
+            wanted = size or suggested_size(project, len(among))
             drawn = sampling.draw_sample(project, wanted, seed, among).unread
             if out:
                 export_articles(project, out, drawn, progress)
@@ -214,7 +218,7 @@ def apply(filter_path: Path, source: Path, target: Path, as_json: bool) -> None:
     show_result(asdict(applied), as_json, text)
 
 
-def _described(summary: filters.FilterSummary) -> dict[str, object]:
+def _described(summary: FilterSummary) -> dict[str, object]:
     return {
         "name": summary.name,
         "in_use": summary.is_current,
@@ -233,8 +237,8 @@ def _described(summary: filters.FilterSummary) -> dict[str, object]:
     }
 
 
-def _show(summary: filters.FilterSummary, as_json: bool) -> None:
-    for warning in filter(None, (*summary.warnings, summary.caveat)):
+def _show(summary: FilterSummary, as_json: bool) -> None:
+    for warning in filter(None, (*summary.warnings, wording.caveat(summary))):
         warn(warning)
     lines = (
         f"Kept as “{summary.name}”. {wording.origin_sentence(summary)}",

@@ -18,7 +18,7 @@ COMMANDS = {
     "fetch": "pubmed:fetch",
     "label": "files:label",
     "status": "status:status",
-    "search": "queries:search",
+    "search": "queries:search_command",
     "duplicates": "duplicates:duplicates",
     "train": "filters:train",
     "filter": "filters:filter_group",

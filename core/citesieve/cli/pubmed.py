@@ -20,8 +20,8 @@ from citesieve.entrez.client import KEY_VARIABLE, NCBI_NOTICE_URL, Connection
 from citesieve.errors import CiteSieveError
 from citesieve.project.catalog import Search, SearchDetails
 from citesieve.project.project import Project
-from citesieve.review import pubmed
-from citesieve.review.searches import searches
+from citesieve.review.sources import pubmed
+from citesieve.state.searches import searches
 
 
 @click.command(epilog=f"NCBI's disclaimer and copyright notice: {NCBI_NOTICE_URL}")

@@ -13,12 +13,13 @@ from citesieve.cli.common import (
     warn,
 )
 from citesieve.evaluation.rates import percent_text
-from citesieve.review import queries
+from citesieve.review.assessing import queries
+from citesieve.state.queries import named_query, score_query, search
 
 _RATES = ("sensitivity", "specificity", "precision")
 
 
-@click.command()
+@click.command("search")
 @project_argument
 @click.argument("query", required=False)
 @click.option("--filter", "name", help="A published filter (therapy-broad) or a saved query.")
@@ -27,7 +28,7 @@ _RATES = ("sensitivity", "specificity", "precision")
 @click.option("--save", metavar="NAME", help="Keep the query in the project under this name.")
 @question_option
 @json_option
-def search(
+def search_command(
     project_path: Path,
     query: str | None,
     name: str | None,
@@ -41,11 +42,11 @@ def search(
     if not (query or "").strip() and not name:
         raise click.UsageError("Give a query, or --filter with a name such as therapy-broad.")
     with opened(project_path, question, writing=save is not None) as project:
-        text = queries.named_query(project, name) if name else str(query)
+        text = named_query(project, name) if name else str(query)
         if name and query:
             text = f"{query} AND ({text})"
-        scored = queries.score_query(project, text) if score else None
-        matches = scored.matches if scored else queries.search(project, text)
+        scored = score_query(project, text) if score else None
+        matches = scored.matches if scored else search(project, text)
         if save is not None:
             queries.save_query(project, save, text)
         result: dict[str, object] = {"count": len(matches.articles), "warnings": matches.warnings}

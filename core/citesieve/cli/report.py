@@ -16,9 +16,9 @@ from citesieve.cli.common import (
     warn,
 )
 from citesieve.formats.sheets import table_suffix
-from citesieve.review.flow import review_flow
-from citesieve.review.methods import gaps
-from citesieve.review.report import save_audit_trail, save_diagram, save_report
+from citesieve.review.output.methods import gaps
+from citesieve.review.output.report import save_audit_trail, save_diagram, save_report
+from citesieve.state.flow import review_flow
 
 
 @click.command()

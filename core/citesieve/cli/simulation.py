@@ -15,7 +15,7 @@ from citesieve.cli.common import (
 )
 from citesieve.evaluation.stopping import DEFAULT_TARGET
 from citesieve.reporting.simulation_text import simulation_rows
-from citesieve.review.simulation import simulate_file, simulate_project
+from citesieve.review.assessing.simulation import simulate_file, simulate_project
 
 
 def _share(_context: click.Context, _option: click.Parameter, value: float) -> float:

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from citesieve.cli.common import json_option, opened, project_argument, question_option, show_result
-from citesieve.review.status import totals
+from citesieve.state.totals import totals
 
 
 @click.command()

@@ -4,8 +4,7 @@ import math
 from bisect import bisect_left
 from dataclasses import dataclass
 from enum import StrEnum
-
-from citesieve.evaluation.stopping import SIGNIFICANCE, affordable_misses
+from fractions import Fraction
 
 
 class Basis(StrEnum):
@@ -93,3 +92,11 @@ def _chance_of_so_few(drawn: Drawn, includes: int) -> float:
 
 def _log_choose(n: int, k: int) -> float:
     return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
+
+
+SIGNIFICANCE = 0.05
+
+
+def affordable_misses(found: int, target: float) -> int:
+    """The most includes that can be missed with recall still at the target."""
+    return int(found / Fraction(str(target))) - found

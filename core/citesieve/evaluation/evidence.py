@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from citesieve.evaluation.claims import Basis, Claim
-from citesieve.evaluation.stopping import SIGNIFICANCE
+from citesieve.evaluation.claims import SIGNIFICANCE, Basis, Claim
 
 _NOTHING = Claim(0)
 

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from citesieve.evaluation.stopping import affordable_misses
+from citesieve.evaluation.claims import affordable_misses
 from citesieve.learning.arrays import Flags, Floats
 
 FEWEST_INCLUDES = 8

@@ -4,13 +4,13 @@ import math
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-SIGNIFICANCE = 0.05
+from citesieve.evaluation.claims import SIGNIFICANCE, affordable_misses
+
 DEFAULT_TARGET = 0.95
 
 
@@ -25,11 +25,6 @@ class StoppingTest:
     @property
     def can_stop(self) -> bool:
         return self.p < SIGNIFICANCE
-
-
-def affordable_misses(found: int, target: float) -> int:
-    """The most includes that can be missed with recall still at the target."""
-    return int(found / Fraction(str(target))) - found
 
 
 def stopping_test(

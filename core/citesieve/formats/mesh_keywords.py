@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from citesieve.article import Heading
 from citesieve.formats.values import parse_heading
-from citesieve.mesh.folding import name_key
 from citesieve.mesh.vocabulary import headings, qualifiers
+from citesieve.text.folding import name_key
 
 _OVID_QUALIFIER = re.compile(r"/\w\w \[([^\]]{1,60})\]")
 

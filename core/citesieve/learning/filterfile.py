@@ -5,7 +5,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import IO, Any
 
@@ -20,9 +20,9 @@ from citesieve.learning.filter import Choice, Filter, KernelModel, LinearModel
 from citesieve.learning.heldout import FOLDS, HeldOut
 from citesieve.learning.kept import Figures, Identity, KeptFilter, Provenance
 from citesieve.learning.settings import FIELD_NAMES, Settings
-from citesieve.learning.stored import from_json, require
 from citesieve.learning.terms import TOKENIZER_VERSION, WORD_FIELDS
 from citesieve.limits import MAX_UNPACKED_BYTES
+from citesieve.stored import decode, from_json
 
 SUFFIX = ".citefilter"
 FORMAT = "citesieve-filter"
@@ -116,7 +116,7 @@ def parse_filter(source: IO[bytes], name: str) -> KeptFilter:
                 raise CiteSieveError(
                     f"{name} unpacks to more than {MAX_UNPACKED_BYTES:,} bytes, the limit."
                 )
-            description = json.loads(archive.read(_DESCRIPTION))
+            description = decode(dict[str, Any], archive.read(_DESCRIPTION))
             require(description["format"] == FORMAT)
             if description["version"] > VERSION or description["tokenizer"] > TOKENIZER_VERSION:
                 raise CiteSieveError(
@@ -135,8 +135,14 @@ def parse_filter(source: IO[bytes], name: str) -> KeptFilter:
         ) from error
 
 
+def require(holds: bool) -> None:
+    if not holds:
+        raise ValueError
+
+
 def _kept(description: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> KeptFilter:
     require(all(np.isfinite(values).all() for values in arrays.values()))
+    require(all(field.name in description["settings"] for field in fields(Settings)))
     try:
         settings = from_json(Settings, description["settings"])
     except CiteSieveError as error:
@@ -174,13 +180,13 @@ def _kept(description: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) ->
 def _features(description: Mapping[str, Any], weights: NDArray[Any]) -> Features:
     blocks, start = [], 0
     for stored in description["blocks"]:
-        fields = from_json(tuple[str, ...], stored["fields"])
+        names = from_json(tuple[str, ...], stored["fields"])
         terms, spellings = list(map(str, stored["terms"])), list(map(str, stored["spellings"]))
-        is_one_field = len(fields) == 1 and fields[0] in FIELD_NAMES
-        require((is_one_field or fields == WORD_FIELDS) and len(terms) == len(spellings))
+        is_one_field = len(names) == 1 and names[0] in FIELD_NAMES
+        require((is_one_field or names == WORD_FIELDS) and len(terms) == len(spellings))
         own_weights = weights[start : start + len(terms)]
         blocks.append(
-            Block(fields, terms, spellings, own_weights, from_json(float, stored["length"]))
+            Block(names, terms, spellings, own_weights, from_json(float, stored["length"]))
         )
         start += len(terms)
     require(bool(blocks) and start == len(weights))

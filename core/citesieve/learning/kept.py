@@ -11,7 +11,7 @@ from citesieve.article import Article
 from citesieve.learning.arrays import Flags, Integers
 from citesieve.learning.filter import Filter
 from citesieve.learning.heldout import HeldOut
-from citesieve.mesh.folding import words
+from citesieve.text.folding import words
 
 
 class Identity(NamedTuple):
@@ -29,10 +29,7 @@ def identify(article: Article, records: Iterable[str] = ()) -> Identity:
 
 @dataclass(frozen=True)
 class Provenance:
-    """`ranked` counts the training decisions that were made in a model's order.
-
-    `is_fair` if they were all of their project's articles, or a random sample of them.
-    """
+    """`ranked` counts the training decisions that were made in a model's order."""
 
     created: str
     software: str
@@ -42,7 +39,6 @@ class Provenance:
     stage: str
     ranked: int
     field_shares: dict[str, float]
-    is_fair: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,7 +52,7 @@ class Figures:
     more_includes_needed: int
     share_to_read: float
     normalized_utility: float
-    fold_aucs: Sequence[float]
+    fold_aucs: tuple[float, ...]
 
     @property
     def recall(self) -> float:

@@ -13,10 +13,10 @@ from numpy.typing import ArrayLike
 
 from citesieve.article import Article
 from citesieve.learning.arrays import Flags, Integers, Sparse
-from citesieve.mesh.folding import name_key, words
-from citesieve.mesh.stopwords import stopwords
 from citesieve.progress import Progress, silent
 from citesieve.query.evaluate import passes_gate
+from citesieve.text.folding import name_key, words
+from citesieve.text.stopwords import stopwords
 
 TOKENIZER_VERSION = 1
 WORD_FIELDS = ("title", "abstract")

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from citesieve.article import Article
 from citesieve.matching.titles import Title, read_title
-from citesieve.mesh.folding import words
-from citesieve.mesh.names import surname_and_initials
+from citesieve.text.folding import words
+from citesieve.text.names import surname_and_initials
 
 _AUTHORS_COMPARED = 6
 _ABSTRACT_LETTERS = 150

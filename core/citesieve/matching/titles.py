@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA, Indel
 
-from citesieve.mesh.folding import words
+from citesieve.text.folding import words
 
 _LONGEST = 600
 _MARKUP = re.compile(r"</?(?:i|b|u|em|sub|sup|inf|strong|italic|scp)>", re.IGNORECASE)

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
 
-from citesieve.mesh.folding import name_key
+from citesieve.text.folding import name_key
 
 
 def _rows(table: Path) -> list[dict[str, str]]:

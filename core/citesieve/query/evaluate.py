@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citesieve.article import Article
-from citesieve.mesh.folding import name_key
 from citesieve.query.index import Index, KeyRange
 from citesieve.query.lookup import Lookup
 from citesieve.query.memory_index import MemoryIndex
@@ -16,6 +15,7 @@ from citesieve.query.parser import parse
 from citesieve.query.subsets import SUBSET_KEYS, subset_query
 from citesieve.query.syntax import Node, Term
 from citesieve.query.tags import MESH_FIELDS
+from citesieve.text.folding import name_key
 
 # Turns the records that an index found into the articles they belong to.
 Grouping = Callable[[set[int]], set[int]]

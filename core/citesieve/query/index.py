@@ -10,9 +10,9 @@ from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from citesieve.article import Article, Heading
-from citesieve.mesh.folding import fold_beyond_ascii, name_key, words
-from citesieve.mesh.names import surname_and_initials
 from citesieve.mesh.vocabulary import heading_for
+from citesieve.text.folding import fold_beyond_ascii, name_key, words
+from citesieve.text.names import surname_and_initials
 
 # A word that no text or query can hold. It keeps a phrase inside one item of a list.
 _BOUNDARY = " ¶ "

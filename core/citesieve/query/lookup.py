@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from citesieve.mesh import vocabulary
-from citesieve.mesh.folding import name_key, words
-from citesieve.mesh.stopwords import stopwords
 from citesieve.query.index import COLUMNS, Index, KeyRange
 from citesieve.query.languages import LANGUAGES
 from citesieve.query.ranges import date_range, pmid_ranges
@@ -14,6 +12,8 @@ from citesieve.query.subsets import SUBSET_KEYS
 from citesieve.query.syntax import QueryError, Term
 from citesieve.query.tags import DATE_FIELDS, long_name
 from citesieve.query.wildcards import expression, words_with_wildcards
+from citesieve.text.folding import name_key, words
+from citesieve.text.stopwords import stopwords
 
 _TEXT_COLUMNS = {
     "ti": ("title",),

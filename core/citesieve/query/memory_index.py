@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from citesieve.article import Article
-from citesieve.mesh.folding import split_folded
 from citesieve.query.index import COLUMNS, KEYS, KeyRange
 from citesieve.query.wildcards import expression
+from citesieve.text.folding import split_folded
 
 
 class MemoryIndex:

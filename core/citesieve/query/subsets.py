@@ -1,10 +1,10 @@
 """PubMed's named sets, [sb] and [filter], as queries that can be run offline."""
 
 from citesieve.mesh import vocabulary
-from citesieve.mesh.folding import name_key
 from citesieve.query.languages import LANGUAGES
 from citesieve.query.published import clinical_queries, published_filter
 from citesieve.query.syntax import QueryError, Term
+from citesieve.text.folding import name_key
 
 # The sets that are a key of the index.
 SUBSET_KEYS = {

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from citesieve.mesh.folding import name_key, words
 from citesieve.mesh.vocabulary import qualifiers
 from citesieve.query.syntax import QueryError, Term
 from citesieve.query.tags import DATE_FIELDS, field_of, tagged
+from citesieve.text.folding import name_key, words
 
 _WORD = r"""[^\s()\[\]"“”„&|]"""
 _PIECES = re.compile(

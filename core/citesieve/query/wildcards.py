@@ -2,7 +2,7 @@
 
 import re
 
-from citesieve.mesh.folding import fold_beyond_ascii
+from citesieve.text.folding import fold_beyond_ascii
 
 _WORD = re.compile(rb"[a-z0-9*\x80-\xff]+")
 

@@ -8,9 +8,9 @@ from importlib.resources import files
 from jinja2 import Environment, StrictUndefined
 
 from citesieve.article import Article
+from citesieve.evaluation.flow import Flow
 from citesieve.reporting.evaluation_tables import Table
 from citesieve.reporting.prisma import diagram_figure, diagram_layout
-from citesieve.reporting.prisma_flow import Flow
 from citesieve.reporting.style import Draw, ThemedFigure, figure_bytes, new_figure
 from citesieve.version import VERSION
 

@@ -8,13 +8,13 @@ from citesieve.article import Stage
 from citesieve.evaluation.agreement import Kappa
 from citesieve.evaluation.claims import Claim
 from citesieve.evaluation.evidence import Stopped
+from citesieve.evaluation.flow import Flow
 from citesieve.evaluation.rates import lower_bound_text
 from citesieve.evaluation.results import Validation
 from citesieve.learning.kept import Figures, Provenance
 from citesieve.learning.settings import FIELD_NAMES, Recipe, Settings
 from citesieve.reporting.claim_text import loss_statement, stop_statement
 from citesieve.reporting.evaluation_text import verdict_sentence
-from citesieve.reporting.prisma_flow import Flow
 from citesieve.version import VERSION
 from citesieve.wording import counted
 

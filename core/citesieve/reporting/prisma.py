@@ -12,7 +12,7 @@ from matplotlib.patches import FancyBboxPatch, Polygon, Rectangle
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 
-from citesieve.reporting.prisma_flow import Flow
+from citesieve.evaluation.flow import Flow
 from citesieve.reporting.prisma_layout import Layout, Point, Rect, lay_out
 from citesieve.reporting.style import LIGHT, Theme, ThemedFigure, new_figure
 

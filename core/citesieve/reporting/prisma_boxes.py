@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from citesieve.reporting.prisma_flow import Arm, Articles, Flow
+from citesieve.evaluation.flow import Arm, Articles, Flow
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from citesieve.evaluation.flow import Arm, Flow
 from citesieve.reporting.prisma_boxes import Box, Line, Step, included_boxes, previous_box, steps
-from citesieve.reporting.prisma_flow import Arm, Flow
 
 LEADING = 11.5
 PADDING = 6.0

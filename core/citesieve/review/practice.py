@@ -5,16 +5,17 @@ from pathlib import Path
 
 from citesieve.article import Article, Verdict
 from citesieve.files import replacing
-from citesieve.learning.ranker import Hints, Ranker
 from citesieve.progress import Progress, silent
 from citesieve.project.project import Project
-from citesieve.review.decisions import decide, write_note
-from citesieve.review.full_text import Retrieval, assess, set_retrieval
-from citesieve.review.importing import add_search
-from citesieve.review.outcomes import Origin, Status, outcomes
+from citesieve.ranking.ranker import Hints, Ranker
+from citesieve.review.filters.training import question_settings, train
 from citesieve.review.practice_articles import Phrases, Study, invent_studies, load_phrases
 from citesieve.review.questions import change_protocol, rename_question
-from citesieve.review.training import question_settings, train
+from citesieve.review.screening.decisions import decide, write_note
+from citesieve.review.screening.full_text import assess, set_retrieval
+from citesieve.review.sources.importing import add_search
+from citesieve.state.outcomes import Origin, Status, outcomes
+from citesieve.state.reports import Retrieval
 
 FIRST_SEARCH = 420
 SECOND_SEARCH = 140

@@ -1,46 +1,14 @@
 """A project's questions, and the settings that each one has."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
-from typing import Any
 
-from citesieve.errors import CiteSieveError
+from citesieve.article import Stage
 from citesieve.project.log import Kind, new_uuid
 from citesieve.project.project import Project
-from citesieve.review.people import give_name, named, names
-
-
-@dataclass(frozen=True)
-class Protocol:
-    """How one question is screened."""
-
-    criteria: str = ""
-    include_keywords: tuple[str, ...] = ()
-    exclude_keywords: tuple[str, ...] = ()
-    reasons: tuple[str, ...] = (
-        "Wrong population",
-        "Wrong intervention",
-        "Wrong comparator",
-        "Wrong outcome",
-        "Wrong study design",
-        "Not a primary study",
-    )
-    utility: float = 20.0
-    recall_target: float = 0.95
-    screeners: int = 1
-    full_text_screeners: int = 1
-
-
-def questions(project: Project) -> dict[str, str]:
-    return names(project, Kind.QUESTION)
-
-
-def question_named(project: Project, name: str) -> str:
-    uuid = named(project, Kind.QUESTION, name)
-    if uuid is None:
-        known = ", ".join(questions(project).values())
-        raise CiteSieveError(f"There is no question called {name}. This project has: {known}.")
-    return uuid
+from citesieve.review.team.people import give_name
+from citesieve.state.corpus import STAGE_SETTING, training_stage
+from citesieve.state.protocol import protocol
+from citesieve.text.keywords import tidy
 
 
 def add_question(project: Project, name: str) -> str:
@@ -57,13 +25,6 @@ def switch_question(project: Project, question: str) -> None:
     project.set_local("question", question)
 
 
-def setting(project: Project, key: str, default: Any = None, question: str | None = None) -> Any:
-    """A JSON value of a question (by default the current one), or with "" of the whole project."""
-    owner = project.question if question is None else question
-    event = project.log.current(Kind.SETTING, key, owner)
-    return default if event is None else event.data["value"]
-
-
 def set_settings(
     project: Project, values: Mapping[str, object], question: str | None = None
 ) -> None:
@@ -77,17 +38,19 @@ def set_settings(
         )
 
 
-def protocol(project: Project, question: str | None = None) -> Protocol:
-    values: dict[str, Any] = {}
-    for field in fields(Protocol):
-        value = setting(project, field.name, field.default, question)
-        values[field.name] = tuple(value) if isinstance(value, list) else value
-    return Protocol(**values)
-
-
 def change_protocol(project: Project, /, **changes: object) -> None:
     """Store those of the given `Protocol` fields that differ."""
     before = protocol(project)
     changed = {name: value for name, value in changes.items() if getattr(before, name) != value}
     if changed:
         set_settings(project, changed)
+
+
+def set_training_stage(project: Project, stage: Stage) -> None:
+    if stage != training_stage(project):
+        set_settings(project, {STAGE_SETTING: stage})
+
+
+def add_keyword(project: Project, keyword: str, *, for_including: bool) -> None:
+    name = "include_keywords" if for_including else "exclude_keywords"
+    change_protocol(project, **{name: tidy([*getattr(protocol(project), name), keyword])})

@@ -10,10 +10,11 @@ from citesieve.errors import CiteSieveError
 from citesieve.limits import MAX_QUERY_CHARACTERS
 from citesieve.project.project import Project
 from citesieve.query.syntax import QueryError
-from citesieve.review import queries
-from citesieve.review.listing import Narrowing
-from citesieve.review.outcomes import STATUS_WORDS, Status, outcomes
-from citesieve.review.searches import searches
+from citesieve.reporting.status_text import STATUS_WORDS
+from citesieve.state.listing import Narrowing
+from citesieve.state.outcomes import Status, outcomes
+from citesieve.state.queries import search
+from citesieve.state.searches import searches
 from citesieve_gui.widgets.basics import Notice, button, column, named, row, tooltip
 
 _ALWAYS_OFFERED = (Status.UNSCREENED, Status.INCLUDED, Status.MAYBE, Status.EXCLUDED)
@@ -114,7 +115,7 @@ class NarrowingBar(QWidget):
         project, asked = self._project, self._asked
         try:
             matches = project.memo(
-                "search box", (project.catalog, asked), lambda: queries.search(project, asked)
+                "search box", (project.catalog, asked), lambda: search(project, asked)
             )
         except CiteSieveError as error:
             self.is_faulty = True

@@ -8,12 +8,13 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedLayout
 
 from citesieve.article import Article, Verdict
-from citesieve.review import decisions, duplicates
-from citesieve.review.listing import Sort, list_articles
-from citesieve.review.outcomes import outcomes
-from citesieve.review.questions import protocol
-from citesieve.review.scores import Score, Scores
-from citesieve.review.screening import visible_scores
+from citesieve.review.screening import decisions
+from citesieve.review.sources import duplicates
+from citesieve.state.listing import Sort, list_articles
+from citesieve.state.outcomes import outcomes
+from citesieve.state.protocol import protocol
+from citesieve.state.queue import visible_scores
+from citesieve.state.scores import Score, Scores
 from citesieve.wording import counted
 from citesieve_gui.articles.narrowing import NarrowingBar
 from citesieve_gui.session import Session

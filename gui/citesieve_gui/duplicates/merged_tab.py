@@ -3,7 +3,8 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QStackedLayout, QWidget
 
-from citesieve.review import duplicates, undo
+from citesieve.review.screening import undo
+from citesieve.review.sources import duplicates
 from citesieve.wording import counted
 from citesieve_gui.duplicates.side_by_side import SideBySide, side
 from citesieve_gui.widgets.article_table import AUTHOR, TITLE, YEAR, ArticleTable

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QPushButton, QStackedLayout, QWidget
 
 from citesieve.matching.groups import Pair
 from citesieve.project.project import Project
-from citesieve.review import duplicates, undo
+from citesieve.review.screening import undo
+from citesieve.review.sources import duplicates
 from citesieve.wording import counted
 from citesieve_gui.duplicates.side_by_side import Side, SideBySide, side
 from citesieve_gui.widgets.basics import EmptyState, Notice, button, column, label, panel, row

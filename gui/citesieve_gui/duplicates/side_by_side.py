@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QTextBrowser
 from rapidfuzz.distance import Indel
 
 from citesieve.article import Article
-from citesieve.mesh.folding import words
 from citesieve.project.project import Project
-from citesieve.review.outcomes import outcomes
+from citesieve.state.outcomes import outcomes
+from citesieve.text.folding import words
 from citesieve_gui.theme import colours
 
 _SHOWN_CHARACTERS = 4000

@@ -10,7 +10,7 @@ from citesieve.evaluation.results import CATEGORIES, Evaluation
 from citesieve.reporting import evaluation_text as text
 from citesieve.reporting.evaluation_plots import draw_comparison
 from citesieve.reporting.evaluation_tables import comparison_table
-from citesieve.review.booleans import choose_category, chosen_category
+from citesieve.review.assessing.booleans import choose_category, chosen_category
 from citesieve_gui.evaluate.parts import chooser, fill, show_table, split, warn
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import Notice, column, label, row

@@ -9,8 +9,8 @@ from citesieve.evaluation.results import Evaluation
 from citesieve.learning.settings import Settings
 from citesieve.reporting.evaluation_plots import draw_overlay
 from citesieve.reporting.evaluation_tables import overlay_table
-from citesieve.review.evaluation import evaluate_filters
-from citesieve.review.filters import FilterSummary, list_filters
+from citesieve.review.assessing.evaluation import evaluate_filters
+from citesieve.state.filters import FilterSummary, list_filters
 from citesieve_gui.evaluate.parts import named, show_table, split, warn
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import Notice, column, label, panel

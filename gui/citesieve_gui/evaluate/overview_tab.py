@@ -7,8 +7,8 @@ from citesieve.evaluation.results import QuestionSummary
 from citesieve.learning.settings import Settings
 from citesieve.reporting.evaluation_tables import overview_comparison_table, overview_table
 from citesieve.reporting.evaluation_text import overview_warnings
-from citesieve.review.evaluation import overview
-from citesieve.review.filters import FilterSummary
+from citesieve.review.assessing.evaluation import overview
+from citesieve.state.filters import FilterSummary
 from citesieve_gui.evaluate.parts import show_table, split, warn
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import Notice, column, label, panel

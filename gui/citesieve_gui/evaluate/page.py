@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 from citesieve.errors import CiteSieveError
 from citesieve.evaluation.results import Evaluation
 from citesieve.project.log import Kind
-from citesieve.review.evaluation import evaluate_filter
-from citesieve.review.filters import FilterSummary, list_filters
-from citesieve.review.queries import saved_queries
-from citesieve.review.training import question_settings
+from citesieve.review.assessing.evaluation import evaluate_filter
+from citesieve.review.filters.training import question_settings
+from citesieve.state.filters import FilterSummary, list_filters
+from citesieve.state.queries import saved_queries
 from citesieve_gui.evaluate.comparison_tab import ComparisonTab
 from citesieve_gui.evaluate.overlay_tab import OverlayTab
 from citesieve_gui.evaluate.overview_tab import OverviewTab

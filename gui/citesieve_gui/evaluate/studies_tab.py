@@ -12,9 +12,9 @@ from citesieve.learning.settings import Recipe, Settings
 from citesieve.reporting.evaluation_tables import study_table
 from citesieve.reporting.evaluation_text import STUDIES
 from citesieve.reporting.study_plots import draw_study
-from citesieve.review.corpus import tally
-from citesieve.review.filters import FilterSummary
-from citesieve.review.studies import study
+from citesieve.review.assessing.studies import study
+from citesieve.state.corpus import tally
+from citesieve.state.filters import FilterSummary
 from citesieve_gui.evaluate.parts import chooser, named, show_table, split, warn
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import EmptyState, Notice, button, column, label, row

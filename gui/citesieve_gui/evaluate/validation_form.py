@@ -10,9 +10,10 @@ from citesieve.evaluation.results import Validation
 from citesieve.learning.filterfile import SUFFIX
 from citesieve.learning.settings import Settings
 from citesieve.project.facts import Fact
-from citesieve.review import sampling, validation
-from citesieve.review.filters import FilterSummary
-from citesieve.review.searches import searches
+from citesieve.review.assessing import validation
+from citesieve.state.filters import FilterSummary
+from citesieve.state.samples import latest_sample
+from citesieve.state.searches import searches
 from citesieve_gui.evaluate.parts import chooser, fill, named
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import button, column, label, panel, row
@@ -82,7 +83,7 @@ class ValidationForm(QWidget):
         way = self.way.currentData()
         for name, widget in self._inputs.items():
             widget.setVisible(name == way)
-        sample = sampling.latest_sample(self._session.project) if way == "sample" else None
+        sample = latest_sample(self._session.project) if way == "sample" else None
         self.resume.setVisible(bool(sample and sample.unread))
         state = "Only a random sample describes the unread articles; none has been drawn yet."
         if sample:

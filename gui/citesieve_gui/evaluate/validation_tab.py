@@ -12,8 +12,8 @@ from citesieve.learning.settings import Settings
 from citesieve.reporting import evaluation_text as text
 from citesieve.reporting.evaluation_plots import draw_validation
 from citesieve.reporting.evaluation_tables import validation_table
-from citesieve.review import validation_store as store
-from citesieve.review.filters import FilterSummary
+from citesieve.review.assessing import validation_store as store
+from citesieve.state.filters import FilterSummary
 from citesieve_gui.evaluate.comparison_tab import ComparisonTab
 from citesieve_gui.evaluate.parts import chooser, fill, show_table, split, warn
 from citesieve_gui.evaluate.validation_form import ValidationForm

@@ -6,8 +6,8 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QRadioButton
 
 from citesieve.formats.writing import OUTPUT_FORMATS
-from citesieve.review import exporting
-from citesieve.review.exporting import Which
+from citesieve.review.output import exporting
+from citesieve.review.output.exporting import Which
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import Notice, column, label, panel, tooltip
 from citesieve_gui.widgets.dialog import TaskDialog

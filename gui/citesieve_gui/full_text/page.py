@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QComboBox, QInputDialog, QStackedLayout
 
 from citesieve.article import Article, Verdict
 from citesieve.errors import CiteSieveError
-from citesieve.review import full_text
-from citesieve.review.full_text import Report, Retrieval
-from citesieve.review.outcomes import Status
-from citesieve.review.questions import protocol
+from citesieve.review.screening import full_text
+from citesieve.state.outcomes import Status
+from citesieve.state.protocol import protocol
+from citesieve.state.reports import Report, Retrieval, reports
 from citesieve.wording import counted
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.article_table import AUTHOR, TITLE, YEAR, ArticleTable, Column
@@ -141,7 +141,7 @@ class FullTextPage(Page):
         ]
 
     def refresh(self) -> None:
-        self._reports = full_text.reports(self.session.project)
+        self._reports = reports(self.session.project)
         self._views.setCurrentIndex(int(bool(self._reports)))
         groups = {article: _group_of(report) for article, report in self._reports.items()}
         wanted, sizes = self.show_only.currentData(), Counter(groups.values())

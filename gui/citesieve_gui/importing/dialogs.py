@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QListWidget, QStackedWidget, QStyle
 
 from citesieve.errors import Cancelled, CiteSieveError
 from citesieve.formats.survey import Survey, survey_file
-from citesieve.review import importing, takeover
+from citesieve.review.sources import importing, takeover
 from citesieve.wording import counted
 from citesieve_gui.duplicates.review import review_duplicates
 from citesieve_gui.importing.file_panel import FilePanel

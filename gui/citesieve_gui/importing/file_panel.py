@@ -10,8 +10,8 @@ from citesieve.formats.columns import ColumnChoice
 from citesieve.formats.survey import Survey
 from citesieve.project.catalog import SearchDetails
 from citesieve.project.project import Project
-from citesieve.review.importing import FileImport
-from citesieve.review.people import reviewers
+from citesieve.review.sources.importing import FileImport
+from citesieve.state.people import reviewers
 from citesieve.wording import counted
 from citesieve_gui.importing.column_picker import ColumnPicker
 from citesieve_gui.importing.label_mapper import LabelMapper

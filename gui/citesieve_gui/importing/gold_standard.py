@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
 
-from citesieve.review import gold_standard
+from citesieve.review.sources import gold_standard
 from citesieve.wording import counted
 from citesieve_gui.importing.flow import CITATION_FILES
 from citesieve_gui.importing.problem_list import ProblemList

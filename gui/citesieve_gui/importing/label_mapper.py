@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QHeaderView, QMenu, QPushBut
 from citesieve.article import Stage, Verdict
 from citesieve.errors import CiteSieveError
 from citesieve.formats.survey import Survey
-from citesieve.review.label_plans import CONSENSUS, LabelPlan, Rule, usual_plan, usual_rules
+from citesieve.review.sources.label_plans import CONSENSUS, LabelPlan, Rule, usual_plan, usual_rules
 from citesieve_gui.importing.column_picker import add_row, column_box, plain_table
 from citesieve_gui.widgets.basics import column, label, literal, row, tooltip
 

@@ -6,8 +6,9 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget
 
 from citesieve.project.catalog import Search
-from citesieve.review.pubmed import can_update
-from citesieve.review.searches import edit_search, searches, withdraw_search
+from citesieve.review.sources.pubmed import can_update
+from citesieve.review.sources.searches import edit_search, withdraw_search
+from citesieve.state.searches import searches
 from citesieve_gui.importing.column_picker import add_row, plain_table
 from citesieve_gui.importing.search_form import KIND_WORDS, SearchForm
 from citesieve_gui.pubmed.flow import update_search

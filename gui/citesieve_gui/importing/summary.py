@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from citesieve.review.importing import SearchSummary, advice
+from citesieve.review.sources.importing import SearchSummary, advice
 from citesieve.wording import counted
 from citesieve_gui.importing.problem_list import ProblemList
 from citesieve_gui.widgets.basics import Notice, column, label

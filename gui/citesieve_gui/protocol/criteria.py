@@ -4,8 +4,9 @@ import re
 
 from PySide6.QtWidgets import QPlainTextEdit, QVBoxLayout
 
-from citesieve.review.keywords import tidy
-from citesieve.review.questions import change_protocol, protocol
+from citesieve.review.questions import change_protocol
+from citesieve.state.protocol import protocol
+from citesieve.text.keywords import tidy
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import button, column, label, row
 from citesieve_gui.widgets.dialog import ProjectDialog

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit, QWidget
 
 from citesieve.entrez.client import KEY_VARIABLE, NCBI_NOTICE_URL, Connection
 from citesieve.errors import CiteSieveError
-from citesieve.review import pubmed
+from citesieve.review.sources import pubmed
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import Notice, button, column, label, panel, row, tooltip
 from citesieve_gui.widgets.dialog import TaskDialog

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QComboBox, QPlainTextEdit
 
 from citesieve.entrez.queries import parse_pmids
 from citesieve.project.catalog import SearchDetails, SearchKind
-from citesieve.review import pubmed
+from citesieve.review.sources import pubmed
 from citesieve_gui.pubmed.dialog import PubMedDialog
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import button, column, label, panel, row, tooltip

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QPlainTextEdit
 
 from citesieve.project.catalog import Search
-from citesieve.review import pubmed
+from citesieve.review.sources import pubmed
 from citesieve.wording import counted
 from citesieve_gui.pubmed.dialog import PubMedDialog
 from citesieve_gui.session import Session

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit
 from citesieve.entrez.queries import build_query
 from citesieve.entrez.search import Hits
 from citesieve.errors import CiteSieveError
-from citesieve.review import pubmed
+from citesieve.review.sources import pubmed
 from citesieve.wording import counted
 from citesieve_gui.pubmed.dialog import PubMedDialog
 from citesieve_gui.session import Session

@@ -15,7 +15,8 @@ from citesieve.article import Stage
 from citesieve.errors import CiteSieveError
 from citesieve.query.published import PublishedFilter, published_filters
 from citesieve.query.syntax import QueryError
-from citesieve.review import queries
+from citesieve.review.assessing import queries
+from citesieve.state.queries import QueryScore, named_query, saved_queries, score_query
 from citesieve_gui.queries.score_view import ScoreView
 from citesieve_gui.session import Session
 from citesieve_gui.theme import colours
@@ -97,7 +98,7 @@ class QueryLibrary(ProjectDialog):
     def _fill(self, chosen: str) -> None:
         self.listing.clear()
         self._drafts.pop(chosen, None)
-        saved = {name: name for name in queries.saved_queries(self.session.project)}
+        saved = {name: name for name in saved_queries(self.session.project)}
         sections = {
             "Your queries": {**saved, "": "New query…"},
             "Published filters": {name: f.title for name, f in published_filters().items()},
@@ -124,7 +125,7 @@ class QueryLibrary(ProjectDialog):
         self.about.setText(_about(published) if published else _OWN)
         self.save.setText("&Save as my own" if published else "&Save")
         self.delete.setVisible(bool(self._saved_as))
-        stored = name and queries.named_query(self.session.project, name)
+        stored = name and named_query(self.session.project, name)
         self.text.setPlainText(stored if published else self._drafts.get(name, stored))
         self._run()
 
@@ -155,7 +156,7 @@ class QueryLibrary(ProjectDialog):
         if text.strip():
             self.session.run(
                 "The query",
-                queries.score_query,
+                score_query,
                 text,
                 Stage(self.stage.currentData()),
                 done=self._scored,
@@ -164,7 +165,7 @@ class QueryLibrary(ProjectDialog):
                 key=self,
             )
 
-    def _scored(self, score: queries.QueryScore) -> None:
+    def _scored(self, score: QueryScore) -> None:
         self.score.show_score(score)
         self.show_matches.setEnabled(True)
         self.show_missed.setEnabled(bool(score.missed))
@@ -198,7 +199,7 @@ class QueryLibrary(ProjectDialog):
         if any(name == published.title for published in published_filters().values()):
             name += " (my version)"
         try:
-            if name != self._saved_as and name in queries.saved_queries(self.session.project):
+            if name != self._saved_as and name in saved_queries(self.session.project):
                 raise CiteSieveError(f"There is already a query called “{name}”.")
             self.session.call(queries.save_query, name, self.text.toPlainText(), self._saved_as)
         except CiteSieveError as error:

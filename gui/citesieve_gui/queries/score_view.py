@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from citesieve.evaluation.rates import Estimate
-from citesieve.review.queries import QueryScore
+from citesieve.state.queries import QueryScore
 from citesieve.wording import counted
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.article_table import AUTHOR, TITLE, YEAR, ArticleTable

@@ -5,7 +5,7 @@ from functools import lru_cache
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QTableView
 
-from citesieve.review.audit import HEADER, Trail
+from citesieve.review.output.audit import HEADER, Trail
 from citesieve_gui.widgets.basics import tooltip
 
 Index = QModelIndex | QPersistentModelIndex

@@ -5,8 +5,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QPlainTextEdit, QStackedLayout, QTabWidget
 
 from citesieve.errors import CiteSieveError
-from citesieve.review.audit import Trail
-from citesieve.review.report_preview import Preview
+from citesieve.review.output.audit import Trail
+from citesieve.review.output.report_preview import Preview
 from citesieve_gui import theme
 from citesieve_gui.report.audit_table import AuditTable
 from citesieve_gui.report.diagram import DiagramView
@@ -17,7 +17,7 @@ from citesieve_gui.widgets.no_articles import no_articles
 from citesieve_gui.widgets.page import Page
 
 # Named, so that the window's own process never loads the plotting and learning libraries.
-_REPORT = "citesieve.review.report"
+_REPORT = "citesieve.review.output.report"
 _SAVES = {
     "report": (f"{_REPORT}:save_report", "report.html", "Web page (*.html)"),
     "diagram": (

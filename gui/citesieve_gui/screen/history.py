@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from citesieve.project.project import Project
-from citesieve.review.screening import history
+from citesieve.state.queue import history
 from citesieve_gui.widgets.basics import button, literal, row
 
 _LISTED = 20

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QStackedLayout, QSt
 from citesieve.article import Verdict
 from citesieve.errors import CiteSieveError
 from citesieve.project.log import Event, Kind
-from citesieve.review import screening
-from citesieve.review.outcomes import Origin, outcomes
-from citesieve.review.questions import protocol
-from citesieve.review.sampling import latest_sample
-from citesieve.review.screening import ORIGIN_OF, Order
-from citesieve.review.stopping import ScreeningProgress
+from citesieve.review.screening import place
+from citesieve.state.outcomes import Origin, outcomes
+from citesieve.state.progress import ScreeningProgress
+from citesieve.state.protocol import protocol
+from citesieve.state.queue import ORIGIN_OF, Order, saved_place, waiting_count
+from citesieve.state.samples import latest_sample
 from citesieve.wording import counted
 from citesieve_gui.screen.history import History
 from citesieve_gui.screen.queue import Queue
@@ -84,10 +84,10 @@ class ScreenPage(Page):
         self._lay_out(self._add_actions())
         session.stepped.connect(self._return_to)
         session.tasks.state_changed.connect(self._offer_decisions)
-        place = screening.saved_place(session.project)
-        self.queue.choose(place.order)
-        self.waiting = session.project.article_at(place.record)
-        self._origin = ORIGIN_OF[place.order]
+        saved = saved_place(session.project)
+        self.queue.choose(saved.order)
+        self.waiting = session.project.article_at(saved.record)
+        self._origin = ORIGIN_OF[saved.order]
 
     def _add_actions(self) -> QMenu:
         key_action(self, "Write a note", ["N"], self.note.setFocus)
@@ -181,7 +181,7 @@ class ScreenPage(Page):
         self.reading.setFocus()
 
     def screen_subset(self, articles: Sequence[int], title: str) -> None:
-        if self.session.act(screening.choose_subset, articles, title):
+        if self.session.act(place.choose_subset, articles, title):
             self._choose(Order.SUBSET)
 
     def screen_sample(self) -> None:
@@ -227,7 +227,7 @@ class ScreenPage(Page):
             )
 
     def _explain_no_article(self) -> None:
-        left = screening.waiting_count(self.session.project)
+        left = waiting_count(self.session.project)
         ranking = self.queue.is_ranking and left > 0
         if self.queue.problem:
             words = "This order cannot be used", self.queue.problem
@@ -268,7 +268,7 @@ class ScreenPage(Page):
         # A full refresh would work the order out anew, between key press and next article.
         self._deciding = True
         try:
-            stored = self.session.act(screening.decide_and_move_on, *arguments)
+            stored = self.session.act(place.decide_and_move_on, *arguments)
         finally:
             self._deciding = False
         if not stored:
@@ -318,4 +318,4 @@ class ScreenPage(Page):
         if project.catalog.articles and not self.session.busy_reason:
             # Losing the place costs nothing, so it is no reason to hold up what comes next.
             with suppress(CiteSieveError):
-                screening.save_place(project, self.queue.order, self.waiting)
+                place.save_place(project, self.queue.order, self.waiting)

@@ -8,16 +8,24 @@ from PySide6.QtCore import QObject, Signal
 from shiboken6 import isValid
 
 from citesieve.errors import CiteSieveError
-from citesieve.review import screening
-from citesieve.review.outcomes import outcomes
-from citesieve.review.screening import Order
+from citesieve.review.screening import place
+from citesieve.state.outcomes import outcomes
+from citesieve.state.queue import (
+    Order,
+    Subset,
+    fixed_order,
+    sample_test,
+    saved_ranking,
+    saved_subset,
+    waiting_test,
+)
 from citesieve_gui.session import Session
 from citesieve_gui.tasks.runner import Task
 from citesieve_gui.tasks.worker import Request
 
 _KEPT_AHEAD = 50
-_PROGRESS = "citesieve.review.stopping:screening_progress"
-_RANK = "citesieve.review.ranking:rank"
+_PROGRESS = "citesieve.state.progress:screening_progress"
+_RANK = "citesieve.review.screening.ranking:rank"
 
 
 class Queue(QObject):
@@ -32,8 +40,8 @@ class Queue(QObject):
         self.order = Order.RANKED
         self.problem = ""
         self.reasons: dict[int, list[tuple[str, float]]] = {}
-        self.subset: screening.Subset | None = None
-        self._ahead: Sequence[int] = screening.saved_ranking(session.project)
+        self.subset: Subset | None = None
+        self._ahead: Sequence[int] = saved_ranking(session.project)
         self._start = 0
         self._shown: int | None = None
         self._under_way = self._outdated = False
@@ -45,9 +53,7 @@ class Queue(QObject):
         if self.order == Order.RANKED and self._seat == (project.question, project.reviewer):
             # Without it the next opening merely waits for a new ranking.
             with suppress(CiteSieveError):
-                screening.save_ranking(
-                    project, self._ahead[self._start : self._start + _KEPT_AHEAD]
-                )
+                place.save_ranking(project, self._ahead[self._start : self._start + _KEPT_AHEAD])
 
     @property
     def is_ranking(self) -> bool:
@@ -59,10 +65,10 @@ class Queue(QObject):
         if order != Order.RANKED or self.order != Order.RANKED:
             self._ahead = ()
         self.order, self.problem, self._start = order, "", 0
-        self.subset = screening.saved_subset(project)
+        self.subset = saved_subset(project)
         if order != Order.RANKED:
             try:
-                self._ahead = screening.fixed_order(project, order)
+                self._ahead = fixed_order(project, order)
             except CiteSieveError as error:
                 self.problem = str(error)
 
@@ -73,9 +79,9 @@ class Queue(QObject):
     def waits(self) -> Callable[[int], bool]:
         project = self._session.project
         if self.order == Order.SAMPLE:
-            return screening.sample_test(project)
+            return sample_test(project)
         if self.order != Order.SUBSET or self.subset is None:
-            return screening.waiting_test(project)
+            return waiting_test(project)
         view, reviewer, since = outcomes(project), project.reviewer, self.subset.since
 
         def undecided_since(article: int) -> bool:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QSpinBox
 
 from citesieve.reporting.claim_text import sample_advice
-from citesieve.review import sampling
-from citesieve.review.outcomes import outcomes
+from citesieve.review.screening import sampling
+from citesieve.state.outcomes import outcomes
+from citesieve.state.samples import UNREAD, found_so_far, latest_sample, suggested_size
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import button, label, named, row
 from citesieve_gui.widgets.dialog import ProjectDialog
@@ -16,11 +17,11 @@ class SampleDialog(ProjectDialog):
     def __init__(self, session: Session, among: Sequence[int] | None = None) -> None:
         super().__init__(session, "Draw a random sample", 520)
         project = session.project
-        unread = sum(map(outcomes(project).count, sampling.UNREAD))
+        unread = sum(map(outcomes(project).count, UNREAD))
         self._among, self._population = among, unread if among is None else len(among)
-        self._found = sampling.found_so_far(project)
+        self._found = found_so_far(project)
         self.count = named(QSpinBox(minimum=1, maximum=max(self._population, 1)), "Sample size")
-        self.count.setValue(sampling.suggested_size(project, self._population))
+        self.count.setValue(suggested_size(project, self._population))
         self.count.valueChanged.connect(self._advise)
         self.advice = label(role="section")
         self.draw = button("Draw and screen it", self._draw, "primary")
@@ -28,7 +29,7 @@ class SampleDialog(ProjectDialog):
             "Only a random sample tells for sure how many includes the others hold. This size is "
             "the smallest that could show your recall target; a smaller one gives a looser bound."
         )
-        earlier = sampling.latest_sample(project)
+        earlier = latest_sample(project)
         if earlier is not None and earlier.unread:
             self.notice.say(
                 f"{len(earlier.unread):,} of your last sample are still unread. "

@@ -9,8 +9,8 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QTextBrowser, QToolButton, QWidget
 
 from citesieve.reporting import claim_text as text
-from citesieve.review.questions import Protocol
-from citesieve.review.stopping import ScreeningProgress
+from citesieve.state.progress import ScreeningProgress
+from citesieve.state.protocol import Protocol
 from citesieve_gui.session import Session
 from citesieve_gui.theme import colours
 from citesieve_gui.widgets.article_html import keyword_style

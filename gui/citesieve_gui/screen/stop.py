@@ -5,8 +5,10 @@ from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QGridLayout
 
 from citesieve.evaluation.evidence import Rule
 from citesieve.reporting import claim_text as text
-from citesieve.review import stopping
-from citesieve.review.questions import change_protocol, protocol
+from citesieve.review.questions import change_protocol
+from citesieve.review.screening import stopping
+from citesieve.state.progress import screening_progress
+from citesieve.state.protocol import protocol
 from citesieve.wording import counted
 from citesieve_gui.screen.sample import draw_sample
 from citesieve_gui.session import Session
@@ -63,7 +65,7 @@ class StopDialog(ProjectDialog):
         return grid
 
     def _show(self) -> None:
-        progress = stopping.screening_progress(self.session.project)
+        progress = screening_progress(self.session.project)
         evidence, stopped = progress.evidence, progress.stop
         rest = len(stopping.left_to_automation(self.session.project))
         self.heading.setText(text.stop_headline(evidence, stopped))

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QSpinBox, QStackedWidget
 
 from citesieve.evaluation.simulation import Simulation
 from citesieve.reporting.simulation_text import HEADER, simulation_rows
-from citesieve.review.questions import protocol
-from citesieve.review.simulation import simulate_file, simulate_project, undecided_count
+from citesieve.review.assessing.simulation import simulate_file, simulate_project, undecided_count
+from citesieve.state.protocol import protocol
 from citesieve.wording import counted
 from citesieve_gui.session import Session
 from citesieve_gui.tasks.runner import Task

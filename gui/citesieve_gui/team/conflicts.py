@@ -5,11 +5,12 @@ from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from citesieve.article import Stage, Verdict
 from citesieve.project.log import Kind
-from citesieve.review import undo
-from citesieve.review.agreement import agreements
-from citesieve.review.decisions import record_consensus
-from citesieve.review.outcomes import WHICH_COUNTS, Outcomes, Status, outcomes
-from citesieve.review.questions import protocol
+from citesieve.reporting.status_text import WHICH_COUNTS
+from citesieve.review.screening import undo
+from citesieve.review.screening.decisions import record_consensus
+from citesieve.state.agreement import agreements
+from citesieve.state.outcomes import Outcomes, Status, outcomes
+from citesieve.state.protocol import protocol
 from citesieve.wording import counted
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.article_table import TITLE, ArticleTable, Column

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QLineEdit, QRadioButton, QSpinBox
 
 from citesieve.article import Stage
 from citesieve.project.schema import SUFFIX
-from citesieve.review import colleagues
-from citesieve.review.colleagues import Handover, Merged, Portion
+from citesieve.review.team import colleagues
+from citesieve.review.team.colleagues import Handover, Merged, Portion
 from citesieve.wording import counted
 from citesieve_gui.session import Session
 from citesieve_gui.team.conflicts import resolve_conflicts

@@ -5,11 +5,13 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox
 
 from citesieve.project.log import Kind
-from citesieve.review.colleagues import take_back_shares
-from citesieve.review.outcomes import WHICH_COUNTS, outcomes
-from citesieve.review.people import switch_reviewer
-from citesieve.review.questions import change_protocol, protocol
-from citesieve.review.screening import shared_out
+from citesieve.reporting.status_text import WHICH_COUNTS
+from citesieve.review.questions import change_protocol
+from citesieve.review.team.colleagues import take_back_shares
+from citesieve.review.team.people import switch_reviewer
+from citesieve.state.outcomes import outcomes
+from citesieve.state.protocol import protocol
+from citesieve.state.queue import shared_out
 from citesieve.wording import counted
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import button, label

@@ -1,8 +1,9 @@
 """Showing what a filter would exclude and lose, before it does."""
 
 from citesieve.evaluation.claims import Gap
-from citesieve.review.automation import Exclusion, exclude_below_threshold, plan_exclusion
-from citesieve.review.filter_wording import exclusion_sentences
+from citesieve.reporting.filter_text import exclusion_sentences
+from citesieve.review.filters.automation import exclude_below_threshold
+from citesieve.state.exclusion import Exclusion, plan_exclusion
 from citesieve.wording import counted
 from citesieve_gui.screen.sample import draw_sample
 from citesieve_gui.session import Session

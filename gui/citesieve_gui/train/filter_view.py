@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QLabel, QTreeWidget, QTreeWidgetItem, QWidget
 
 from citesieve.learning.filter import Term
-from citesieve.review import filter_wording as wording
-from citesieve.review.filters import FilterSummary
+from citesieve.reporting import filter_text as wording
+from citesieve.state.filters import FilterSummary
 from citesieve_gui.train.starting_values import READING_HELP, RECALL_HELP
 from citesieve_gui.widgets.basics import card, column, label, row, tooltip
 

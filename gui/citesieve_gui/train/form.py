@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QToolButton, QWidget
 
 from citesieve.learning.settings import MAX_UTILITY, Recipe, Settings
-from citesieve.review.corpus import Tally
-from citesieve.review.filter_wording import sampling_sentence
+from citesieve.reporting.filter_text import sampling_sentence
+from citesieve.state.corpus import Tally
 from citesieve_gui.train.advanced import AdvancedSettings
 from citesieve_gui.train.starting_values import StartingValues
 from citesieve_gui.widgets.basics import button, card, column, label, row, tooltip

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QComboBox, QInputDialog, QMenu, QPushButton, QStac
 
 from citesieve.learning.filterfile import SUFFIX
 from citesieve.learning.settings import Settings
-from citesieve.review import filters
-from citesieve.review.filters import FilterSummary
-from citesieve.review.scores import unscored_count
+from citesieve.review.filters import keeping
+from citesieve.state.filters import FilterSummary, is_outdated, list_filters
+from citesieve.state.scores import unscored_count
 from citesieve.wording import counted
 from citesieve_gui.session import Session
 from citesieve_gui.train.exclusion import offer_exclusion
@@ -102,7 +102,7 @@ class KeptFilters(QStackedWidget):
     def refresh(self) -> None:
         """Stays on the chosen filter unless another has come into use."""
         in_use_before = [name for name, kept in self._filters.items() if kept.is_current]
-        self._filters = {kept.name: kept for kept in filters.list_filters(self._session.project)}
+        self._filters = {kept.name: kept for kept in list_filters(self._session.project)}
         in_use = [name for name, kept in self._filters.items() if kept.is_current]
         wanted = in_use[0] if in_use and in_use != in_use_before else self.chooser.currentData()
         self.chooser.clear()
@@ -125,7 +125,7 @@ class KeptFilters(QStackedWidget):
         self.exclude.setEnabled(chosen.is_current)
         self.exclude_button.setEnabled(chosen.is_current)
         warnings = list(chosen.warnings)
-        if filters.is_outdated(project, chosen):
+        if is_outdated(project, chosen):
             warnings.append(
                 "Decisions have changed since this filter was trained. Train again to use them."
             )
@@ -134,11 +134,11 @@ class KeptFilters(QStackedWidget):
         self.view.show_filter(chosen)
 
     def _use(self) -> None:
-        self._session.run("The scoring", filters.use_filter, self._chosen.name)
+        self._session.run("The scoring", keeping.use_filter, self._chosen.name)
 
     def _load(self) -> None:
         if path := ask_open_path(self, "Load a filter", f"{_FILE_TYPE};;All files (*)"):
-            self._session.run("Loading the filter", filters.import_filter, path)
+            self._session.run("Loading the filter", keeping.import_filter, path)
 
     def _save(self) -> None:
         name, session = self._chosen.name, self._session
@@ -146,7 +146,7 @@ class KeptFilters(QStackedWidget):
         if path := ask_save_path(self, "Save the filter", stem + SUFFIX, _FILE_TYPE):
             session.run(
                 "Saving the filter",
-                filters.export_filter,
+                keeping.export_filter,
                 name,
                 path,
                 done=lambda _: session.notify(f"Saved the filter as {path.name}."),
@@ -156,10 +156,10 @@ class KeptFilters(QStackedWidget):
         name = self._chosen.name
         typed, accepted = QInputDialog.getText(self, "Rename the filter", "Name:", text=name)
         if accepted:
-            self._session.act(filters.rename_filter, name, typed)
+            self._session.act(keeping.rename_filter, name, typed)
 
     def _delete(self) -> None:
         name = self._chosen.name
         question = f"Delete “{name}”? Your decisions stay as they are."
         if confirm(self, "Delete the filter", question, "Delete"):
-            self._session.act(filters.delete_filter, name)
+            self._session.act(keeping.delete_filter, name)

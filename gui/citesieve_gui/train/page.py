@@ -10,10 +10,11 @@ from citesieve.article import Stage
 from citesieve.errors import Cancelled, CiteSieveError
 from citesieve.learning.advice import shortfall
 from citesieve.learning.settings import Recipe, Settings
-from citesieve.review import training
-from citesieve.review.corpus import set_training_stage, tally, training_stage
-from citesieve.review.filters import list_filters
-from citesieve.review.questions import change_protocol, protocol
+from citesieve.review.filters import training
+from citesieve.review.questions import change_protocol, set_training_stage
+from citesieve.state.corpus import tally, training_stage
+from citesieve.state.filters import list_filters
+from citesieve.state.protocol import protocol
 from citesieve.wording import counted
 from citesieve_gui.session import Session
 from citesieve_gui.tasks.runner import Task

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from citesieve.review.filter_wording import sample_sentence
-from citesieve.review.filters import FilterSummary
-from citesieve.review.outcomes import Status, outcomes
-from citesieve.review.sampling import UNREAD, latest_sample
+from citesieve.reporting.filter_text import caveat, sample_sentence
+from citesieve.state.filters import FilterSummary
+from citesieve.state.outcomes import Status, outcomes
+from citesieve.state.samples import UNREAD, latest_sample
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import Notice, button, column, row
 
@@ -36,9 +36,7 @@ class SampleAdvice(QWidget):
         self.resume.setVisible(bool(sample and sample.unread))
         self.use_prevalence.setVisible(0 < self._prevalence < 1)
         view = outcomes(project)
-        caveat = summary.caveat if any(map(view.count, UNREAD)) else ""
-        way = _THE_WAY if caveat and view.count(Status.UNSCREENED) else ""
-        self.notice.say(
-            " ".join(filter(None, (caveat, sample_sentence(sample) if sample else way)))
-        )
+        doubt = caveat(summary) if any(map(view.count, UNREAD)) else ""
+        way = _THE_WAY if doubt and view.count(Status.UNSCREENED) else ""
+        self.notice.say(" ".join(filter(None, (doubt, sample_sentence(sample) if sample else way))))
         self.setVisible(bool(self.notice.text()))

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QWidget
 
 from citesieve.learning.kept import Figures
-from citesieve.review.training import STARTING_UTILITIES
+from citesieve.review.filters.training import STARTING_UTILITIES
 from citesieve_gui.widgets.basics import button, label, tooltip
 
 RECALL_HELP = (

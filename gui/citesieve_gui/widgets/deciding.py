@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QMenu, QPlainTextEdit, QPushButton, QWidget
 
 from citesieve.article import Verdict
 from citesieve.project.project import Project
-from citesieve.review import decisions
-from citesieve.review.blinding import visible_notes
-from citesieve.review.outcomes import STATUS_OF, STATUS_WORDS, Decision, Outcome, Status
-from citesieve.review.people import reviewers
-from citesieve.review.screening import is_waiting
+from citesieve.reporting.status_text import STATUS_WORDS
+from citesieve.review.screening import decisions
+from citesieve.state.blinding import visible_notes
+from citesieve.state.notes import notes
+from citesieve.state.outcomes import STATUS_OF, Decision, Outcome, Status
+from citesieve.state.people import reviewers
+from citesieve.state.queue import is_waiting
 from citesieve_gui.session import Session
 from citesieve_gui.theme import colours
 from citesieve_gui.widgets.basics import literal, row
@@ -162,7 +164,7 @@ class NoteBox(QPlainTextEdit):
             return
         self.save()
         project = self._session.project
-        note = decisions.notes(project, article).get(project.reviewer, "") if article else ""
+        note = notes(project, article).get(project.reviewer, "") if article else ""
         if article != self._article or note != self._stored.strip():
             self._article, self._stored = article, note
             self.setPlainText(note)

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from citesieve.project.log import Kind, new_uuid
 from citesieve.project.project import Project
-from citesieve.review import people
+from citesieve.review.team import people
+from citesieve.state.people import names
 from citesieve_gui.widgets.basics import button, column, named, row
 from citesieve_gui.widgets.dialog import ProjectDialog
 
@@ -43,7 +44,7 @@ class NameList(QWidget):
         project, naming = self._dialog.session.project, self._naming
         self.name.clear()
         self.names.clear()
-        for uuid, name in people.names(project, naming.kind).items():
+        for uuid, name in names(project, naming.kind).items():
             mark = f"  ({naming.current_mark})" if uuid == naming.current(project) else ""
             item = QListWidgetItem(name + mark, self.names)
             item.setData(Qt.ItemDataRole.UserRole, uuid)

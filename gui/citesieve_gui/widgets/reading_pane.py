@@ -7,8 +7,8 @@ from PySide6.QtGui import QContextMenuEvent, QDesktopServices, QPalette, QResize
 from PySide6.QtWidgets import QMenu, QTextBrowser
 
 from citesieve.article import Article
-from citesieve.review.keywords import add_keyword
-from citesieve.review.questions import protocol
+from citesieve.review.questions import add_keyword
+from citesieve.state.protocol import protocol
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.article_html import Look, article_html
 

@@ -1,0 +1,81 @@
+"""The live ranker's terms. Each is known by a hash, its slot: word pairs run to millions."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from citesieve.article import Article
+from citesieve.text.folding import name_key
+from citesieve.text.stopwords import stopwords
+
+_SLOT_BITS = 24
+SLOTS = 1 << _SLOT_BITS
+TITLE_SALT = 0x5A5A5A
+"""A slot XOR this is the slot of the same term in a title."""
+_STEM_LETTERS = 6
+_DIGITS = re.compile(r"\d+")
+
+Slots = NDArray[np.int32]
+
+
+def stem_slots(words: Iterable[str]) -> Slots:
+    """A stem is a word's first letters, with every number alike."""
+    stems = ((word if word.isalpha() else _DIGITS.sub("0", word))[:_STEM_LETTERS] for word in words)
+    return np.fromiter(map(_slot, stems), np.int32)
+
+
+def pair_slots(stems: Slots) -> Slots:
+    """One slot for each stem with the next."""
+    wide = stems.astype(np.uint64)
+    joined = wide[:-1] << np.uint64(_SLOT_BITS) | wide[1:]
+    mixed = (joined ^ joined >> np.uint64(17)) * np.uint64(0x9E3779B97F4A7C15)
+    return np.asarray(mixed >> np.uint64(64 - _SLOT_BITS), dtype=np.int32)
+
+
+def heading_slots(article: Article) -> dict[int, str]:
+    """MeSH headings, subheadings and publication types, with their names."""
+    names = [(heading.name, "MeSH") for heading in article.mesh]
+    names += [(part.name, "subheading") for heading in article.mesh for part in heading.qualifiers]
+    names += [(name, "publication type") for name in article.publication_types]
+    return {_slot(f"{kind} {name_key(name)}"): f"{name} ({kind})" for name, kind in names}
+
+
+def author_slots(article: Article) -> set[int]:
+    return set(map(_author_slot, article.authors))
+
+
+def readable_terms(article: Article, passages: Iterable[list[str]]) -> Iterator[tuple[str, int]]:
+    """The names and slots of the terms that mean something to a reader."""
+    for passage in passages:
+        stems = stem_slots(passage)
+        plain = [w not in stopwords() and len(w) > 1 and not w.isdigit() for w in passage]
+        for place, slot in enumerate(stems.tolist()):
+            if plain[place]:
+                yield passage[place], slot
+        for place, slot in enumerate(pair_slots(stems).tolist()):
+            if plain[place] and plain[place + 1]:
+                yield " ".join(passage[place : place + 2]), slot
+    for slot, name in heading_slots(article).items():
+        yield name, slot
+    # No name is given, because a reviewer may have chosen to hide the authors.
+    for slot in author_slots(article):
+        yield "authors seen before", slot
+
+
+@lru_cache(maxsize=65_536)
+def _author_slot(author: str) -> int:
+    """Surname and first initial, which "Smith, John A.", "Smith JA" and "John Smith" share."""
+    surname, comma, given = author.partition(",")
+    if not comma:
+        surname, _, given = author.strip().rpartition(" ")
+        if not (surname and given.isupper()):
+            surname, given = given, surname
+    return _slot(f"by {name_key(surname)} {name_key(given)[:1]}")
+
+
+def _slot(term: str) -> int:
+    return crc32(term.encode()) % SLOTS

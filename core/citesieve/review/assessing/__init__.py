@@ -1,0 +1,1 @@
+"""Measuring filters and the ranker."""

@@ -1,0 +1,161 @@
+"""How good a question's filters are, from held-out scores only."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from citesieve.evaluation.measuring import evaluation_of
+from citesieve.evaluation.rates import lower_bound_text
+from citesieve.evaluation.results import Evaluation, QuestionSummary
+from citesieve.learning.heldout import HeldOut
+from citesieve.learning.kept import KeptFilter
+from citesieve.learning.settings import Settings
+from citesieve.learning.thresholds import recall_claim
+from citesieve.progress import Progress, silent
+from citesieve.project.project import Project
+from citesieve.reporting.claim_text import NOT_A_FAIR_SAMPLE
+from citesieve.reporting.filter_text import caveat
+from citesieve.review.assessing.booleans import boolean_results
+from citesieve.review.assessing.validation_store import stored_validations
+from citesieve.state.corpus import labelled_corpus
+from citesieve.state.fair_samples import are_fair
+from citesieve.state.filters import current_filter_name, filter_summary, is_outdated, load_filter
+from citesieve.state.protocol import questions
+from citesieve.wording import counted
+
+_OUTDATED = "Decisions have changed since this filter was trained. Train again to use them."
+
+
+def evaluate_settings(
+    project: Project, settings: Settings, with_booleans: bool = True, progress: Progress = silent
+) -> Evaluation:
+    """Cross-validate on today's decisions, and keep nothing."""
+    # scikit-learn takes seconds to import, and the window imports this module.
+    from citesieve.learning.crossval import cross_validate
+
+    labelled = labelled_corpus(project, progress)
+    held_out = cross_validate(labelled.corpus, labelled.labels, settings, progress)
+    is_fair = are_fair(project, labelled.ids.tolist())
+    evaluation = cross_validated(settings.recipe, held_out, settings, is_fair)
+    if not with_booleans:
+        return evaluation
+    return beside_booleans(project, evaluation, labelled.ids.tolist(), progress)
+
+
+def evaluate_filter(
+    project: Project, name: str, with_booleans: bool = True, progress: Progress = silent
+) -> Evaluation:
+    """A kept filter, from the held-out scores that it got when it was trained."""
+    progress("Opening the filter")
+    kept, summary = load_filter(project, name), filter_summary(project, name)
+    evaluation = kept_evaluation(kept, summary.is_fair)
+    if summary.imported:
+        return with_caveats(
+            replace(evaluation, caveats=()),
+            f"These figures describe the articles of {kept.provenance.project}, which trained the "
+            "filter. Validate it to see how it does here, and against the Boolean filters.",
+        )
+    if is_outdated(project, summary):
+        evaluation = with_caveats(evaluation, _OUTDATED)
+    if not with_booleans:
+        return evaluation
+    articles = [
+        next(filter(None, map(project.article_at, identity.records)), None)
+        for identity in kept.trained_on
+    ]
+    return beside_booleans(project, evaluation, articles, progress)
+
+
+def evaluate_filters(
+    project: Project, names: Sequence[str], progress: Progress = silent
+) -> list[Evaluation]:
+    """Several kept filters for one overlay, each told if the first had other training articles."""
+    evaluations: list[Evaluation] = []
+    first_decisions = None
+    for name in names:
+        progress("Opening the filters", len(evaluations), len(names))
+        kept = load_filter(project, name)
+        decisions = set(zip(kept.trained_on, kept.held_out.labels.tolist(), strict=True))
+        first_decisions = first_decisions or decisions
+        summary = filter_summary(project, name)
+        caveats = tuple(filter(None, [caveat(summary)]))
+        evaluation = replace(kept_evaluation(kept, summary.is_fair), caveats=caveats)
+        if decisions != first_decisions:
+            evaluation = with_caveats(
+                evaluation,
+                f"{kept.name} was tested on other decisions than {names[0]}, "
+                "so a difference may come from the articles.",
+            )
+        evaluations.append(evaluation)
+    return evaluations
+
+
+def question_summary(
+    project: Project, with_booleans: bool = True, progress: Progress = silent
+) -> QuestionSummary:
+    """The current filter's evaluation and the latest validation, where the question has them."""
+    name, validations = current_filter_name(project), stored_validations(project)
+    return QuestionSummary(
+        questions(project)[project.question],
+        evaluate_filter(project, name, with_booleans, progress) if name else None,
+        validations[-1] if validations else None,
+    )
+
+
+def overview(project: Project, progress: Progress = silent) -> list[QuestionSummary]:
+    summaries = []
+    asked = project.question_override
+    try:
+        for question in questions(project):
+            project.question_override = question
+            summaries.append(question_summary(project, with_booleans=False, progress=progress))
+    finally:
+        project.question_override = asked
+    return summaries
+
+
+def kept_evaluation(kept: KeptFilter, is_fair: bool) -> Evaluation:
+    return cross_validated(kept.name, kept.held_out, kept.filter.settings, is_fair)
+
+
+def cross_validated(name: str, held_out: HeldOut, settings: Settings, is_fair: bool) -> Evaluation:
+    caveats = tuple(_recall_caveat(held_out, settings)) if is_fair else (NOT_A_FAIR_SAMPLE,)
+    return replace(evaluation_of(name, held_out, settings), caveats=caveats, is_fair=is_fair)
+
+
+def beside_booleans(
+    project: Project, evaluation: Evaluation, articles: Sequence[int | None], progress: Progress
+) -> Evaluation:
+    """`articles` follow the scores; None stands for one that has left the project."""
+    present = np.array([article is not None for article in articles], dtype=bool)
+    included, scores = evaluation.performance.included[present], evaluation.performance.scores
+    if not present.all():
+        evaluation = with_caveats(
+            evaluation,
+            f"The Boolean comparison leaves out {(~present).sum():,} of the training articles, "
+            "whose search was withdrawn.",
+        )
+    if included.all() or not included.any():
+        return evaluation
+    remaining = [article for article in articles if article is not None]
+    booleans = boolean_results(project, remaining, included, scores[present], progress)
+    return replace(evaluation, booleans=booleans)
+
+
+def with_caveats(evaluation: Evaluation, *caveats: str) -> Evaluation:
+    return replace(evaluation, caveats=(*evaluation.caveats, *caveats))
+
+
+def _recall_caveat(held_out: HeldOut, settings: Settings) -> Iterator[str]:
+    target = settings.target_recall
+    if target is None:
+        return
+    claim = recall_claim(held_out.scores, held_out.labels, held_out.threshold, target)
+    yield (
+        f"The threshold was set on these held-out scores for a recall of {100 * target:g}%. "
+        f"Its one-sided 95% lower bound is {lower_bound_text(claim.lower_bound)}."
+    )
+    if claim.more_includes:
+        more = counted(claim.more_includes, "more include")
+        yield f"Claiming the target needs {more}, with none missed."

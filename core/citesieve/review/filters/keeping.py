@@ -1,0 +1,145 @@
+"""The filters that a question keeps: listing, using, renaming, saving and loading them."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from struct import pack
+
+from citesieve.article import Stage
+from citesieve.errors import CiteSieveError
+from citesieve.learning.arrays import Integers
+from citesieve.learning.coverage import field_shares, lacking_fields
+from citesieve.learning.filter import Scored
+from citesieve.learning.filterfile import filter_bytes, read_filter, write_filter
+from citesieve.learning.kept import KeptFilter
+from citesieve.progress import Progress, silent
+from citesieve.project.artifacts import Artifact
+from citesieve.project.project import Project
+from citesieve.state.corpus import project_corpus
+from citesieve.state.fair_samples import are_fair
+from citesieve.state.filters import (
+    Details,
+    FilterSummary,
+    current_filter_name,
+    exclusions,
+    filter_named,
+    filter_summary,
+    load_filter,
+    stored_filters,
+)
+from citesieve.state.outcomes import training_labels
+from citesieve.state.scores import FILTER_KIND, SCORES_KIND, current_filter, scores_layout
+from citesieve.wording import unused_name
+
+
+def free_name(project: Project, wanted: str) -> str:
+    taken = {stored.name.casefold() for stored in stored_filters(project)}
+    return unused_name(wanted, lambda name: name.casefold() in taken)
+
+
+def keep_filter(
+    project: Project, kept: KeptFilter, digest: str, progress: Progress = silent
+) -> FilterSummary:
+    """Store it under a free name and score every article. `digest` is empty for an outsider."""
+    whole = project_corpus(project, progress)
+    progress("Scoring every article")
+    scored = kept.filter.score(whole.corpus)
+    terms_for, terms_against = kept.filter.strongest_terms()
+    details = Details(
+        kept.filter.settings,
+        kept.provenance,
+        kept.figures,
+        kept.filter.threshold,
+        kept.filter.choice,
+        kept.held_out.choices,
+        tuple(terms_for),
+        tuple(terms_against),
+        tuple(lacking_fields(kept, field_shares(whole.corpus)) if len(whole.ids) else ()),
+        digest,
+        len(whole.ids),
+        bool(digest) and are_fair(project, training_labels(project, Stage(kept.provenance.stage))),
+    )
+    name = free_name(project, " ".join(kept.name.split()) or "Filter")
+    content = filter_bytes(replace(kept, name=name))
+    with project.action():
+        added = project.artifacts.add(FILTER_KIND, project.question, name, asdict(details), content)
+        _store(project, added, kept, whole.ids, scored)
+    return filter_summary(project, name)
+
+
+def use_filter(project: Project, name: str, progress: Progress = silent) -> None:
+    """Make it the current filter, and score every article with it."""
+    kept = load_filter(project, name)
+    whole = project_corpus(project, progress)
+    progress("Scoring every article")
+    _store(project, filter_named(project, name), kept, whole.ids, kept.filter.score(whole.corpus))
+
+
+def score_articles(project: Project, progress: Progress = silent) -> None:
+    """Bring the current filter's scores up to date, if there is a filter."""
+    if name := current_filter_name(project):
+        use_filter(project, name, progress)
+
+
+def rename_filter(project: Project, name: str, new_name: str) -> None:
+    stored, new_name = filter_named(project, name), " ".join(new_name.split())
+    if not new_name:
+        raise CiteSieveError("A filter needs a name.")
+    if new_name.casefold() != stored.name.casefold() and free_name(project, new_name) != new_name:
+        raise CiteSieveError(f"There is already a filter called {new_name}.")
+    project.artifacts.rename(stored.uuid, new_name)
+
+
+def delete_filter(project: Project, name: str) -> None:
+    stored = filter_named(project, name)
+    if any(step["filter"] == stored.uuid for step in exclusions(project)):
+        raise CiteSieveError(
+            f"{stored.name} has excluded articles, and the report must describe it. "
+            "Undo that exclusion first."
+        )
+    with project.action():
+        if stored == current_filter(project):
+            clear_scores(project)
+        project.artifacts.delete(stored.uuid)
+
+
+def export_filter(project: Project, name: str, path: Path, progress: Progress = silent) -> None:
+    progress("Saving the filter")
+    save_filter(project, load_filter(project, name), path)
+
+
+def save_filter(project: Project, kept: KeptFilter, path: Path) -> None:
+    if path.exists() and path.samefile(project.path):
+        raise CiteSieveError("That is the project itself. Choose another name for the filter.")
+    write_filter(kept, path)
+
+
+def import_filter(project: Project, path: Path, progress: Progress = silent) -> FilterSummary:
+    return keep_filter(project, read_filter(path), "", progress)
+
+
+def _store(
+    project: Project, stored: Artifact, kept: KeptFilter, ids: Integers, scored: Scored
+) -> None:
+    scores, votes = scored.scores.tolist(), scored.votes.tolist()
+    store_scores(project, stored.uuid, kept.filter.members, ids.tolist(), scores, votes)
+
+
+def store_scores(
+    project: Project,
+    filter_uuid: str,
+    members: int,
+    articles: Sequence[int],
+    scores: Sequence[float],
+    votes: Sequence[int],
+) -> None:
+    meta = {"filter": filter_uuid, "members": members, "count": len(articles)}
+    content = pack(scores_layout(len(articles)), *articles, *scores, *votes)
+    with project.action():
+        clear_scores(project)
+        project.artifacts.add(SCORES_KIND, project.question, "", meta, content)
+
+
+def clear_scores(project: Project) -> None:
+    for stored in project.artifacts.of_kind(SCORES_KIND, project.question):
+        project.artifacts.delete(stored.uuid)

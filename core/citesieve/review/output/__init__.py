@@ -1,0 +1,1 @@
+"""What leaves the project: exports, the report and the audit trail."""

@@ -1,0 +1,135 @@
+"""Gathers what was really done, for the methods paragraph, and what is still missing from it."""
+
+from collections.abc import Iterator
+
+from citesieve.article import Stage
+from citesieve.evaluation.flow import Flow
+from citesieve.project.catalog import SearchKind
+from citesieve.project.facts import Fact
+from citesieve.project.log import Kind
+from citesieve.project.project import Project
+from citesieve.reporting.methods_text import FilterUse, Methods, Screening, SearchRun, paragraph
+from citesieve.review.assessing.validation_store import stored_validations
+from citesieve.state.agreement import agreements
+from citesieve.state.filters import exclusions, list_filters, recorded_loss
+from citesieve.state.flow import NO_REASON, source_name
+from citesieve.state.outcomes import Origin, Status, outcomes
+from citesieve.state.people import reviewers
+from citesieve.state.progress import stops
+from citesieve.state.scores import FILTER_KIND
+from citesieve.state.searches import reported_searches
+from citesieve.wording import counted
+
+
+def methods_paragraph(project: Project, flow: Flow) -> str:
+    merged_by = {link.data.get("by") for link in project.log.standing(Kind.LINK)}
+    screening, names = _screening(project, Stage.ABSTRACT), reviewers(project)
+    runs = [
+        SearchRun(
+            source_name(search),
+            search.details.date,
+            search.records,
+            search.details.kind == SearchKind.DATABASE,
+            is_update=bool(search.details.update_of),
+            is_named=bool(search.details.database.strip()),
+        )
+        for search in reported_searches(project)
+    ]
+    return paragraph(
+        Methods(
+            flow,
+            runs,
+            merged_by_rule=not merged_by.isdisjoint(("pmid", "match")),
+            merged_by_people="reviewer" in merged_by,
+            screening=screening,
+            full_text=_screening(project, Stage.FULL_TEXT),
+            filters=list(_filters(project)),
+            validation=next(reversed(stored_validations(project)), None),
+            stops=[
+                (names[reviewer] * (screening.reviewers > 1), stop)
+                for reviewer, stop in stops(project).items()
+            ],
+        )
+    )
+
+
+def _screening(project: Project, stage: Stage) -> Screening:
+    view = outcomes(project, stage)
+    read = [outcome for outcome in view.decided.values() if outcome.status != Status.AUTOMATED]
+    people = [
+        {d.event.reviewer for d in outcome.decisions or filter(None, [outcome.consensus])}
+        for outcome in read
+    ]
+
+    def came_by(origin: Origin) -> int:
+        return sum(any(d.origin == origin for d in outcome.decisions) for outcome in read)
+
+    def ordered_by(origin: Origin) -> int:
+        """Chance chose a pilot's articles, whatever order they were then read in."""
+        chosen = (outcome for article, outcome in view.decided.items() if article not in view.pilot)
+        return sum(any(d.origin == origin for d in outcome.decisions) for outcome in chosen)
+
+    return Screening(
+        stage,
+        reviewers=len(set().union(*people)),
+        read=len(read),
+        twice=sum(len(deciders) > 1 for deciders in people),
+        imported=came_by(Origin.IMPORTED),
+        piloted=len(view.pilot),
+        ranked=ordered_by(Origin.RANKED),
+        in_filter_order=ordered_by(Origin.FILTER_ORDER),
+        settled=sum(len({d.verdict for d in o.decisions}) > 1 for o in read if o.consensus),
+        open_conflicts=view.count(Status.CONFLICT),
+        kappas=[(pair.kappa, pair.both) for pair in agreements(project, stage) if pair.kappa],
+    )
+
+
+def _filters(project: Project) -> Iterator[FilterUse]:
+    """The current filter, and any other that excluded articles."""
+    uuids = {f.name: f.uuid for f in project.artifacts.of_kind(FILTER_KIND, project.question)}
+    for kept in list_filters(project):
+        own = [step for step in exclusions(project) if step["filter"] == uuids[kept.name]]
+        if own or kept.is_current:
+            yield FilterUse(
+                kept.name,
+                kept.settings,
+                kept.threshold,
+                kept.figures,
+                kept.provenance,
+                kept.imported,
+                kept.is_fair,
+                [recorded_loss(project, step) for step in own],
+            )
+
+
+def gaps(project: Project, flow: Flow) -> list[str]:
+    """What a journal would still ask about."""
+    found = []
+    if flow.unfinished:
+        found.append(f"Unfinished: {counted(len(flow.unfinished), 'article')}, in dashed boxes.")
+    if not all(stop.holds or not stop.now.unread for stop in stops(project).values()):
+        found.append("Screening was stopped early, and no stopping rule supports that stop.")
+    if any(recorded_loss(project, step).upper is None for step in exclusions(project)):
+        found.append("A filter excluded unread articles, and how many were relevant is not known.")
+    unrecorded = dict.fromkeys(
+        source_name(search)
+        for search in reported_searches(project)
+        if search.details.kind == SearchKind.DATABASE and not search.details.query
+    )
+    if unrecorded:
+        found.append(
+            f"No query is recorded for {', '.join(unrecorded)}. Add it from the Searches menu, "
+            "and check the date there, which starts as the day of import."
+        )
+    if any(NO_REASON in arm.excluded_reports for arm in (flow.databases, flow.other_methods)):
+        found.append("PRISMA asks for a reason for every full text excluded, and some have none.")
+    if retracted := project.facts(Fact.IS_RETRACTED).keys() & flow.included:
+        found.append(f"Retracted, yet included: {counted(len(retracted), 'report')}.")
+    held = {stored.uuid for stored in project.artifacts.of_kind(FILTER_KIND)}
+    found += dict.fromkeys(
+        f"The filter {step['name']} excluded articles in a colleague's copy. "
+        "Take its description from the report of that copy."
+        for step in exclusions(project)
+        if step["filter"] not in held
+    )
+    return found

@@ -1,0 +1,172 @@
+"""Showing and saving the flow diagram, the HTML report and the audit trail."""
+
+import datetime
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from citesieve.errors import CiteSieveError
+from citesieve.evaluation.flow import Articles, Flow
+from citesieve.evaluation.results import Evaluation, Validation
+from citesieve.files import replacing
+from citesieve.formats.sheets import write_table
+from citesieve.progress import Progress, silent
+from citesieve.project.project import Project
+from citesieve.reporting import evaluation_plots as plots
+from citesieve.reporting import evaluation_tables as tables
+from citesieve.reporting import evaluation_text as text
+from citesieve.reporting.claim_text import statement, stop_statement
+from citesieve.reporting.html_report import Citation, Report, Section, render
+from citesieve.reporting.prisma import diagram_figure, diagram_layout
+from citesieve.reporting.screening_figures import progress_plot
+from citesieve.reporting.style import DARK, LIGHT, figure_bytes, save_figure
+from citesieve.review.assessing.booleans import chosen_category
+from citesieve.review.assessing.evaluation import question_summary
+from citesieve.review.output import audit
+from citesieve.review.output.methods import gaps, methods_paragraph
+from citesieve.review.output.report_preview import Preview
+from citesieve.state.blinding import visible_notes
+from citesieve.state.flow import review_flow, source_name
+from citesieve.state.progress import screening_progress
+from citesieve.state.protocol import protocol, questions
+from citesieve.state.searches import reported_searches
+
+AUDIT_ROWS_IN_REPORT = 5_000
+# Twice the largest size at which the window shows it, for screens at 200%.
+_PREVIEW_DPI = 216
+
+
+def preview(project: Project, dark: bool = False) -> Preview:
+    flow = review_flow(project)
+    layout = diagram_layout(flow)
+    png = figure_bytes(diagram_figure(layout, DARK if dark else LIGHT), "png", _PREVIEW_DPI)
+    return Preview(layout, png, methods_paragraph(project, flow), gaps(project, flow))
+
+
+def save_diagram(project: Project, path: Path) -> None:
+    save_figure(diagram_figure(diagram_layout(review_flow(project))), path)
+
+
+def save_audit_trail(project: Project, path: Path, progress: Progress = silent) -> list[str]:
+    """Gives any remarks about cells too long for a spreadsheet."""
+    rows = ([int(step), *rest] for step, *rest in audit.Trail(project).rows(progress))
+    return write_table(path, audit.HEADER, rows)
+
+
+def save_report(project: Project, path: Path, progress: Progress = silent) -> None:
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise CiteSieveError(f"{path.name} was not saved: a report's name ends in .html.")
+    report = _report(project, progress)
+    progress("Drawing the plots")
+    with replacing(path) as draft:
+        draft.write_text(render(report), "utf-8", errors="replace")
+
+
+def _report(project: Project, progress: Progress) -> Report:
+    progress("Counting the articles")
+    flow, trail, asked = review_flow(project), audit.Trail(project), questions(project)
+    arms = flow.databases, flow.other_methods
+    cite = partial(_citations, project)
+    return Report(
+        title=project.path.stem + (f": {asked[project.question]}" if len(asked) > 1 else ""),
+        date=datetime.date.today().isoformat(),
+        gaps=gaps(project, flow),
+        flow=flow,
+        methods=methods_paragraph(project, flow),
+        criteria=protocol(project).criteria,
+        searches=_searches(project),
+        sections=list(_sections(project, progress)),
+        studies=[cite(study) for study in flow.studies(sorted(flow.included))],
+        undecided={
+            "Passed screening, awaiting a decision on full text": cite(
+                [a for arm in arms for a in arm.awaiting_retrieval + arm.awaiting_assessment]
+            ),
+            "Not retrieved": cite([a for arm in arms for a in arm.not_retrieved]),
+        },
+        excluded={reason: cite(articles) for reason, articles in _exclusions(flow).items()},
+        audit=tables.Table(list(audit.HEADER), list(trail.rows()))
+        if len(trail) <= AUDIT_ROWS_IN_REPORT
+        else None,
+    )
+
+
+def _citations(project: Project, articles: Articles) -> list[Citation]:
+    return [
+        Citation(record, list(visible_notes(project, article).values()))
+        for article, record in zip(articles, project.read_articles(articles), strict=True)
+    ]
+
+
+def _exclusions(flow: Flow) -> dict[str, Articles]:
+    by_reason: dict[str, Articles] = {}
+    for arm in (flow.databases, flow.other_methods):
+        for reason, articles in arm.excluded_reports.items():
+            by_reason.setdefault(reason, []).extend(articles)
+    if flow.dropped:
+        by_reason["Included in the previous version, and since excluded"] = flow.dropped
+    return dict(sorted(by_reason.items(), key=lambda item: -len(item[1])))
+
+
+def _searches(project: Project) -> tables.Table:
+    rows = [
+        [source_name(s), s.details.date, s.details.query, s.details.limits, f"{s.records:,}"]
+        for s in reported_searches(project)
+    ]
+    return tables.Table(["Source", "Date", "Query", "Limits and filters", "Records"], rows)
+
+
+def _screening(project: Project) -> Iterator[Section]:
+    """Of the reviewer at work, if they screened in ranked or random order."""
+    progress = screening_progress(project)
+    evidence = progress.evidence
+    if evidence.p is not None or evidence.left.upper is not None:
+        curve = progress_plot(progress.found, evidence, progress.forecast)
+        yield Section(
+            "Progress of screening",
+            [stop_statement(progress.stop) if progress.stop else statement(evidence)],
+            plots={"Includes and maybes found, against articles read": curve},
+        )
+
+
+def _sections(project: Project, progress: Progress) -> Iterator[Section]:
+    yield from _screening(project)
+    _, evaluation, validation = question_summary(project, progress=progress)
+    if evaluation is not None:
+        yield _performance(evaluation)
+        yield from _comparison("Against Boolean filters", evaluation, chosen_category(project))
+    if validation is not None:
+        yield _validation(validation)
+        heading = "Against Boolean filters, on the test articles"
+        yield from _comparison(heading, validation.test, validation.category)
+
+
+def _performance(evaluation: Evaluation) -> Section:
+    return Section(
+        f"The filter “{evaluation.name}”",
+        [text.reading_sentence(evaluation), *evaluation.caveats],
+        tables.figures_table(evaluation),
+        {
+            "ROC curve, from held-out scores": partial(plots.draw_roc, evaluation),
+            "Precision against recall": partial(plots.draw_precision_recall, evaluation),
+            "Utility against threshold": partial(plots.draw_utility, evaluation),
+        },
+    )
+
+
+def _comparison(heading: str, evaluation: Evaluation, category: str) -> Iterator[Section]:
+    if booleans := evaluation.booleans_of(category):
+        yield Section(
+            heading,
+            [text.purpose_sentence(booleans), *text.boolean_warnings(booleans)],
+            tables.comparison_table(booleans),
+            {"Both filters at matched thresholds": partial(plots.draw_comparison, booleans)},
+        )
+
+
+def _validation(validation: Validation) -> Section:
+    return Section(
+        f"Validation: {validation.name}",
+        [text.verdict_sentence(validation), *validation.test.caveats],
+        tables.validation_table(validation),
+        {"Cross-validated and prospective ROC curves": partial(plots.draw_validation, validation)},
+    )

@@ -1,0 +1,1 @@
+"""Deciding, taking back, sampling and stopping."""

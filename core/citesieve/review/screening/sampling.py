@@ -1,0 +1,49 @@
+"""Random samples of the unread articles: the only decisions that describe the rest."""
+
+import random
+import secrets
+from collections.abc import Collection, Sequence
+
+from citesieve.errors import CiteSieveError
+from citesieve.project.log import Draft, Kind, new_uuid
+from citesieve.project.project import Project
+from citesieve.state.outcomes import outcomes
+from citesieve.state.samples import UNREAD, Sample, is_read, latest_sample, sample_of
+
+
+def draw_sample(
+    project: Project, size: int, seed: int | None = None, among: Sequence[int] | None = None
+) -> Sample:
+    """From all that nobody has read, what automation excluded too, or else from `among` them."""
+    view = outcomes(project)
+    unread = view.with_status(*UNREAD) if among is None else sorted(among)
+    unread = [article for article in unread if not is_read(view[article])]
+    if not unread:
+        raise CiteSieveError("Every article has been screened, so there is nothing to sample.")
+    seed = secrets.randbits(32) if seed is None else seed
+    drawn = random.Random(seed).sample(unread, min(size, len(unread)))
+    earlier, is_general = latest_sample(project), among is None
+    if earlier and not earlier.unread and earlier.population - {*earlier.articles} == {*unread}:
+        # A sample of what an earlier one left makes one larger sample with it.
+        drawn, unread = [*earlier.articles, *drawn], sorted(earlier.population)
+        is_general = earlier.is_general
+    with project.action("draw a random sample"):
+        _record(project, drawn, unread, seed=seed, general=is_general)
+    return sample_of(project, project.log.all(Kind.DRAW)[-1])
+
+
+def state_as_sample(project: Project, records: Collection[int]) -> None:
+    """Take the reviewer's word that these were drawn at random from the unread articles."""
+    if articles := {project.catalog.article_of[record] for record in records}:
+        population = sorted(articles.union(outcomes(project).with_status(*UNREAD)))
+        _record(project, sorted(articles), population, stated=True)
+
+
+def _record(project: Project, drawn: Sequence[int], among: Sequence[int], **how: object) -> None:
+    uuid_of = project.records.uuid_of
+    data = {
+        "records": [uuid_of[article] for article in drawn],
+        "population": len(among),
+        "among": [uuid_of[article] for article in among],
+    }
+    project.append(Draft(Kind.DRAW, new_uuid(), data | how, project.question))

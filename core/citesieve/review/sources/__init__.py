@@ -1,0 +1,1 @@
+"""Bringing articles and earlier decisions in."""

@@ -1,0 +1,97 @@
+"""The project's articles as counted terms, and those of them that people have labelled."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from citesieve.article import Stage
+from citesieve.learning.arrays import Flags, Integers
+from citesieve.learning.kept import Identity, identify
+from citesieve.learning.terms import Corpus, count_terms
+from citesieve.progress import Progress, silent
+from citesieve.project.log import Kind
+from citesieve.project.project import Project
+from citesieve.state.outcomes import Origin, outcomes, training_labels
+from citesieve.state.protocol import setting
+
+STAGE_SETTING = "training_stage"
+
+
+@dataclass(frozen=True, eq=False)
+class ProjectCorpus:
+    """In import order."""
+
+    ids: Integers
+    corpus: Corpus
+    identities: list[Identity]
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledCorpus(ProjectCorpus):
+    """`ranked` marks the articles that came up likeliest first for title and abstract."""
+
+    labels: Flags
+    ranked: Flags
+
+
+class Tally(NamedTuple):
+    """The labels that training would use. `digest` differs whenever they do."""
+
+    includes: int
+    excludes: int
+    digest: str
+
+
+def tally(project: Project, stage: Stage | None = None) -> Tally:
+    asked = stage or training_stage(project)
+
+    def build() -> Tally:
+        labels = training_labels(project, asked)
+        includes = sum(labels.values())
+        return Tally(includes, len(labels) - includes, labels_digest(labels))
+
+    version = project.catalog, project.log.revision(Kind.DECISION, Kind.CONSENSUS)
+    return project.memo(("tally", project.question, asked), version, build)
+
+
+def labels_digest(labels: Mapping[int, bool]) -> str:
+    signed = np.fromiter(labels, "<i8") * np.where(np.fromiter(labels.values(), bool), 1, -1)
+    return hashlib.sha256(signed.astype("<i8").tobytes()).hexdigest()
+
+
+def training_stage(project: Project) -> Stage:
+    return Stage(setting(project, STAGE_SETTING, Stage.ABSTRACT))
+
+
+def project_corpus(project: Project, progress: Progress = silent) -> ProjectCorpus:
+    """Counted once, and again only after the articles change."""
+
+    def build() -> ProjectCorpus:
+        ids = project.catalog.articles
+        articles = list(project.read_articles(ids, progress))
+        identities = list(map(identify, articles, map(project.record_uuids, ids)))
+        corpus = count_terms(articles, progress)
+        return ProjectCorpus(np.array(ids, dtype=np.int64), corpus, identities)
+
+    return project.memo("corpus", project.catalog, build)
+
+
+def labelled_corpus(
+    project: Project, progress: Progress = silent, stage: Stage | None = None
+) -> LabelledCorpus:
+    """People's includes and excludes for the current question, by default at its chosen stage."""
+    labels = training_labels(project, stage or training_stage(project))
+    whole, view = project_corpus(project, progress), outcomes(project)
+    rows = np.searchsorted(whole.ids, list(labels))
+    origins = [{decision.origin for decision in view[article].decisions} for article in labels]
+    likeliest_first = {Origin.RANKED, Origin.FILTER_ORDER}
+    return LabelledCorpus(
+        whole.ids[rows],
+        whole.corpus[rows],
+        [whole.identities[row] for row in rows.tolist()],
+        np.array(list(labels.values()), dtype=bool),
+        np.array([bool(own & likeliest_first) for own in origins], dtype=bool),
+    )

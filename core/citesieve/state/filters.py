@@ -1,0 +1,133 @@
+"""The filters that a question keeps."""
+
+import io
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from citesieve.article import Stage
+from citesieve.errors import CiteSieveError
+from citesieve.evaluation.claims import Claim, Gap
+from citesieve.learning.filter import Choice, Term
+from citesieve.learning.filterfile import parse_filter
+from citesieve.learning.kept import Figures, KeptFilter, Provenance
+from citesieve.learning.settings import Settings
+from citesieve.project.artifacts import Artifact
+from citesieve.project.log import Kind
+from citesieve.project.project import Project
+from citesieve.state.corpus import tally
+from citesieve.state.outcomes import outcomes
+from citesieve.state.samples import UNREAD, is_kept, is_read
+from citesieve.state.scores import FILTER_KIND, current_filter
+from citesieve.stored import from_json
+
+
+@dataclass(frozen=True)
+class Details:
+    """All that can be shown of a filter without unpacking it."""
+
+    settings: Settings
+    provenance: Provenance
+    figures: Figures
+    threshold: float
+    choice: Choice | None
+    fold_choices: tuple[Choice, ...]
+    terms_for: tuple[Term, ...]
+    terms_against: tuple[Term, ...]
+    warnings: tuple[str, ...]
+    labels_digest: str
+    articles: int = 0
+    """How many the project held at the time."""
+    was_fair: bool = False
+    """Whether the training decisions were all of those, or a random sample of them."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class FilterSummary(Details):
+    name: str
+    is_current: bool
+    is_fair: bool
+    """Whether the held-out figures also describe the project's unread articles, if it has any."""
+
+    @property
+    def imported(self) -> bool:
+        return not self.labels_digest
+
+
+def list_filters(project: Project) -> list[FilterSummary]:
+    """The current question's, oldest first."""
+    current = current_filter(project)
+    view = outcomes(project)
+    is_all_read = not any(map(view.count, UNREAD))
+    summaries = []
+    for stored in stored_filters(project):
+        details = from_json(Details, stored.meta)
+        if is_all_read:
+            is_fair = details.was_fair or _is_up_to_date(project, details)
+        else:
+            # Articles added or decided since have made the unread ones other articles.
+            is_same = details.articles == len(project.catalog.articles)
+            is_fair = details.was_fair and is_same and _is_up_to_date(project, details)
+        summaries.append(
+            FilterSummary(
+                **vars(details), name=stored.name, is_current=stored == current, is_fair=is_fair
+            )
+        )
+    return summaries
+
+
+def filter_summary(project: Project, name: str) -> FilterSummary:
+    exact = filter_named(project, name).name
+    return next(summary for summary in list_filters(project) if summary.name == exact)
+
+
+def current_filter_name(project: Project) -> str | None:
+    current = current_filter(project)
+    return current.name if current else None
+
+
+def load_filter(project: Project, name: str) -> KeptFilter:
+    stored = filter_named(project, name)
+
+    def unpack() -> KeptFilter:
+        return parse_filter(io.BytesIO(project.artifacts.content(stored.uuid)), stored.name)
+
+    return replace(project.memo("filter", stored.uuid, unpack), name=stored.name)
+
+
+def is_outdated(project: Project, summary: FilterSummary) -> bool:
+    """Whether decisions have changed since they trained the filter."""
+    return not summary.imported and not _is_up_to_date(project, summary)
+
+
+def _is_up_to_date(project: Project, details: Details) -> bool:
+    return tally(project, Stage(details.provenance.stage)).digest == details.labels_digest
+
+
+def exclusions(project: Project) -> list[Mapping[str, Any]]:
+    """What is on record about each exclusion by a filter that stands, a colleague's too."""
+    return [event.data for event in project.log.standing(Kind.CUTOFF, question=project.question)]
+
+
+def stored_filters(project: Project) -> list[Artifact]:
+    return project.artifacts.of_kind(FILTER_KIND, project.question)
+
+
+def filter_named(project: Project, name: str) -> Artifact:
+    filters = stored_filters(project)
+    for stored in filters:
+        if stored.name.casefold() == name.casefold():
+            return stored
+    known = ", ".join(stored.name for stored in filters) or "none yet"
+    raise CiteSieveError(f"There is no filter called {name}. This question has: {known}.")
+
+
+def recorded_loss(project: Project, step: Mapping[str, Any]) -> Claim:
+    """An exclusion's claim, as long as the decisions that it rested on stand."""
+    if "loss" not in step:
+        return Claim(step["articles"])
+    view = outcomes(project)
+    sampled = [view[a] for a in set(map(project.article_at, step["sampled"])) if a is not None]
+    if not all(map(is_read, sampled)) or sum(map(is_kept, sampled)) > step["sample_kept"]:
+        return Claim(step["articles"], gap=Gap.SAMPLE_CHANGED)
+    return from_json(Claim, step["loss"])

@@ -1,0 +1,86 @@
+"""Sorts every record and article into its box of the flow diagram."""
+
+from collections import defaultdict
+
+from citesieve.evaluation.flow import Arm, Articles, Flow
+from citesieve.project.catalog import Search, SearchKind
+from citesieve.project.project import Project
+from citesieve.state.outcomes import Outcome, Status, outcomes
+from citesieve.state.reports import Report, Retrieval, reports
+
+NO_REASON = "No reason recorded"
+
+
+def source_name(search: Search) -> str:
+    return search.details.database.strip() or search.details.file_name or "Unnamed source"
+
+
+def review_flow(project: Project) -> Flow:
+    """An article found by several routes belongs to the first of previous version, databases
+    and other methods. Its further records are duplicates in the arm that found them."""
+    flow = Flow()
+    arms = {SearchKind.DATABASE: flow.databases, SearchKind.OTHER_SOURCE: flow.other_methods}
+    found = _identify(project, arms)
+    previous = set(found[SearchKind.PREVIOUS_REVIEW])
+    screening, moved_on = outcomes(project), reports(project)
+    placed: set[int] = set()
+    for kind, arm in arms.items():
+        for article in found[kind]:
+            if article in placed:
+                box = arm.duplicates
+            elif article in previous:
+                box = arm.in_previous_version
+            elif article in moved_on:
+                box = _full_text_box(arm, moved_on[article])
+            else:
+                box = _screening_box(arm, screening[article])
+            box.append(article)
+            placed.add(article)
+    for article in sorted(previous):
+        last_word = moved_on[article].outcome if article in moved_on else screening[article]
+        (flow.dropped if last_word.status == Status.EXCLUDED else flow.previous).append(article)
+    first_reports: dict[str, int] = {}
+    for article, report in moved_on.items():
+        flow.study_of[article] = first_reports.setdefault(report.study, article)
+    return flow
+
+
+def _identify(project: Project, arms: dict[SearchKind, Arm]) -> dict[SearchKind, Articles]:
+    """Fill in the arms' sources, and give the article of each record, by kind of search."""
+    catalog = project.catalog
+    by_search: dict[int, Articles] = defaultdict(list)
+    for record in catalog.counted_records:
+        by_search[project.records.search_of[record]].append(catalog.article_of[record])
+    found: dict[SearchKind, Articles] = defaultdict(list)
+    spellings: dict[str, str] = {}
+    for search in catalog.searches.values():
+        if search.is_counted:
+            kind = search.details.kind
+            found[kind] += by_search[search.id]
+            if kind in arms:
+                name = spellings.setdefault(source_name(search).casefold(), source_name(search))
+                arms[kind].sources.setdefault(name, []).extend(by_search[search.id])
+    return found
+
+
+def _screening_box(arm: Arm, outcome: Outcome) -> Articles:
+    if outcome.status == Status.UNSCREENED:
+        return arm.awaiting_screening
+    if outcome.status == Status.EXCLUDED:
+        return arm.excluded_by_people
+    if outcome.status == Status.AUTOMATED:
+        by_filter = any(decision.detail == "filter" for decision in outcome.automation)
+        return arm.removed_by_automation if by_filter else arm.excluded_by_automation
+    return arm.screening_unfinished
+
+
+def _full_text_box(arm: Arm, report: Report) -> Articles:
+    if report.retrieval == Retrieval.SOUGHT:
+        return arm.awaiting_retrieval
+    if report.retrieval == Retrieval.NOT_RETRIEVED:
+        return arm.not_retrieved
+    if report.outcome.status == Status.INCLUDED:
+        return arm.included
+    if report.outcome.status == Status.EXCLUDED:
+        return arm.excluded_reports.setdefault(report.outcome.reason or NO_REASON, [])
+    return arm.awaiting_assessment

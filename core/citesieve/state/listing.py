@@ -1,0 +1,86 @@
+"""The rows of the Articles table: which articles, in which order."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from citesieve.project.facts import Fact
+from citesieve.project.project import Project
+from citesieve.state.outcomes import Status, outcomes
+from citesieve.state.queue import visible_scores
+
+
+class Sort(StrEnum):
+    IMPORT = "import"
+    DECISION = "decision"
+    TITLE = "title"
+    AUTHOR = "author"
+    JOURNAL = "journal"
+    YEAR = "year"
+    SCORE = "score"
+    VOTES = "votes"
+
+
+_FACTS = {
+    Sort.TITLE: Fact.TITLE_ORDER,
+    Sort.AUTHOR: Fact.AUTHOR_ORDER,
+    Sort.JOURNAL: Fact.JOURNAL_ORDER,
+    Sort.YEAR: Fact.YEAR,
+}
+
+
+@dataclass(frozen=True)
+class Narrowing:
+    """None leaves that side open. An article must be in each collection of `among`."""
+
+    status: Status | None = None
+    search: int | None = None
+    first_year: int | None = None
+    last_year: int | None = None
+    among: tuple[Collection[int], ...] = ()
+
+
+def list_articles(
+    project: Project, narrowing: Narrowing, sort: Sort = Sort.IMPORT, descending: bool = False
+) -> list[int]:
+    """Articles with nothing to sort by come last either way."""
+    articles = _sorted(project, sort, descending)
+    for allowed in _conditions(project, narrowing):
+        articles = [article for article in articles if article in allowed]
+    return articles
+
+
+def _conditions(project: Project, narrowing: Narrowing) -> list[Collection[int]]:
+    conditions = list(narrowing.among)
+    if narrowing.status is not None:
+        conditions.append(set(outcomes(project).with_status(narrowing.status)))
+    if narrowing.search is not None:
+        conditions.append(project.catalog.found_by(narrowing.search))
+    if narrowing.first_year or narrowing.last_year:
+        first, last = narrowing.first_year or 0, narrowing.last_year or 9999
+        years = project.facts(Fact.YEAR)
+        conditions.append({article for article, year in years.items() if first <= year <= last})
+    return conditions
+
+
+def _sorted(project: Project, sort: Sort, descending: bool) -> list[int]:
+    catalog = project.catalog
+
+    def by(keys: Mapping[int, Any], key: Callable[[int], Any] | None = None) -> list[int]:
+        known = [article for article in catalog.articles if article in keys]
+        known.sort(key=key or keys.__getitem__, reverse=descending)
+        return known + [article for article in catalog.articles if article not in keys]
+
+    if sort in _FACTS:
+        return project.memo(
+            "sorted", (catalog, sort, descending), lambda: by(project.facts(_FACTS[sort]))
+        )
+    if sort == Sort.DECISION:
+        places = {status: place for place, status in enumerate(Status)}
+        return by({a: places[each.status] for a, each in outcomes(project).decided.items()})
+    if sort in (Sort.SCORE, Sort.VOTES) and (scores := visible_scores(project)):
+        known = scores.by_article
+        key = (lambda a: (known[a].votes, known[a].score)) if sort == Sort.VOTES else None
+        return project.memo("sorted", (catalog, sort, descending, scores), lambda: by(known, key))
+    return catalog.articles[::-1] if descending else catalog.articles

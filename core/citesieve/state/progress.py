@@ -1,0 +1,144 @@
+"""How far a reviewer has come, and what is known of the rest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import pairwise
+from statistics import median
+
+from citesieve.evaluation.claims import Basis, Claim, Gap
+from citesieve.evaluation.evidence import Evidence, Stopped, Stretch
+from citesieve.evaluation.remaining import FEWEST_INCLUDES, Forecast, forecast
+from citesieve.evaluation.stopping import stopping_test
+from citesieve.project.log import Event, Kind
+from citesieve.project.project import Project
+from citesieve.state.fair_samples import sample_of_unread
+from citesieve.state.outcomes import Origin
+from citesieve.state.protocol import protocol
+from citesieve.state.queue import Step
+from citesieve.state.reading import Reading, is_kept, pool_at, reading
+from citesieve.stored import from_json
+
+STRETCH = 100
+# Past this many decisions made another way for each ranked one, the track record says nothing.
+_MOST_BESIDE = 0.25
+_PACE_DECISIONS = 50
+_BREAK_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class ScreeningProgress:
+    """`found` is True for each include or maybe, in the order read."""
+
+    found: list[bool]
+    evidence: Evidence
+    forecast: Forecast | None
+    seconds_each: float | None
+    stop: Stopped | None
+
+
+def screening_progress(project: Project) -> ScreeningProgress:
+    read = reading(project)
+    known, told = _evidence(project, read, project.reviewer)
+    own = stop_events(project).get(project.reviewer)
+    return ScreeningProgress(
+        list(map(is_kept, read.steps)),
+        known,
+        told if known.left.basis == Basis.TRACK_RECORD else None,
+        _pace(read.steps),
+        _stop(own, known) if own else None,
+    )
+
+
+def _evidence(project: Project, read: Reading, reviewer: str) -> tuple[Evidence, Forecast | None]:
+    total, found = len(read.steps) + read.unread, sum(map(is_kept, read.steps))
+    sample = sample_of_unread(project, read, reviewer)
+    known = Evidence(
+        total,
+        len(read.steps),
+        found,
+        protocol(project).recall_target,
+        set_aside=read.set_aside,
+        elsewhere=max(0, len(project.catalog.articles) - total),
+        sample=sample.claim(read.unread) if sample else Claim(read.unread),
+    )
+    known, told = _with_test(known, read), _forecast(read)
+    if isinstance(told, Gap):
+        return replace(known, estimate=Claim(read.unread, gap=told)), None
+    ahead = min(STRETCH, read.unread)
+    return replace(
+        known,
+        estimate=Claim(read.unread, Basis.TRACK_RECORD, told.expected, told.upper),
+        estimate_supports=told.supports(found, known.target),
+        stretch=Stretch(ahead, told.expected * told.share_within(ahead)),
+    ), told
+
+
+def _with_test(known: Evidence, read: Reading) -> Evidence:
+    is_ranked = read.order == Origin.RANKED
+    if not is_ranked and read.order != Origin.RANDOM:
+        return known
+    if read.set_aside and not read.run:
+        return known
+    # What was excluded another way meanwhile has left the unread richer than a random run shows.
+    thinned = 0 if is_ranked else sum(not is_kept(step) for step in read.beside_run)
+    test = stopping_test(
+        known.total,
+        known.screened - thinned,
+        known.included,
+        list(map(is_kept, read.run)),
+        ranked=is_ranked,
+        target=known.target,
+    )
+    more = min(test.more_excludes, read.unread)
+    return replace(known, order=read.order, p=test.p, more_excludes=more)
+
+
+def _forecast(read: Reading) -> Forecast | Gap:
+    if not read.ranked:
+        return Gap.NOT_RANKED
+    start, newest = read.ranked[0].first.id, pool_at(read.ranked[-1].first).newest
+    ranked = {step.article for step in read.ranked}
+    since = [step for step in read.steps if step.first.id >= start]
+    beside = [step for step in since if step.article not in ranked and step.article <= newest]
+    if read.still_to_catch_up() > 0:
+        return Gap.SET_ASIDE if read.set_aside else Gap.ADDED
+    if len(beside) > _MOST_BESIDE * len(ranked):
+        return Gap.SET_ASIDE if read.set_aside else Gap.MIXED_ORDER
+    # An include that turned up another way is one more that the ranking had not reached.
+    counting = ranked.union(step.article for step in beside if is_kept(step))
+    found = [is_kept(step) for step in since if step.article in counting]
+    if sum(found) < FEWEST_INCLUDES:
+        return Gap.TOO_FEW
+    return forecast(found, len(found) + read.unread) or Gap.NOT_FALLING
+
+
+def _pace(steps: Sequence[Step]) -> float | None:
+    recent = [step.first for step in steps[-_PACE_DECISIONS:]]
+    gaps = [
+        (datetime.fromisoformat(later.at) - datetime.fromisoformat(earlier.at)).total_seconds()
+        for earlier, later in pairwise(recent)
+    ]
+    pauses = [gap for gap in gaps if 0 < gap < _BREAK_SECONDS]
+    return median(pauses) if len(pauses) >= 3 else None
+
+
+def stops(project: Project) -> dict[str, Stopped]:
+    """By reviewer."""
+    return {
+        reviewer: _stop(events, _evidence(project, reading(project, reviewer), reviewer)[0])
+        for reviewer, events in stop_events(project).items()
+    }
+
+
+def stop_events(project: Project) -> dict[str, list[Event]]:
+    by_reviewer: dict[str, list[Event]] = {}
+    for event in project.log.standing(Kind.STOP, question=project.question):
+        by_reviewer.setdefault(event.reviewer, []).append(event)
+    return by_reviewer
+
+
+def _stop(events: Sequence[Event], now: Evidence) -> Stopped:
+    then = from_json(Evidence, events[-1].data["evidence"])
+    excluded = sum(event.data["excluded"] for event in events)
+    return Stopped(excluded, then, now)

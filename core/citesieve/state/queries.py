@@ -1,0 +1,70 @@
+"""Searching the project in PubMed's syntax, and scoring a query against the decisions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from citesieve.article import Stage
+from citesieve.evaluation.rates import Confusion, confusion
+from citesieve.progress import Progress, silent
+from citesieve.project.connection import explained
+from citesieve.project.log import Kind
+from citesieve.project.project import Project
+from citesieve.query.evaluate import Matches, evaluate
+from citesieve.query.published import published_filter
+from citesieve.state.blinding import hidden_articles
+from citesieve.state.outcomes import training_labels
+from citesieve.state.protocol import setting
+
+# Each saved query is a setting of its own, so that colleagues' copies merge without loss.
+QUERY_SETTING = "query:"
+
+
+@dataclass(frozen=True)
+class QueryScore:
+    """`counts` covers the included and excluded articles; `missed` lists includes not matched."""
+
+    matches: Matches
+    counts: Confusion
+    missed: list[int]
+
+
+def search(project: Project, query: str) -> Matches:
+    """The articles that match. An empty query matches them all."""
+    catalog = project.catalog
+    if not query.strip():
+        return Matches(set(catalog.articles))
+
+    def articles(records: set[int]) -> set[int]:
+        if catalog.merged:
+            records = {catalog.article_of.get(record, 0) for record in records}
+        return records & catalog.article_set
+
+    with explained(project.path):
+        return evaluate(query, project.text_index, articles)
+
+
+def saved_queries(project: Project) -> dict[str, str]:
+    """Name to text, in order of name."""
+    keys = {e.subject for e in project.log.all(Kind.SETTING) if e.subject.startswith(QUERY_SETTING)}
+    texts = {key: setting(project, key, question="") for key in sorted(keys, key=str.casefold)}
+    return {key.removeprefix(QUERY_SETTING): text for key, text in texts.items() if text}
+
+
+def named_query(project: Project, name: str) -> str:
+    """The text of a saved query or of a published filter."""
+    return saved_queries(project).get(name) or published_filter(name).text
+
+
+def score_query(
+    project: Project, query: str, stage: Stage = Stage.ABSTRACT, progress: Progress = silent
+) -> QueryScore:
+    """Set a query against the decisions on the current question that the reviewer may see."""
+    progress("Running the query")
+    matches = search(project, query)
+    hidden = hidden_articles(project, Stage.ABSTRACT, stage)
+    labels = {a: label for a, label in training_labels(project, stage).items() if a not in hidden}
+    included = np.fromiter(labels.values(), dtype=bool, count=len(labels))
+    selected = np.array([article in matches.articles for article in labels], dtype=bool)
+    missed = [a for a, is_include in labels.items() if is_include and a not in matches.articles]
+    return QueryScore(matches, confusion(included, selected), missed)

@@ -1,0 +1,174 @@
+"""One reviewer's reading so far, and which of it is evidence about what they have not read.
+
+A decision tells of the unread articles only if each of them could have come up in its place.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from citesieve.article import Stage, Verdict
+from citesieve.project.log import Event, Kind
+from citesieve.project.project import Project
+from citesieve.state.outcomes import Origin, Status, outcomes
+from citesieve.state.queue import Step, history, is_waiting, waiting_count, waiting_test
+
+_CHOSEN = (Origin.PICKED, Origin.IMPORTED, Origin.SUBSET, Origin.SAMPLE)
+
+
+class Pool(NamedTuple):
+    """The number of articles, and the newest one's id in the reviewer's own copy."""
+
+    articles: int
+    newest: int
+
+    def grew_from(self, earlier: "Pool") -> bool:
+        return self.articles > earlier.articles or self.newest > earlier.newest
+
+
+def pool_at(event: Event) -> Pool:
+    return Pool(*event.data["pool"])
+
+
+def is_kept(step: Step) -> bool:
+    return step.verdict != Verdict.EXCLUDE
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`set_aside` are the unread articles that the reviewer's own stop or filter excluded.
+
+    `gaps` are the spans of the log during which any unread article was out of their queue, and
+    `cleared` the events that put a decided one back among the unread.
+    """
+
+    steps: list[Step]
+    waiting: int
+    set_aside: int
+    pool: Pool
+    gaps: Sequence[tuple[float, float]]
+    cleared: Sequence[int]
+
+    @property
+    def unread(self) -> int:
+        return self.waiting + self.set_aside
+
+    @cached_property
+    def ordered(self) -> list[Step]:
+        """The steps that an order brought up while nothing unread was kept out of it."""
+        return [
+            step
+            for step in self.steps
+            if step.first.data["origin"] not in _CHOSEN
+            and not any(start < step.first.id < end for start, end in self.gaps)
+        ]
+
+    @cached_property
+    def run(self) -> list[Step]:
+        """The latest of those, since the order changed or articles joined the unread."""
+        run: list[Step] = []
+        pool, since = self.pool, max(self.cleared, default=0)
+        for step in reversed(self.ordered):
+            is_other_order = run and step.first.data["origin"] != run[0].first.data["origin"]
+            if is_other_order or step.first.id < since or pool.grew_from(pool_at(step.first)):
+                break
+            pool = pool_at(step.first)
+            run.append(step)
+        return run[::-1]
+
+    @property
+    def order(self) -> str:
+        return str(self.ordered[-1].first.data["origin"]) if self.ordered else ""
+
+    @cached_property
+    def beside_run(self) -> list[Step]:
+        """What the run could have brought up, but was decided another way since it began."""
+        if not self.run:
+            return []
+        start, within = self.run[0].first, {step.article for step in self.run}
+        newest = pool_at(start).newest
+        later = (step for step in self.steps if step.first.id > start.id)
+        return [step for step in later if step.article not in within and step.article <= newest]
+
+    @cached_property
+    def ranked(self) -> list[Step]:
+        return [step for step in self.ordered if step.first.data["origin"] == Origin.RANKED]
+
+    def still_to_catch_up(self) -> int:
+        """How many ranked decisions it takes until articles that joined late have had their turn.
+
+        That is twice their share of what had been read, in case they are the likelier ones.
+        """
+        ranked, lacking = self.ranked, 0
+        pools = [*(pool_at(step.first) for step in ranked), self.pool]
+        for place in range(1, len(pools)):
+            before, after = pools[place - 1 : place + 1]
+            if after.grew_from(before):
+                added = max(after.articles - before.articles, after.newest - before.newest)
+                turn = min(added, math.ceil(2 * added * place / before.articles))
+                lacking = max(lacking, turn - (len(ranked) - place))
+        late = [event for event in self.cleared if event > ranked[0].first.id]
+        since = sum(step.first.id > late[-1] for step in ranked) if late else 0
+        return max(lacking, len(late) - since)
+
+
+def reading(project: Project, reviewer: str = "") -> Reading:
+    """Of a colleague, only what they decided is known here, and not what waits in their copy."""
+    reviewer = reviewer or project.reviewer
+    log, view, question = project.log, outcomes(project), project.question
+    article_of, id_of = project.catalog.article_of, project.records.id_of
+    steps = history(project, reviewer)
+    read = {step.article for step in steps}
+    exclusions: dict[str, Event] = {}
+    set_aside: set[int] = set()
+    cleared: dict[int, int] = {}
+    pool = Pool(0, 0)
+    for event in log.all(Kind.DECISION):
+        data = event.data
+        if (event.reviewer, event.question, data["stage"]) != (reviewer, question, Stage.ABSTRACT):
+            continue
+        article = article_of.get(id_of.get(event.subject, 0), 0)
+        if article in read or article not in project.catalog.article_set:
+            continue
+        if data["origin"] == Origin.AUTOMATION:
+            exclusions[event.batch] = event
+            if log.stands(event):
+                set_aside.add(article)
+                pool = pool_at(event)
+        elif not data["verdict"] and log.is_live(event) and event.supersedes:
+            cleared[article] = event.id
+    if reviewer == project.reviewer:
+        # What they set aside waits for them again once a colleague keeps it.
+        set_aside = {article for article in set_aside if not is_waiting(view[article], reviewer)}
+        waiting = waiting_count(project)
+        cleared |= _handed_back(project, read)
+    else:
+        waiting = len(cleared.keys() - set_aside)
+    if (waiting and reviewer == project.reviewer) or not set_aside:
+        pool = Pool(*project.catalog.pool)
+    gaps = [(event.id, _ended(project, event)) for event in exclusions.values()]
+    return Reading(steps, waiting, len(set_aside), pool, gaps, sorted(cleared.values()))
+
+
+def _handed_back(project: Project, read: set[int]) -> dict[int, int]:
+    """The articles that were once a colleague's alone, with the event that made them wait here."""
+    log, view = project.log, outcomes(project)
+    since: dict[int, int] = {}
+    for event in log.all(Kind.HANDOVER):
+        if event.question == project.question and not log.stands(event):
+            shared = filter(None, map(project.article_at, event.data["share"]))
+            since |= dict.fromkeys(shared, log.all(Kind.HANDOVER, event.subject)[-1].id)
+    if view.count(Status.UNFINISHED):
+        raised = log.current(Kind.SETTING, "screeners", project.question)
+        for article, outcome in view.decided.items():
+            if raised and any(d.event.id < raised.id for d in outcome.decisions):
+                since[article] = raised.id
+    waits = waiting_test(project)
+    return {a: event for a, event in since.items() if a not in read and waits(a)}
+
+
+def _ended(project: Project, exclusion: Event) -> float:
+    undone = project.log.standing(Kind.UNDO, exclusion.batch)
+    return undone[-1].id if undone else math.inf

@@ -1,0 +1,120 @@
+"""Random samples of the unread articles, and how far each has been screened."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from citesieve.article import Verdict
+from citesieve.evaluation.claims import (
+    Basis,
+    Claim,
+    Drawn,
+    affordable_misses,
+    expected_outside,
+    most_outside,
+    size_needed,
+)
+from citesieve.project.log import Event, Kind
+from citesieve.project.project import Project
+from citesieve.state.outcomes import Outcome, Status, outcomes
+from citesieve.state.protocol import protocol
+
+UNREAD = (Status.UNSCREENED, Status.AUTOMATED)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """`articles`, in the order drawn, came from `population`, which holds them too.
+
+    `kept` are the population's includes and maybes so far, sampled or not. `is_general` unless
+    the population was only what a filter would exclude.
+    """
+
+    articles: Sequence[int]
+    population: frozenset[int]
+    kept: frozenset[int]
+    unread: Sequence[int] = ()
+    is_general: bool = True
+    is_stated: bool = False
+
+    @cached_property
+    def includes(self) -> frozenset[int]:
+        return self.kept.intersection(self.articles)
+
+    @property
+    def prevalence(self) -> float | None:
+        is_known = self.is_general and self.articles and not self.unread
+        return len(self.includes) / len(self.articles) if is_known else None
+
+    @property
+    def share(self) -> float:
+        return len(self.articles) / max(1, len(self.population))
+
+    def drawn(self, includes: int) -> Drawn:
+        return Drawn(len(self.population), len(self.articles), includes, self.is_stated)
+
+    def claim(self, unread: int) -> Claim:
+        """About all that is still unread of the population."""
+        drawn = self.drawn(len(self.includes))
+        found_since = len(self.kept) - drawn.includes
+        upper = most_outside(drawn) - found_since
+        if upper < 0:
+            # More have turned up than the bound allowed, so this sample was an unlucky one.
+            return Claim(unread)
+        upper = min(upper, unread)
+        expected = min(max(0.0, expected_outside(drawn) - found_since), upper)
+        return Claim(unread, Basis.SAMPLE, expected, upper, drawn)
+
+
+def is_read(outcome: Outcome) -> bool:
+    return outcome.status not in UNREAD
+
+
+def is_kept(outcome: Outcome) -> bool:
+    """Until a disagreement is settled, one reviewer's include or maybe keeps an article."""
+    counting = [outcome.consensus] if outcome.consensus else outcome.decisions
+    return any(decision.verdict != Verdict.EXCLUDE for decision in counting)
+
+
+def found_so_far(project: Project) -> int:
+    return sum(map(is_kept, outcomes(project).decided.values()))
+
+
+def suggested_size(project: Project, population: int) -> int:
+    """Large enough to show the recall target, if it holds no include."""
+    affordable = affordable_misses(found_so_far(project), protocol(project).recall_target)
+    return min(size_needed(population, affordable), population)
+
+
+def latest_sample(project: Project) -> Sample | None:
+    draws = project.log.standing(Kind.DRAW, question=project.question)
+    return sample_of(project, draws[-1]) if draws else None
+
+
+def finished_samples(project: Project) -> list[Sample]:
+    draws = project.log.standing(Kind.DRAW, question=project.question)
+    samples = (sample_of(project, draw) for draw in draws)
+    return [sample for sample in samples if sample.articles and not sample.unread]
+
+
+def sample_of(project: Project, draw: Event) -> Sample:
+    view, data = outcomes(project), draw.data
+
+    def locate() -> tuple[list[int], frozenset[int]]:
+        drawn = dict.fromkeys(filter(None, map(project.article_at, data["records"])))
+        among = filter(None, map(project.article_at, data.get("among", ())))
+        return list(drawn), frozenset(among).union(drawn)
+
+    articles, population = project.memo(("draw", draw.uuid), project.catalog, locate)
+    if "among" not in data:
+        # Format 1 kept only the population's size, which tells it while nothing else has changed.
+        whole = population.union(view.with_status(*UNREAD))
+        population = whole if len(whole) == data["population"] else population
+    return Sample(
+        articles,
+        population,
+        frozenset(a for a in population.intersection(view.decided) if is_kept(view[a])),
+        [article for article in articles if not is_read(view[article])],
+        data.get("general", True),
+        data.get("stated", False),
+    )

@@ -1,0 +1,92 @@
+"""What the question's current filter says of each article. Quick to import and to call."""
+
+from array import array
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from struct import unpack
+from typing import NamedTuple
+
+from citesieve.project.artifacts import Artifact
+from citesieve.project.project import Project
+
+FILTER_KIND = "filter"
+SCORES_KIND = "scores"
+
+
+class Score(NamedTuple):
+    score: float
+    votes: int
+    members: int
+    predicted: bool
+
+
+class _ByArticle(Mapping[int, Score]):
+    """Makes a `Score` only when asked for one, so that 100,000 load without a stall."""
+
+    def __init__(self, content: bytes, count: int, members: int, threshold: float) -> None:
+        columns = unpack(scores_layout(count), content)
+        self._row_of = dict(zip(columns[:count], range(count), strict=True))
+        self._scores = array("d", columns[count : 2 * count])
+        self._votes = bytes(columns[2 * count :])
+        self._members, self._threshold = members, threshold
+
+    def __getitem__(self, article: int) -> Score:
+        row = self._row_of[article]
+        score = self._scores[row]
+        return Score(score, self._votes[row], self._members, score > self._threshold)
+
+    def __contains__(self, article: object) -> bool:
+        return article in self._row_of
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._row_of)
+
+    def __len__(self) -> int:
+        return len(self._row_of)
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """`by_article` lacks the articles that arrived after the scoring."""
+
+    filter_name: str
+    threshold: float
+    by_article: Mapping[int, Score]
+
+
+def current_filter(project: Project) -> Artifact | None:
+    """The filter whose scores the question shows."""
+    stored = project.artifacts.of_kind(SCORES_KIND, project.question)
+    filters = project.artifacts.of_kind(FILTER_KIND, project.question) if stored else []
+    return next((kept for kept in filters if kept.uuid == stored[-1].meta["filter"]), None)
+
+
+def current_scores(project: Project) -> Scores | None:
+    """The same object until the scores change, so it can version a memo."""
+    kept = current_filter(project)
+    if kept is None:
+        return None
+    stored = project.artifacts.of_kind(SCORES_KIND, project.question)[-1]
+
+    def load() -> Scores:
+        content, threshold = project.artifacts.content(stored.uuid), kept.meta["threshold"]
+        by_article = _ByArticle(content, stored.meta["count"], stored.meta["members"], threshold)
+        return Scores(kept.name, threshold, by_article)
+
+    return project.memo("scores", (stored.uuid, kept.name), load)
+
+
+def unscored_count(project: Project) -> int:
+    """How many articles the current filter has yet to score; 0 without a filter."""
+    scores, catalog = current_scores(project), project.catalog
+    if scores is None:
+        return 0
+    return project.memo(
+        "unscored",
+        (scores, catalog),
+        lambda: len(catalog.article_set.difference(scores.by_article)),
+    )
+
+
+def scores_layout(count: int) -> str:
+    return f"<{count}i{count}d{count}B"

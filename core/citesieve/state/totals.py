@@ -1,0 +1,16 @@
+"""A project's totals."""
+
+from citesieve.project.project import Project
+from citesieve.state.outcomes import Status, outcomes
+
+
+def totals(project: Project) -> dict[str, int]:
+    """Over all searches, at the title and abstract stage. `excluded` is by people alone."""
+    catalog, view = project.catalog, outcomes(project)
+    identified, articles = len(catalog.counted_records), len(catalog.articles)
+    return {
+        "identified": identified,
+        "duplicates": identified - articles,
+        "articles": articles,
+        **{status.value: view.count(status) for status in Status},
+    }

@@ -1,0 +1,1 @@
+"""Folding, stop words, names and keywords."""
