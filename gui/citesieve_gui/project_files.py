@@ -11,6 +11,8 @@ from citesieve.project.project import Project
 from citesieve.project.schema import SUFFIX
 from citesieve.review import backups
 from citesieve_gui.session import Session
+from citesieve_gui.tasks import deferred
+from citesieve_gui.tasks.operation import on_project, standalone
 from citesieve_gui.tasks.runner import Task, runner
 from citesieve_gui.tasks.worker import Request
 from citesieve_gui.widgets.file_dialogs import PROJECT_FILES, ask_open_path, ask_save_path
@@ -65,7 +67,7 @@ def open_practice(window: MainWindow) -> None:
             window.notice.show_error(error)
 
     window.show_tasks()
-    request = Request("citesieve.review.practice:create_practice_review", (path,), None, "")
+    request = Request(standalone(deferred.create_practice_review, path))
     runner("tasks").submit(Task("Building the practice review", request, finish, key="practice"))
 
 
@@ -77,7 +79,11 @@ def save_copy(window: MainWindow) -> None:
         return
     saved = f"A copy is saved as {path.name}."
     if session.project.is_in_place:
-        session.run("Saving a copy", Project.save_copy, path, done=lambda _: session.notify(saved))
+        session.run(
+            "Saving a copy",
+            on_project(Project.save_copy, path),
+            done=lambda _: session.notify(saved),
+        )
     else:
         # Only this connection still reaches a file that has vanished.
         session.project.save_copy(path)

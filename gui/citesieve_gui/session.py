@@ -13,6 +13,7 @@ from citesieve.errors import Cancelled, CiteSieveError
 from citesieve.project.project import Project
 from citesieve.review import backups
 from citesieve.state.outcomes import outcomes
+from citesieve_gui.tasks.operation import Operation, on_project
 from citesieve_gui.tasks.runner import Task, runner
 from citesieve_gui.tasks.worker import Request
 
@@ -56,7 +57,7 @@ class Session(QObject):
 
     def _back_up_if_due(self) -> None:
         if not self.tasks.tasks and backups.is_due(self.project):
-            self.run("The backup", backups.back_up, key=backups.back_up)
+            self.run("The backup", on_project(backups.back_up), key=backups.back_up)
 
     def close(self) -> None:
         self._backup_timer.stop()
@@ -95,16 +96,15 @@ class Session(QObject):
     def run(
         self,
         title: str,
-        function: Callable[..., Any] | str,
-        *arguments: object,
-        done: Callable[[Any], object] | None = None,
+        operation: Operation[T],
+        *,
+        done: Callable[[T], object] | None = None,
         failed: Callable[[CiteSieveError], object] | None = None,
         owner: QObject | None = None,
         key: object = None,
         holds_file: bool = False,
-        with_project: bool = True,
     ) -> Task:
-        """Run `function(project, *arguments, progress=...)` in the worker.
+        """Run the operation in the worker, and give `done` its result.
 
         `title` is a noun phrase such as "The import". `failed` also hears of a Cancel; without it
         the window shows the reason. Neither callback runs once `owner` is deleted or a task with
@@ -121,8 +121,7 @@ class Session(QObject):
             elif done is not None:
                 done(result)
 
-        path = self.project.path if with_project else None
-        request = Request(function, arguments, path, self.project.question)
+        request = Request(operation, self.project.path, self.project.question)
         task = Task(title, request, finish, key, holds_file, self._catch_up)
         self.tasks.submit(task)
         return task

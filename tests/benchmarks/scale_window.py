@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from itertools import pairwise
 
 from citesieve.state.protocol import question_named
+from citesieve_gui.tasks.operation import on_project
 from tests.benchmarks.scale import in_own_process, peak_megabytes, timed
 
 TRIAL_TYPE = "randomized controlled trial[pt]"
@@ -83,7 +84,7 @@ class Bench:
         def fail(error):
             raise error
 
-        self.window.session.run("Task", function, *arguments, failed=fail)
+        self.window.session.run("Task", on_project(function, *arguments), failed=fail)
         self.idle()
 
     def opening(self, path):
@@ -147,7 +148,7 @@ class Bench:
                 self.window.workspace.show_page(page)
                 self.pause(0.5)
                 self.idle()
-        task = session.run("Task", train, Settings("polynomial", fields=fields))
+        task = session.run("Task", on_project(train, Settings("polynomial", fields=fields)))
         self.pause(min(6, len(session.project.catalog.articles) / 5000))
         assert task is session.tasks.running
         self.note_memory()

@@ -10,6 +10,7 @@ from citesieve.state.protocol import questions
 from citesieve.state.totals import totals
 from citesieve_gui import commands, faults
 from citesieve_gui.protocol.questions import QuestionsDialog
+from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.tasks.runner import WorkerFault
 from citesieve_gui.widgets.task_bar import TaskBar
 from tests import invented
@@ -23,7 +24,7 @@ def hang(qtbot, session, **options):
     with qtbot.waitSignal(
         session.tasks.progressed, timeout=60_000, check_params_cb=lambda step, *_: step == "Hanging"
     ):
-        session.run("The test", slow_actions.decide_then_hang, **options)
+        session.run("The test", on_project(slow_actions.decide_then_hang), **options)
 
 
 def test_cancel_stops_even_a_task_that_never_looks_up(qtbot, window, session, idle):
@@ -53,7 +54,7 @@ def test_closing_during_a_task_asks_and_changes_nothing(qtbot, window, session, 
 
 
 def test_a_large_change_is_shown_and_can_be_built_on(window, session, idle):
-    session.run("Adding", slow_actions.add_and_decide, 1500, holds_file=True)
+    session.run("Adding", on_project(slow_actions.add_and_decide, 1500), holds_file=True)
     idle()
     page = window.workspace.show_page("Articles")
     assert page.count.text() == "1,500 articles"
@@ -64,14 +65,14 @@ def test_a_large_change_is_shown_and_can_be_built_on(window, session, idle):
 def test_a_superseded_result_never_lands(session, idle):
     landed = []
     for value in range(3):
-        session.run("Echo", slow_actions.echo, value, done=landed.append, key="echo")
+        session.run("Echo", on_project(slow_actions.echo, value), done=landed.append, key="echo")
     idle()
     assert landed == [2]
 
 
 def test_an_unexpected_error_shows_a_dialog_and_writes_a_log(qtbot, window, session, idle):
     with qtbot.captureExceptions() as raised:
-        session.run("Dividing", slow_actions.divide_by_zero)
+        session.run("Dividing", on_project(slow_actions.divide_by_zero))
         idle()
     assert raised[0][0] is WorkerFault
     reporter = faults.FaultReporter(window)

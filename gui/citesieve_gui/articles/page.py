@@ -1,7 +1,6 @@
 """Every article in a table, with a reading pane, for looking up and deciding one or many."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
@@ -18,6 +17,7 @@ from citesieve.state.scores import Score, Scores
 from citesieve.wording import counted
 from citesieve_gui.articles.narrowing import NarrowingBar
 from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.widgets.article_table import AUTHOR, JOURNAL, TITLE, YEAR, ArticleTable, Column
 from citesieve_gui.widgets.basics import button, column, confirm, label, panel, row
 from citesieve_gui.widgets.deciding import (
@@ -192,8 +192,8 @@ class ArticlesPage(Page):
         if len(selected) >= _MANY and not confirm(self, "Decide many", warning, doing):
             return
         if len(selected) >= _TOO_MANY_TO_WAIT_FOR:
-            deciding = partial(decisions.decide, reason=reason)
-            self.session.run("Deciding", deciding, selected, chosen, holds_file=True)
+            deciding = on_project(decisions.decide, selected, chosen, reason=reason)
+            self.session.run("Deciding", deciding, holds_file=True)
         elif self.session.act(decisions.decide, selected, chosen, reason=reason) and chosen:
             self.table.move_past(selected[0])
 

@@ -11,6 +11,7 @@ from citesieve.review.screening import undo
 from citesieve.review.sources import duplicates
 from citesieve.wording import counted
 from citesieve_gui.duplicates.side_by_side import Side, SideBySide, side
+from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.widgets.basics import EmptyState, Notice, button, column, label, panel, row
 from citesieve_gui.widgets.dialog import ProjectDialog
 
@@ -58,7 +59,7 @@ class PossibleTab(QWidget):
         self._say(*_LOOKING)
         self._session.run(
             "The search for duplicates",
-            duplicates.possible_duplicates,
+            on_project(duplicates.possible_duplicates),
             done=self._found,
             failed=lambda error: self._say("The search did not finish", str(error)),
             owner=self,

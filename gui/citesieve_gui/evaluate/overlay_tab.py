@@ -13,6 +13,7 @@ from citesieve.review.assessing.evaluation import evaluate_filters
 from citesieve.state.filters import FilterSummary, list_filters
 from citesieve_gui.evaluate.parts import named, show_table, split, warn
 from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.widgets.basics import Notice, column, label, panel
 from citesieve_gui.widgets.plot import PlotView
 from citesieve_gui.widgets.result_table import ResultTable
@@ -52,8 +53,9 @@ class OverlayTab(QWidget):
     def _compare(self) -> None:
         self._session.run(
             "The comparison",
-            evaluate_filters,
-            [name for name, is_ticked in self._ticks().items() if is_ticked],
+            on_project(
+                evaluate_filters, [name for name, is_ticked in self._ticks().items() if is_ticked]
+            ),
             done=self._show,
             failed=self.notice.show_error,
             owner=self,

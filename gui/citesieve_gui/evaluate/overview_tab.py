@@ -11,6 +11,7 @@ from citesieve.review.assessing.evaluation import overview
 from citesieve.state.filters import FilterSummary
 from citesieve_gui.evaluate.parts import show_table, split, warn
 from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.widgets.basics import Notice, column, label, panel
 from citesieve_gui.widgets.result_table import ResultTable
 
@@ -34,7 +35,7 @@ class OverviewTab(QWidget):
     def show_choice(self, _chosen: FilterSummary | None, _settings: Settings) -> None:
         self._session.run(
             "The overview",
-            overview,
+            on_project(overview),
             done=self._show,
             failed=self.notice.show_error,
             owner=self,

@@ -20,6 +20,7 @@ from citesieve_gui.evaluate.performance_tab import PerformanceTab
 from citesieve_gui.evaluate.studies_tab import StudiesTab
 from citesieve_gui.evaluate.validation_tab import ValidationTab
 from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.widgets.basics import EmptyState, Notice, button, column, label, panel, row
 from citesieve_gui.widgets.page import Page
 
@@ -105,8 +106,7 @@ class EvaluatePage(Page):
             self._asked_for, self.evaluation = wanted, None
             self.session.run(
                 "The evaluation",
-                evaluate_filter,
-                chosen.name,
+                on_project(evaluate_filter, chosen.name),
                 done=self._evaluated,
                 failed=self._failed,
                 owner=self,

@@ -17,6 +17,7 @@ from citesieve.state.corpus import tally
 from citesieve.state.filters import FilterSummary
 from citesieve_gui.evaluate.parts import chooser, named, show_table, split, warn
 from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.widgets.basics import EmptyState, Notice, button, column, label, row
 from citesieve_gui.widgets.plot import PlotView
 from citesieve_gui.widgets.result_table import ResultTable
@@ -76,7 +77,11 @@ class StudiesTab(QWidget):
         self.start.setEnabled(False)
         done = partial(self._finished, self._asked(), tally(self._session.project).digest)
         self._session.run(
-            "The study", study, *self._asked(), done=done, failed=self._failed, owner=self
+            "The study",
+            on_project(study, *self._asked()),
+            done=done,
+            failed=self._failed,
+            owner=self,
         )
 
     def _finished(self, asked: tuple[StudyKind, Settings], version: str, result: Study) -> None:

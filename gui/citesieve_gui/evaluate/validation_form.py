@@ -1,7 +1,6 @@
 """Choosing the articles that a frozen filter is tested on."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 
 from PySide6.QtCore import QDate, Signal
 from PySide6.QtWidgets import QDateEdit, QWidget
@@ -16,6 +15,7 @@ from citesieve.state.samples import latest_sample
 from citesieve.state.searches import searches
 from citesieve_gui.evaluate.parts import chooser, fill, named
 from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import Operation, on_project
 from citesieve_gui.widgets.basics import button, column, label, panel, row
 from citesieve_gui.widgets.file_dialogs import ask_open_path
 
@@ -44,7 +44,7 @@ def suggested_start(years: Sequence[int]) -> QDate:
 
 class ValidationForm(QWidget):
     requested = Signal(object)
-    """A function of the project that gives a `Validation`."""
+    """An `Operation` that gives a `Validation`."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -98,11 +98,11 @@ class ValidationForm(QWidget):
         if action := self._action():
             self.requested.emit(action)
 
-    def _action(self) -> Callable[..., Validation] | None:
+    def _action(self) -> Operation[Validation] | None:
         settings, date = self._settings, self.date.date()
         match self.way.currentData():
             case "date":
-                return partial(
+                return on_project(
                     validation.validate_by_date,
                     settings=settings,
                     year=date.year(),
@@ -110,10 +110,10 @@ class ValidationForm(QWidget):
                 )
             case "search":
                 search = self.search.currentData() or 0
-                return partial(validation.validate_by_search, settings=settings, search=search)
+                return on_project(validation.validate_by_search, settings=settings, search=search)
             case "sample":
-                return partial(validation.validate_on_sample, settings=settings)
+                return on_project(validation.validate_on_sample, settings=settings)
             case "kept" if self._chosen:
-                return partial(validation.validate_filter, source=self._chosen.name)
+                return on_project(validation.validate_filter, source=self._chosen.name)
         path = ask_open_path(self, "Test a saved filter", f"CiteSieve filters (*{SUFFIX})")
-        return partial(validation.validate_filter, source=path) if path else None
+        return on_project(validation.validate_filter, source=path) if path else None

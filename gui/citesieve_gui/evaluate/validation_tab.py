@@ -1,6 +1,5 @@
 """Prospective validations: running one, and looking at those kept."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -18,6 +17,7 @@ from citesieve_gui.evaluate.comparison_tab import ComparisonTab
 from citesieve_gui.evaluate.parts import chooser, fill, show_table, split, warn
 from citesieve_gui.evaluate.validation_form import ValidationForm
 from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import Operation, on_project
 from citesieve_gui.widgets.basics import (
     EmptyState,
     Notice,
@@ -74,14 +74,14 @@ class ValidationTab(QWidget):
             return
         self._session.run(
             "Opening the validations",
-            store.stored_validations,
+            on_project(store.stored_validations),
             done=self._list,
             failed=self.problem.show_error,
             owner=self,
             key=self,
         )
 
-    def _validate(self, action: Callable[..., Validation]) -> None:
+    def _validate(self, action: Operation[Validation]) -> None:
         self.problem.clear()
         self.form.setEnabled(False)
         self._session.run(

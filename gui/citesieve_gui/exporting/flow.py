@@ -9,6 +9,7 @@ from citesieve.formats.writing import OUTPUT_FORMATS
 from citesieve.review.output import exporting
 from citesieve.review.output.exporting import Which
 from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.widgets.basics import Notice, column, label, panel, tooltip
 from citesieve_gui.widgets.dialog import TaskDialog
 from citesieve_gui.widgets.file_dialogs import ask_save_path
@@ -77,7 +78,9 @@ class ExportDialog(TaskDialog):
         if path := ask_save_path(self, "Export articles", suggestion, filters):
             QSettings().setValue(_FORMAT_SETTING, suffix)
             ids = list(self._groups[name])
-            self.run("The export", exporting.export_articles, path, ids, done=self._close)
+            self.run(
+                "The export", on_project(exporting.export_articles, path, ids), done=self._close
+            )
 
     def _close(self, summary: exporting.ExportSummary) -> None:
         self.session.notify(" ".join([str(summary), *summary.remarks]))

@@ -16,6 +16,7 @@ from citesieve_gui.importing.problem_list import ProblemList
 from citesieve_gui.importing.summary import ImportSummary
 from citesieve_gui.pubmed.flow import complete_from_pubmed
 from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import on_project, standalone
 from citesieve_gui.widgets.basics import button, column, label, panel, row
 from citesieve_gui.widgets.dialog import TaskDialog
 
@@ -36,12 +37,9 @@ class _FileDialog(TaskDialog):
         title = f"Looking at {file.path.name}"
         self.run(
             title,
-            survey_file,
-            file.path,
-            file.columns,
+            standalone(survey_file, file.path, file.columns),
             done=show,
             failed=refuse,
-            with_project=False,
         )
 
 
@@ -104,7 +102,12 @@ class ImportDialog(_FileDialog):
                 unsettled = f"Nothing was imported: settle {file.path.name}, or leave it out."
                 self.notice.say(str(error) if file.is_ready else unsettled, "problem")
                 return
-        self.run("The import", importing.import_files, requests, done=self._show, holds_file=True)
+        self.run(
+            "The import",
+            on_project(importing.import_files, requests),
+            done=self._show,
+            holds_file=True,
+        )
 
     def _show(self, summaries: list[importing.SearchSummary]) -> None:
         self.summary = ImportSummary(summaries)
@@ -147,8 +150,9 @@ class TakeOverDialog(_FileDialog):
         except CiteSieveError as error:
             self.show_error(error)
             return
-        arguments = request.path, request.labels, request.columns
-        self.run("Taking over", takeover.take_over, *arguments, done=self._show, holds_file=True)
+        assert request.labels is not None
+        taking = on_project(takeover.take_over, request.path, request.labels, request.columns)
+        self.run("Taking over", taking, done=self._show, holds_file=True)
 
     def _show(self, taken: takeover.TakenOver) -> None:
         rows = counted(taken.matched + len(taken.unmatched), "row")

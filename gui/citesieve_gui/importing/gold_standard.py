@@ -9,6 +9,7 @@ from citesieve.wording import counted
 from citesieve_gui.importing.flow import CITATION_FILES
 from citesieve_gui.importing.problem_list import ProblemList
 from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.widgets.basics import Notice, button, column, label, panel, row
 from citesieve_gui.widgets.dialog import TaskDialog
 from citesieve_gui.widgets.file_dialogs import ask_open_path
@@ -61,11 +62,13 @@ class ListDialog(TaskDialog):
     def _go(self) -> None:
         listing = self._path or self.pasted.toPlainText()
         if self._check is None or not self._check.found:
-            self.run("Checking the list", gold_standard.check_list, listing, done=self._show)
+            self.run(
+                "Checking the list", on_project(gold_standard.check_list, listing), done=self._show
+            )
         else:
-            arguments = listing, self.exclude_others.isChecked()
-            action = gold_standard.label_from_list
-            self.run("Labelling", action, *arguments, done=self._close, holds_file=True)
+            exclude_others = self.exclude_others.isChecked()
+            action = on_project(gold_standard.label_from_list, listing, exclude_others)
+            self.run("Labelling", action, done=self._close, holds_file=True)
 
     def _show(self, check: gold_standard.ListCheck | None) -> None:
         self._check = check

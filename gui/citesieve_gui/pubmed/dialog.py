@@ -1,7 +1,6 @@
 """What every PubMed dialog has: the API key, progress with Cancel, and the result."""
 
 import os
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSettings
@@ -12,6 +11,7 @@ from citesieve.entrez.client import KEY_VARIABLE, NCBI_NOTICE_URL, Connection
 from citesieve.errors import CiteSieveError
 from citesieve.review.sources import pubmed
 from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import Operation, on_project
 from citesieve_gui.widgets.basics import Notice, button, column, label, panel, row, tooltip
 from citesieve_gui.widgets.dialog import TaskDialog
 
@@ -58,15 +58,8 @@ class PubMedDialog(TaskDialog):
         """Call `fetch`, or raise a `CiteSieveError` about the form."""
         raise NotImplementedError
 
-    def fetch(self, function: Callable[..., pubmed.Downloaded], *arguments: object) -> None:
-        self.run(
-            "The download",
-            function,
-            *arguments,
-            self.connection,
-            done=self._store,
-            failed=self._fail,
-        )
+    def fetch(self, download: Operation[pubmed.Downloaded]) -> None:
+        self.run("The download", download, done=self._store, failed=self._fail)
 
     def _start(self) -> None:
         try:
@@ -89,8 +82,7 @@ class PubMedDialog(TaskDialog):
     def _store(self, downloaded: pubmed.Downloaded) -> None:
         self.run(
             "Adding the records",
-            pubmed.store,
-            downloaded,
+            on_project(pubmed.store, downloaded),
             done=self._show,
             failed=self._fail,
             holds_file=True,

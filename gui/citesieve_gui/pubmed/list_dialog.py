@@ -7,6 +7,7 @@ from citesieve.project.catalog import SearchDetails, SearchKind
 from citesieve.review.sources import pubmed
 from citesieve_gui.pubmed.dialog import PubMedDialog
 from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import on_project, standalone
 from citesieve_gui.widgets.basics import button, column, label, panel, row, tooltip
 from citesieve_gui.widgets.file_dialogs import ask_open_path
 
@@ -36,11 +37,12 @@ class ListDialog(PubMedDialog):
 
     def download(self) -> None:
         pmids = parse_pmids(self.pmids.toPlainText())
-        self.fetch(pubmed.download_pmids, pmids, _SOURCES[self.source.currentText()])
+        source = _SOURCES[self.source.currentText()]
+        self.fetch(on_project(pubmed.download_pmids, pmids, source, self.connection))
 
     def _open_file(self) -> None:
         if path := ask_open_path(self, "Open a list of PMIDs", "All files (*)"):
-            self.run("Reading", pubmed.pmids_in_file, path, done=self._fill, with_project=False)
+            self.run("Reading", standalone(pubmed.pmids_in_file, path), done=self._fill)
 
     def _fill(self, pmids: list[str]) -> None:
         self.pmids.setPlainText("\n".join(pmids))

@@ -7,6 +7,7 @@ from citesieve.review.sources import pubmed
 from citesieve.wording import counted
 from citesieve_gui.pubmed.dialog import PubMedDialog
 from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.widgets.basics import column, label, panel
 
 
@@ -30,7 +31,7 @@ class UpdateDialog(PubMedDialog):
             )
 
     def download(self) -> None:
-        self.fetch(pubmed.download_update, self._search)
+        self.fetch(on_project(pubmed.download_update, self._search, self.connection))
 
 
 class CompleteDialog(PubMedDialog):
@@ -38,10 +39,10 @@ class CompleteDialog(PubMedDialog):
         super().__init__(session, "Complete from PubMed", "Complete")
         self.explanation = label("Looking for articles that lack an abstract or MeSH…")
         self.show_form(self.explanation)
-        self.run("The check", pubmed.incomplete, done=self._explain)
+        self.run("The check", on_project(pubmed.incomplete), done=self._explain)
 
     def download(self) -> None:
-        self.fetch(pubmed.download_completions)
+        self.fetch(on_project(pubmed.download_completions, self.connection))
 
     def _explain(self, pmids: list[str]) -> None:
         self.start.setEnabled(bool(pmids))

@@ -10,6 +10,7 @@ from citesieve.review.sources import pubmed
 from citesieve.wording import counted
 from citesieve_gui.pubmed.dialog import PubMedDialog
 from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import on_project, standalone
 from citesieve_gui.widgets.basics import column, label, panel, row
 
 _NOT_COUNTED = "Count first, to see how PubMed understands the query."
@@ -65,15 +66,12 @@ class SearchDialog(PubMedDialog):
             raise CiteSieveError("Type a query, or name journals and dates.")
         if self._counted:
             QSettings().setValue(self._setting, query)
-            self.fetch(pubmed.download_search, query)
+            self.fetch(on_project(pubmed.download_search, query, self.connection))
         else:
             self.run(
                 "The count",
-                pubmed.preview,
-                query,
-                self.connection,
+                standalone(pubmed.preview, query, self.connection),
                 done=self._show_hits,
-                with_project=False,
             )
 
     def _query_changed(self) -> None:

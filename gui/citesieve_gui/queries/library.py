@@ -19,6 +19,7 @@ from citesieve.review.assessing import queries
 from citesieve.state.queries import QueryScore, named_query, saved_queries, score_query
 from citesieve_gui.queries.score_view import ScoreView
 from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.theme import colours
 from citesieve_gui.widgets.basics import button, column, confirm, label, row
 from citesieve_gui.widgets.dialog import ProjectDialog
@@ -156,9 +157,7 @@ class QueryLibrary(ProjectDialog):
         if text.strip():
             self.session.run(
                 "The query",
-                score_query,
-                text,
-                Stage(self.stage.currentData()),
+                on_project(score_query, text, Stage(self.stage.currentData())),
                 done=self._scored,
                 failed=self._failed,
                 owner=self,

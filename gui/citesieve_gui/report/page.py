@@ -1,36 +1,51 @@
 """The flow diagram, the methods paragraph and the audit trail, and saving them."""
 
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QPlainTextEdit, QStackedLayout, QTabWidget
 
 from citesieve.errors import CiteSieveError
+from citesieve.project.project import Project
 from citesieve.review.output.audit import Trail
 from citesieve.review.output.report_preview import Preview
 from citesieve_gui import theme
 from citesieve_gui.report.audit_table import AuditTable
 from citesieve_gui.report.diagram import DiagramView
 from citesieve_gui.session import Session
+from citesieve_gui.tasks import deferred
+from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.widgets.basics import Notice, button, column, label, panel, row
 from citesieve_gui.widgets.file_dialogs import ask_save_path
 from citesieve_gui.widgets.no_articles import no_articles
 from citesieve_gui.widgets.page import Page
 
-# Named, so that the window's own process never loads the plotting and learning libraries.
-_REPORT = "citesieve.review.output.report"
-_SAVES = {
-    "report": (f"{_REPORT}:save_report", "report.html", "Web page (*.html)"),
-    "diagram": (
-        f"{_REPORT}:save_diagram",
-        "PRISMA.pdf",
-        "PDF (*.pdf);;SVG drawing (*.svg);;PNG picture (*.png)",
-    ),
-    "audit trail": (
-        f"{_REPORT}:save_audit_trail",
-        "audit trail.xlsx",
-        "Excel workbook (*.xlsx);;CSV table (*.csv)",
-    ),
-}
+
+class _Saving(NamedTuple):
+    """`save` may give remarks for the reviewer."""
+
+    what: str
+    save: Callable[[Project, Path], list[str] | None]
+    name: str
+    file_types: str
+
+
+_REPORT = _Saving("report", deferred.save_report, "report.html", "Web page (*.html)")
+_DIAGRAM = _Saving(
+    "diagram",
+    deferred.save_diagram,
+    "PRISMA.pdf",
+    "PDF (*.pdf);;SVG drawing (*.svg);;PNG picture (*.png)",
+)
+_AUDIT_TRAIL = _Saving(
+    "audit trail",
+    deferred.save_audit_trail,
+    "audit trail.xlsx",
+    "Excel workbook (*.xlsx);;CSV table (*.csv)",
+)
 
 
 class ReportPage(Page):
@@ -47,12 +62,12 @@ class ReportPage(Page):
         self.audit = AuditTable()
         self.save_report = button(
             "Save report…",
-            lambda: self._save("report"),
+            lambda: self._save(_REPORT),
             "primary",
             "One web page with the diagram, methods, plots, included studies and exclusions.",
         )
-        self.save_diagram = button("Save diagram…", lambda: self._save("diagram"))
-        self.save_audit = button("Save table…", lambda: self._save("audit trail"))
+        self.save_diagram = button("Save diagram…", lambda: self._save(_DIAGRAM))
+        self.save_audit = button("Save table…", lambda: self._save(_AUDIT_TRAIL))
         self.copy_methods = button("Copy paragraph", self._copy_methods)
 
         self.tabs = QTabWidget()
@@ -103,8 +118,7 @@ class ReportPage(Page):
         self._set_current(False)
         self.session.run(
             "Drawing the report",
-            f"{_REPORT}:preview",
-            self._colours is theme.DARK,
+            on_project(deferred.preview_report, self._colours is theme.DARK),
             done=self._show,
             failed=self._fail,
             owner=self,
@@ -134,15 +148,14 @@ class ReportPage(Page):
         QGuiApplication.clipboard().setText(self.methods.toPlainText())
         self.session.hinted.emit("Copied the methods paragraph")
 
-    def _save(self, what: str) -> None:
-        function, name, file_types = _SAVES[what]
+    def _save(self, saving: _Saving) -> None:
+        what, save, name, file_types = saving
         suggested = f"{self.session.project.path.stem} {name}"
         if path := ask_save_path(self, f"Save the {what}", suggested, file_types):
             self.outcome.clear()
             self.session.run(
                 f"Saving the {what}",
-                function,
-                path,
+                on_project(save, path),
                 done=lambda remarks: self.outcome.say(
                     " ".join([f"Saved {path.name}.", *(remarks or ())])
                 ),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from shiboken6 import isValid
@@ -20,12 +20,14 @@ from citesieve.state.queue import (
     waiting_test,
 )
 from citesieve_gui.session import Session
+from citesieve_gui.tasks import deferred
+from citesieve_gui.tasks.operation import Operation, on_project
 from citesieve_gui.tasks.runner import Task
 from citesieve_gui.tasks.worker import Request
 
 _KEPT_AHEAD = 50
-_PROGRESS = "citesieve.state.progress:screening_progress"
-_RANK = "citesieve.review.screening.ranking:rank"
+
+T = TypeVar("T")
 
 
 class Queue(QObject):
@@ -101,9 +103,9 @@ class Queue(QObject):
         self._shown, self._outdated = shown, self._under_way
         if not self._under_way:
             self._under_way = True
-            self._ask(_PROGRESS, (), self._take_progress)
+            self._ask(on_project(deferred.screening_progress), self._take_progress)
 
-    def _ask(self, function: str, arguments: tuple[Any, ...], take: Callable[[Any], None]) -> None:
+    def _ask(self, operation: Operation[T], take: Callable[[T], None]) -> None:
         def finish(_: Task, result: Any, error: CiteSieveError | None) -> None:
             if not isValid(self):
                 return
@@ -114,17 +116,17 @@ class Queue(QObject):
                 self.ordered.emit()
 
         project = self._session.project
-        request = Request(function, arguments, project.path, project.question)
+        request = Request(operation, project.path, project.question)
         self._session.ranking.submit(Task("The ranking", request, finish))
 
     def _take_progress(self, progress: object) -> None:
         if self.order == Order.RANKED:
-            self._ask(_RANK, (self._shown,), self._take_ranking)
+            self._ask(on_project(deferred.rank, self._shown), self._take_ranking)
         else:
             self._finish()
         self.progressed.emit(progress)
 
-    def _take_ranking(self, ranking: tuple[list[int], dict[int, list[tuple[str, float]]]]) -> None:
+    def _take_ranking(self, ranking: deferred.Ranking) -> None:
         if self.order == Order.RANKED:
             self._ahead, self.reasons = ranking
             self._start, self.problem = 0, ""

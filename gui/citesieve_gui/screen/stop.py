@@ -12,6 +12,7 @@ from citesieve.state.protocol import protocol
 from citesieve.wording import counted
 from citesieve_gui.screen.sample import draw_sample
 from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.widgets.basics import button, card, column, label, named, row, tooltip
 from citesieve_gui.widgets.dialog import ProjectDialog
 
@@ -101,7 +102,7 @@ class StopDialog(ProjectDialog):
         session = self.session
         session.run(
             "Stopping",
-            stopping.stop_screening,
+            on_project(stopping.stop_screening),
             done=lambda count: session.notify(f"{count:,} excluded by automation."),
             holds_file=True,
         )

@@ -10,6 +10,7 @@ from citesieve.review.assessing.simulation import simulate_file, simulate_projec
 from citesieve.state.protocol import protocol
 from citesieve.wording import counted
 from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import on_project, standalone
 from citesieve_gui.tasks.runner import Task
 from citesieve_gui.widgets.basics import EmptyState, button, column, label, panel, row, tooltip
 from citesieve_gui.widgets.dialog import ProjectDialog
@@ -80,18 +81,18 @@ class SimulationDialog(ProjectDialog):
         self.notice.clear()
         self._views.setCurrentIndex(0)
         project, seed = self.session.project, self.seed.value()
+        target = protocol(project).recall_target
+        if path is None:
+            simulation = on_project(simulate_project, seed=seed, target=target)
+        else:
+            simulation = standalone(simulate_file, path, seed=seed, target=target)
         self._task = self.session.run(
             "The simulation",
-            simulate_file if path else simulate_project,
-            *([path] if path else []),
-            (),
-            seed,
-            protocol(project).recall_target,
+            simulation,
             done=lambda result: self._show(f"{(path or project.path).name}, seed {seed}", result),
             failed=self.show_error,
             owner=self,
             key="simulation",
-            with_project=path is None,
         )
 
     def _show(self, source: str, simulation: Simulation) -> None:

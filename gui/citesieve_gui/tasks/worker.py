@@ -5,18 +5,16 @@ because Python-heavy work in a thread would starve the window of the interpreter
 """
 
 import gc
-import inspect
 import os
-import pkgutil
 import time
 import traceback
-from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from citesieve.errors import Cancelled, CiteSieveError
+from citesieve_gui.tasks.operation import Operation
 
 if TYPE_CHECKING:
     from citesieve.project.project import Project
@@ -25,15 +23,11 @@ _PROGRESS_SECONDS = 0.05
 
 
 class Request(NamedTuple):
-    """With a `path`, that project is the function's first argument.
+    """The operation works on the project at `path`, if it needs one."""
 
-    A function given as "module:name" spares the window from importing it.
-    """
-
-    function: Callable[..., Any] | str
-    arguments: tuple[Any, ...]
-    path: Path | None
-    question: str
+    operation: Operation[Any]
+    path: Path | None = None
+    question: str = ""
 
 
 class Worker:
@@ -64,16 +58,11 @@ class Worker:
             self._pipe.send(("crashed", traceback.format_exc()))
 
     def _call(self, request: Request) -> Any:
-        function, arguments = request.function, request.arguments
-        if isinstance(function, str):
-            function = cast(Callable[..., Any], pkgutil.resolve_name(function))
-        if request.path is not None:
+        project = None
+        if request.path is not None and request.operation.needs_project:
             project = self._open(request.path)
             project.question_override = request.question
-            arguments = (project, *arguments)
-        if "progress" in inspect.signature(function).parameters:
-            return function(*arguments, progress=self._report)
-        return function(*arguments)
+        return request.operation.call(project, self._report)
 
     def _open(self, path: Path) -> "Project":
         # The window imports this module before it is on screen.

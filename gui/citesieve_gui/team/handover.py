@@ -10,6 +10,7 @@ from citesieve.review.team import colleagues
 from citesieve.review.team.colleagues import Handover, Merged, Portion
 from citesieve.wording import counted
 from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.team.conflicts import resolve_conflicts
 from citesieve_gui.widgets.basics import column, label, named, panel, row
 from citesieve_gui.widgets.dialog import TaskDialog
@@ -71,9 +72,9 @@ class BlindCopyDialog(TaskDialog):
         stage, portion = self._chosen()
         self.run(
             "The blind copy",
-            colleagues.make_blind_copy,
-            path,
-            Handover(name, portion, self.count.value(), stage),
+            on_project(
+                colleagues.make_blind_copy, path, Handover(name, portion, self.count.value(), stage)
+            ),
             done=done,
             holds_file=True,
         )
@@ -100,4 +101,6 @@ def merge_colleague(session: Session) -> None:
         if merged.conflicts:
             resolve_conflicts(session)
 
-    session.run("The merge", colleagues.merge_colleague, path, done=done, holds_file=True)
+    session.run(
+        "The merge", on_project(colleagues.merge_colleague, path), done=done, holds_file=True
+    )

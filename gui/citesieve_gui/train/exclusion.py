@@ -7,6 +7,7 @@ from citesieve.state.exclusion import Exclusion, plan_exclusion
 from citesieve.wording import counted
 from citesieve_gui.screen.sample import draw_sample
 from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.widgets.basics import button, label, row
 from citesieve_gui.widgets.dialog import ProjectDialog
 
@@ -14,7 +15,7 @@ from citesieve_gui.widgets.dialog import ProjectDialog
 def offer_exclusion(session: Session) -> None:
     session.run(
         "Counting what the filter would exclude",
-        plan_exclusion,
+        on_project(plan_exclusion),
         done=lambda plan: ExclusionDialog(session, plan).open(),
         key=offer_exclusion,
     )
@@ -69,8 +70,7 @@ class ExclusionDialog(ProjectDialog):
         session = self.session
         session.run(
             "The exclusion",
-            exclude_below_threshold,
-            self._plan,
+            on_project(exclude_below_threshold, self._plan),
             done=lambda count: session.notify(
                 f"Excluded {counted(count, 'article')} by automation. Edit > Undo takes that back."
             ),

@@ -14,6 +14,7 @@ from citesieve.state.filters import FilterSummary, is_outdated, list_filters
 from citesieve.state.scores import unscored_count
 from citesieve.wording import counted
 from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.train.exclusion import offer_exclusion
 from citesieve_gui.train.filter_view import FilterView
 from citesieve_gui.train.sample_advice import SampleAdvice
@@ -134,11 +135,11 @@ class KeptFilters(QStackedWidget):
         self.view.show_filter(chosen)
 
     def _use(self) -> None:
-        self._session.run("The scoring", keeping.use_filter, self._chosen.name)
+        self._session.run("The scoring", on_project(keeping.use_filter, self._chosen.name))
 
     def _load(self) -> None:
         if path := ask_open_path(self, "Load a filter", f"{_FILE_TYPE};;All files (*)"):
-            self._session.run("Loading the filter", keeping.import_filter, path)
+            self._session.run("Loading the filter", on_project(keeping.import_filter, path))
 
     def _save(self) -> None:
         name, session = self._chosen.name, self._session
@@ -146,9 +147,7 @@ class KeptFilters(QStackedWidget):
         if path := ask_save_path(self, "Save the filter", stem + SUFFIX, _FILE_TYPE):
             session.run(
                 "Saving the filter",
-                keeping.export_filter,
-                name,
-                path,
+                on_project(keeping.export_filter, name, path),
                 done=lambda _: session.notify(f"Saved the filter as {path.name}."),
             )
 

@@ -17,6 +17,7 @@ from citesieve.state.filters import list_filters
 from citesieve.state.protocol import protocol
 from citesieve.wording import counted
 from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.tasks.runner import Task
 from citesieve_gui.train.form import SettingsForm
 from citesieve_gui.train.kept_filters import KeptFilters
@@ -162,8 +163,7 @@ class TrainPage(Page):
         self.form.starting_values.show_figures({}, "…")
         self._preview = self.session.run(
             "Testing the starting values",
-            training.preview_utilities,
-            settings,
+            on_project(training.preview_utilities, settings),
             done=self.form.starting_values.show_figures,
             failed=self._preview_failed,
             owner=self,
@@ -183,9 +183,7 @@ class TrainPage(Page):
             self._forget_preview()
         self._training = self.session.run(
             "The training",
-            training.train,
-            settings,
-            self.name.text(),
+            on_project(training.train, settings, self.name.text()),
             done=lambda _: self._trained(None),
             failed=self._trained,
             owner=self,

@@ -1,7 +1,7 @@
 """The bases of the dialogs that work on the open project."""
 
 from collections.abc import Callable
-from typing import Any, Concatenate, ParamSpec
+from typing import Concatenate, ParamSpec, TypeVar
 
 from PySide6.QtCore import QEvent, QMargins, QRect, QSettings, QSize, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QPushButton, QStyle, QWidget
@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QPushButton, QS
 from citesieve.errors import Cancelled, CiteSieveError
 from citesieve.project.project import Project
 from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import Operation
 from citesieve_gui.tasks.runner import Task
 from citesieve_gui.widgets.basics import Item, Notice, button, column, row
 from citesieve_gui.widgets.task_bar import TaskBar
 
 P = ParamSpec("P")
+T = TypeVar("T")
 
 _WINDOW_FRAME = QMargins(8, 32, 8, 8)
 
@@ -126,13 +128,13 @@ class TaskDialog(ProjectDialog):
     def run(
         self,
         title: str,
-        function: Callable[..., Any],
-        *arguments: object,
-        done: Callable[[Any], object],
+        operation: Operation[T],
+        *,
+        done: Callable[[T], object],
         failed: Callable[[CiteSieveError], object] | None = None,
-        **options: Any,
+        holds_file: bool = False,
     ) -> None:
-        def succeed(result: object) -> None:
+        def succeed(result: T) -> None:
             self._unlock()
             done(result)
 
@@ -146,7 +148,7 @@ class TaskDialog(ProjectDialog):
         self.form.setEnabled(False)
         self.start.setEnabled(False)
         self._task = self.session.run(
-            title, function, *arguments, done=succeed, failed=fail, owner=self, **options
+            title, operation, done=succeed, failed=fail, owner=self, holds_file=holds_file
         )
 
     def _unlock(self) -> None:

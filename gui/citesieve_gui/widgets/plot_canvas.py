@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import pkgutil
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
@@ -28,11 +27,13 @@ _REDRAWING_EVENTS = (
 )
 
 
-def _render(*arguments: object) -> Rendering:
+def _render(
+    draw: Draw, zoom: Zoom | None, size: tuple[int, int], scale: float, background: str, dark: bool
+) -> Rendering:
     """Matplotlib is imported on the thread too."""
-    return cast(
-        "Rendering", pkgutil.resolve_name("citesieve.reporting.rendering:render")(*arguments)
-    )
+    from citesieve.reporting.rendering import render
+
+    return render(draw, zoom, size, scale, background, dark)
 
 
 class PlotCanvas(QWidget):
@@ -80,6 +81,7 @@ class PlotCanvas(QWidget):
             self._poll.stop()
 
     def _start(self) -> None:
+        assert self.draw is not None
         self._stale = False
         base, size = self.palette().base().color(), (self.width(), self.height())
         looks = (size, self.devicePixelRatio(), base.name(), base.lightness() < 128)

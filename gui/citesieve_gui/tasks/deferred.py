@@ -1,0 +1,58 @@
+"""Actions whose modules only the worker imports, since they load slow libraries."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from citesieve.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from citesieve.project.project import Project
+    from citesieve.review.output.report_preview import Preview
+    from citesieve.state.progress import ScreeningProgress
+
+Ranking = tuple[list[int], dict[int, list[tuple[str, float]]]]
+"""The articles ahead, and why the first of them rank there."""
+
+
+def rank(project: Project, shown: int | None, progress: Progress = silent) -> Ranking:
+    from citesieve.review.screening import ranking
+
+    return ranking.rank(project, shown, progress)
+
+
+def screening_progress(project: Project) -> ScreeningProgress:
+    from citesieve.state import progress
+
+    return progress.screening_progress(project)
+
+
+def preview_report(project: Project, dark: bool) -> Preview:
+    from citesieve.review.output import report
+
+    return report.preview(project, dark)
+
+
+def save_report(project: Project, path: Path, progress: Progress = silent) -> None:
+    from citesieve.review.output import report
+
+    report.save_report(project, path, progress)
+
+
+def save_diagram(project: Project, path: Path) -> None:
+    from citesieve.review.output import report
+
+    report.save_diagram(project, path)
+
+
+def save_audit_trail(project: Project, path: Path, progress: Progress = silent) -> list[str]:
+    from citesieve.review.output import report
+
+    return report.save_audit_trail(project, path, progress)
+
+
+def create_practice_review(path: Path, progress: Progress = silent) -> None:
+    from citesieve.review import practice
+
+    practice.create_practice_review(path, progress)
