@@ -12,7 +12,7 @@ ICON = str(HERE.parent / "resources/citesieve_resources/icons/citesieve.png")
 analysis = Analysis(
     [str(HERE / "launcher.py")],
     pathex=[str(HERE.parent / root) for root in ("core", "gui", "resources")],
-    # Pages and commands are imported by name, when first used.
+    # The public names of `citesieve` are imported by name, when first used.
     hiddenimports=[module for package in PACKAGES for module in collect_submodules(package)],
     datas=[
         *(file for package in PACKAGES for file in collect_data_files(package)),

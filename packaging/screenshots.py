@@ -11,8 +11,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from citesieve_gui.commands import PAGES
+from citesieve_gui import actions
 from citesieve_gui.main import start
+from citesieve_gui.pages import PageName
 from citesieve_gui.tasks.runner import runner
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
@@ -33,12 +34,12 @@ def main(folder: Path) -> None:
     with tempfile.TemporaryDirectory() as home:
         os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = home
         _, window = start()
-        window.perform("project_files:open_practice")
+        window.perform(actions.open_practice)
         wait_until_quiet()
-        for page in PAGES:
+        for page in PageName:
             window.session.go_to(page)
             wait_until_quiet()
-            window.grab().save(str(folder / f"{page.lower().replace(' ', '-')}.png"))
+            window.grab().save(str(folder / f"{page.value.lower().replace(' ', '-')}.png"))
         window.close()
 
 

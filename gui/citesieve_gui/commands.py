@@ -1,81 +1,96 @@
 """The table of everything in the menus."""
 
-from typing import NamedTuple
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from citesieve_gui import actions
+from citesieve_gui.pages import PageName
+
+if TYPE_CHECKING:
+    from citesieve_gui.window import MainWindow
+
+Action = Callable[["MainWindow"], object]
+
+
+def always(_: MainWindow) -> bool:
+    return True
+
+
+def has_project(window: MainWindow) -> bool:
+    return window.workspace is not None
+
+
+def has_articles(window: MainWindow) -> bool:
+    return has_project(window) and bool(window.session.project.catalog.articles)
 
 
 class Command(NamedTuple):
-    """`target` is a method of the window, or "module:function" called with the session
-    (in `project_files` and `help`, with the window).
-
-    Modules are named rather than imported, so that the window is on screen before they load.
-    """
+    """`enabled` is asked after every change, so it must be quick."""
 
     title: str
-    target: str
-    shortcut: str = ""
-    needs_project: bool = True
+    action: Action
+    shortcuts: Sequence[str] = ()
+    enabled: Callable[[MainWindow], bool] = has_project
 
-
-# Each page's class, and its icon as an SVG path.
-PAGES = {
-    "Articles": ("articles.page:ArticlesPage", "M3 5h1M7 5h10M3 10h1M7 10h10M3 15h1M7 15h10"),
-    "Screen": ("screen.page:ScreenPage", "M9 17H3V3h14v7M6 7h8M6 10h5M11.5 15l2 2 4-4"),
-    "Train": ("train.page:TrainPage", "M3 4h14l-5.5 6.5V17l-3-2v-4.5z"),
-    "Evaluate": ("evaluate.page:EvaluatePage", "M3 3v14h14M6 14C6 8 9 5 17 5"),
-    "Full text": ("full_text.page:FullTextPage", "M10 6Q7 3 2 4v11q5-1 8 2q3-3 8-2V4q-5-1-8 2v11"),
-    "Report": ("report.page:ReportPage", "M3 3h8v4H3zM3 13h8v4H3zM7 7v6M7 10h7M14 8h4v4h-4z"),
-}
 
 MENUS: dict[str, list[Command | None]] = {
     "&File": [
-        Command("&New project…", "project_files:new_project", "Ctrl+N", needs_project=False),
-        Command("&Open project…", "project_files:ask_open", "Ctrl+O", needs_project=False),
-        Command("Open the &practice review", "project_files:open_practice", needs_project=False),
+        Command("&New project…", actions.new_project, ["Ctrl+N"], enabled=always),
+        Command("&Open project…", actions.ask_open, ["Ctrl+O"], enabled=always),
+        Command("Open the &practice review", actions.open_practice, enabled=always),
         None,
-        Command("&Import files…", "importing.flow:import_files", "Ctrl+I"),
-        Command("&Export articles…", "exporting.flow:export_articles", "Ctrl+E"),
+        Command("&Import files…", actions.import_files, ["Ctrl+I"]),
+        Command("&Export articles…", actions.export_articles, ["Ctrl+E"], enabled=has_articles),
         None,
-        Command("Save a &copy…", "project_files:save_copy", "Ctrl+Shift+S"),
-        Command("Restore a &backup…", "project_files:restore_backup", needs_project=False),
+        Command("Save a &copy…", actions.save_copy, ["Ctrl+Shift+S"]),
+        Command("Restore a &backup…", actions.restore_backup, enabled=always),
         None,
-        Command("C&lose project", "close_project", "Ctrl+W"),
-        Command("&Quit", "close", "Ctrl+Q", needs_project=False),
+        Command("C&lose project", actions.close_project, ["Ctrl+W"]),
+        Command("&Quit", actions.close_window, ["Ctrl+Q"], enabled=always),
     ],
     "&Edit": [
-        Command("&Undo", "history:undo", "Ctrl+Z"),
-        Command("&Redo", "history:redo", "Ctrl+Shift+Z"),
+        Command("&Undo", actions.undo, ["Ctrl+Z"]),
+        Command("&Redo", actions.redo, ["Ctrl+Shift+Z", "Ctrl+Y"]),
         None,
-        Command("&Find articles", "find_articles", "Ctrl+F"),
+        Command("&Find articles", actions.find_articles, ["Ctrl+F"]),
     ],
     "&Searches": [
-        Command("Search &PubMed…", "pubmed.flow:search_pubmed"),
-        Command("&Fetch a PMID list…", "pubmed.flow:fetch_pmids"),
-        Command("&Complete from PubMed…", "pubmed.flow:complete_from_pubmed"),
+        Command("Search &PubMed…", actions.search_pubmed),
+        Command("&Fetch a PMID list…", actions.fetch_pmids),
+        Command("&Complete from PubMed…", actions.complete_from_pubmed, enabled=has_articles),
         None,
-        Command("&Searches in this project…", "importing.searches:show_searches"),
-        Command("&Duplicates…", "duplicates.review:review_duplicates", "Ctrl+D"),
-        Command("Clinical Queries and saved &queries…", "queries.library:show_queries"),
+        Command("&Searches in this project…", actions.show_searches),
+        Command("&Duplicates…", actions.review_duplicates, ["Ctrl+D"], enabled=has_articles),
+        Command("Clinical Queries and saved &queries…", actions.show_queries),
     ],
     "&Review": [
-        Command("&Criteria, keywords and reasons…", "protocol.criteria:edit_criteria"),
-        Command("&Questions…", "protocol.questions:manage_questions"),
+        Command("&Criteria, keywords and reasons…", actions.edit_criteria),
+        Command("&Questions…", actions.manage_questions),
         None,
-        Command("&Take over decisions from a file…", "importing.flow:take_over_decisions"),
-        Command("&Label from a list of papers…", "importing.gold_standard:label_from_list"),
+        Command("&Take over decisions from a file…", actions.take_over_decisions),
+        Command("&Label from a list of papers…", actions.label_from_list),
         None,
-        Command("Draw a &random sample…", "screen.sample:draw_sample"),
-        Command("&Stop screening…", "screen.stop:ask_to_stop"),
-        Command("Si&mulate the screening…", "simulation.dialog:simulate"),
+        Command("Draw a &random sample…", actions.draw_sample, enabled=has_articles),
+        Command("&Stop screening…", actions.ask_to_stop, enabled=has_articles),
+        Command("Si&mulate the screening…", actions.simulate),
     ],
     "&Team": [
-        Command("&Reviewers…", "team.reviewers:manage_reviewers"),
-        Command("Make a &blind copy for a colleague…", "team.handover:make_blind_copy"),
-        Command("&Merge a colleague's file…", "team.handover:merge_colleague"),
-        Command("&Agreement and conflicts…", "team.conflicts:resolve_conflicts"),
+        Command("&Reviewers…", actions.manage_reviewers),
+        Command(
+            "Make a &blind copy for a colleague…", actions.make_blind_copy, enabled=has_articles
+        ),
+        Command("&Merge a colleague's file…", actions.merge_colleague),
+        Command("&Agreement and conflicts…", actions.resolve_conflicts),
     ],
-    "&View": [],
+    "&View": [
+        Command(page.value, partial(actions.go_to, page=page), [f"Ctrl+{number}"])
+        for number, page in enumerate(PageName, 1)
+    ],
     "&Help": [
-        Command("&Keys", "help:show_keys", "F1", needs_project=False),
-        Command("&About CiteSieve", "help:show_about", needs_project=False),
+        Command("&Keys", actions.show_keys, ["F1"], enabled=always),
+        Command("&About CiteSieve", actions.show_about, enabled=always),
     ],
 }

@@ -8,21 +8,13 @@ import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from citesieve_gui import actions
 from citesieve_gui.system_libraries import missing_libraries_message
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
     from citesieve_gui.window import MainWindow
-
-_LOADED_EARLY = (
-    "citesieve_gui.project_files",
-    "citesieve.reporting.rendering",
-    "scipy.stats",
-    "citesieve_gui.train.page",
-    "citesieve_gui.evaluate.page",
-    "citesieve_gui.report.page",
-)
 
 
 def _options() -> argparse.Namespace:
@@ -60,16 +52,23 @@ def start() -> "tuple[QApplication, MainWindow]":
     return application, window
 
 
+def _import_slow_modules() -> None:
+    # isort: off
+    import citesieve_gui.project_files
+    import citesieve.reporting.rendering  # noqa: F401
+    import scipy.stats  # noqa: F401
+    import citesieve_gui.train.page
+    import citesieve_gui.evaluate.page
+    import citesieve_gui.report.page  # noqa: F401
+    # isort: on
+
+
 def load_early() -> threading.Thread:
     """Import the slow libraries while the reviewer looks around."""
 
-    def load() -> None:
-        for module in _LOADED_EARLY:
-            importlib.import_module(module)
-
     # Each Qt call gives up the interpreter lock; the default takes 5 ms to win it back.
     sys.setswitchinterval(0.0002)
-    loader = threading.Thread(target=load, daemon=True)
+    loader = threading.Thread(target=_import_slow_modules, daemon=True)
     loader.start()
     return loader
 
@@ -82,7 +81,7 @@ def main() -> None:
         sys.exit(message)
     application, window = start()
     if options.demo:
-        window.perform("project_files:open_practice")
+        window.perform(actions.open_practice)
     elif options.project:
         window.open_project(options.project)
     if sys.platform == "darwin":

@@ -1,59 +1,51 @@
 """The menu bar, built from the table of commands."""
 
-from collections.abc import Callable
 from functools import partial
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from citesieve_gui import theme
-from citesieve_gui.commands import MENUS, PAGES, Command
+from citesieve_gui.actions import open_practice
+from citesieve_gui.commands import MENUS, Action, Command
 from citesieve_gui.start_page import recent_projects
 from citesieve_gui.widgets.basics import literal
 
+if TYPE_CHECKING:
+    from citesieve_gui.window import MainWindow
+
 
 class Menus(QMenuBar):
-    def __init__(
-        self,
-        perform: Callable[[str], object],
-        show_page: Callable[[str], object],
-        open_project: Callable[[Path], object],
-    ) -> None:
+    def __init__(self, window: "MainWindow") -> None:
         super().__init__()
-        self._open_project = open_project
-        self._for_project: list[QAction] = []
-        self.by_target: dict[str, QAction] = {}
+        self._window = window
+        self._commands: list[Command] = []
+        self.entries: dict[Action, QAction] = {}
         self.menus = {title: self.addMenu(title) for title in MENUS}
         for title, commands in MENUS.items():
             for command in commands:
                 if command is None:
                     self.menus[title].addSeparator()
                 else:
-                    self._add(self.menus[title], command, perform)
-        self.by_target["history:redo"].setShortcuts(
-            [QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")]
-        )
+                    self._add(self.menus[title], command)
         self._recent = QMenu("Open &recent", self)
         self._recent.aboutToShow.connect(self._list_recent)
-        self.menus["&File"].insertMenu(self.by_target["project_files:open_practice"], self._recent)
+        self.menus["&File"].insertMenu(self.entries[open_practice], self._recent)
         view = self.menus["&View"]
-        for number, name in enumerate(PAGES, 1):
-            self._add(view, Command(name, name, f"Ctrl+{number}"), show_page)
         view.addSeparator()
         self._add_appearances(view.addMenu("&Appearance"))
         self._page_menu = QMenu(self)
         self.insertMenu(self.menus["&Help"].menuAction(), self._page_menu)
         self.show_page_actions("", [])
-        self.enable_project_commands(False)
+        self.enable_commands()
 
-    def _add(self, menu: QMenu, command: Command, perform: Callable[[str], object]) -> None:
-        action = menu.addAction(command.title)
-        action.setShortcut(QKeySequence(command.shortcut))
-        action.triggered.connect(lambda: perform(command.target))
-        self.by_target[command.target] = action
-        if command.needs_project:
-            self._for_project.append(action)
+    def _add(self, menu: QMenu, command: Command) -> None:
+        entry = menu.addAction(command.title)
+        entry.setShortcuts([QKeySequence(keys) for keys in command.shortcuts])
+        entry.triggered.connect(lambda: self._window.perform(command.action))
+        self.entries[command.action] = entry
+        self._commands.append(command)
 
     def _add_appearances(self, menu: QMenu) -> None:
         group = QActionGroup(menu)
@@ -66,13 +58,13 @@ class Menus(QMenuBar):
     def _list_recent(self) -> None:
         self._recent.clear()
         for path in recent_projects():
-            self._recent.addAction(literal(str(path)), partial(self._open_project, path))
+            self._recent.addAction(literal(str(path)), partial(self._window.open_project, path))
         if self._recent.isEmpty():
             self._recent.addAction("No recent projects").setEnabled(False)
 
-    def enable_project_commands(self, enabled: bool) -> None:
-        for action in self._for_project:
-            action.setEnabled(enabled)
+    def enable_commands(self) -> None:
+        for command in self._commands:
+            self.entries[command.action].setEnabled(command.enabled(self._window))
 
     def show_page_actions(self, title: str, actions: list[QAction]) -> None:
         """The open page's own actions, such as Include; their keys work only while listed."""

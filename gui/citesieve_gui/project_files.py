@@ -10,6 +10,7 @@ from citesieve.errors import CiteSieveError
 from citesieve.project.project import Project
 from citesieve.project.schema import SUFFIX
 from citesieve.review import backups
+from citesieve_gui import actions
 from citesieve_gui.session import Session
 from citesieve_gui.tasks import deferred
 from citesieve_gui.tasks.operation import on_project, standalone
@@ -48,7 +49,7 @@ def take_dropped(window: MainWindow, paths: list[Path]) -> None:
     if paths[0].suffix == SUFFIX:
         window.open_project(paths[0])
     elif window.workspace is not None or new_project(window):
-        window.perform("importing.flow:import_files", paths)
+        window.perform(actions.import_files, paths)
 
 
 def open_practice(window: MainWindow) -> None:

@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from citesieve.article import Stage
@@ -13,9 +12,11 @@ from citesieve.errors import Cancelled, CiteSieveError
 from citesieve.project.project import Project
 from citesieve.review import backups
 from citesieve.state.outcomes import outcomes
+from citesieve_gui.pages import PageName
 from citesieve_gui.tasks.operation import Operation, on_project
 from citesieve_gui.tasks.runner import Task, runner
 from citesieve_gui.tasks.worker import Request
+from citesieve_gui.window import MainWindow
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -34,14 +35,13 @@ class Session(QObject):
     """A passing remark for the status bar."""
     stepped = Signal(object)
     """An event of the action just undone or redone."""
-    command_wanted = Signal(str, object)
-    page_wanted = Signal(str)
+    page_wanted = Signal(object)
     articles_wanted = Signal(object, str)
     query_wanted = Signal(str)
     screening_wanted = Signal(object, str)
     sample_wanted = Signal()
 
-    def __init__(self, project: Project, window: QWidget) -> None:
+    def __init__(self, project: Project, window: MainWindow) -> None:
         super().__init__(window)
         self.project = project
         self.window = window
@@ -159,12 +159,16 @@ class Session(QObject):
     def show_problem(self, text: str) -> None:
         self.noticed.emit(text, "problem")
 
-    def perform(self, target: str, *arguments: object) -> None:
-        """Carry out a command of the menus."""
-        self.command_wanted.emit(target, arguments)
+    def perform(
+        self,
+        action: Callable[Concatenate[MainWindow, P], object],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> None:
+        """Carry out one of `actions`, as its menu entry does."""
+        self.window.perform(action, *args, **kwargs)
 
-    def go_to(self, page: str) -> None:
-        """One of "Articles", "Screen", "Full text", "Train", "Evaluate" and "Report"."""
+    def go_to(self, page: PageName) -> None:
         self.page_wanted.emit(page)
 
     def show_articles(self, articles: Sequence[int], title: str) -> None:

@@ -1,16 +1,18 @@
 """The main window: the start page, or one open project."""
 
-import pkgutil
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Concatenate, ParamSpec
 
 from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFileOpenEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from citesieve.errors import CiteSieveError
+from citesieve_gui import actions
 from citesieve_gui.held_keys import HeldKeys
 from citesieve_gui.menus import Menus
+from citesieve_gui.pages import PageName
 from citesieve_gui.start_page import StartPage, remember_project
 from citesieve_gui.widgets.basics import Notice, column, confirm, panel, row
 
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
     from citesieve_gui.session import Session
     from citesieve_gui.widgets.task_bar import TaskBar
     from citesieve_gui.workspace import Workspace
+
+P = ParamSpec("P")
 
 _TITLE_BAR_HEIGHT = 40
 
@@ -31,9 +35,9 @@ class MainWindow(QMainWindow):
         self._task_bar: TaskBar | None = None
         self.notice = Notice(closable=True)
         self.start_page = StartPage(
-            lambda: self.perform("project_files:new_project"),
-            lambda: self.perform("project_files:ask_open"),
-            lambda: self.perform("project_files:open_practice"),
+            lambda: self.perform(actions.new_project),
+            lambda: self.perform(actions.ask_open),
+            lambda: self.perform(actions.open_practice),
         )
         self.start_page.recent_chosen.connect(self.open_project)
         self._stack = QStackedWidget()
@@ -43,7 +47,7 @@ class MainWindow(QMainWindow):
         layout = column(self._stack, notices, stretch=self._stack)
         layout.setSpacing(0)
         self.setCentralWidget(panel(layout))
-        self.menus = Menus(self.perform, self._show_page, self.open_project)
+        self.menus = Menus(self)
         self.setMenuBar(self.menus)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setMinimumHeight(34)
@@ -63,17 +67,18 @@ class MainWindow(QMainWindow):
         assert self.workspace is not None
         return self.workspace.session
 
-    def perform(self, target: str, *arguments: object) -> None:
-        """Carry out a command of `commands.MENUS`."""
+    def perform(
+        self,
+        action: Callable[Concatenate["MainWindow", P], object],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> None:
+        """Carry out one of `actions`, once drafts are stored."""
         self.notice.clear()
         if self.workspace is not None:
             self.workspace.save_drafts()
         try:
-            if ":" not in target:
-                getattr(self, target)()
-                return
-            subject = self if target.startswith(("project_files:", "help:")) else self.session
-            pkgutil.resolve_name(f"citesieve_gui.{target}")(subject, *arguments)
+            action(self, *args, **kwargs)
         except CiteSieveError as error:
             self.notice.show_error(error)
 
@@ -86,12 +91,9 @@ class MainWindow(QMainWindow):
             self.statusBar().addPermanentWidget(self._task_bar)
             self._task_bar.hide()
 
-    def _show_page(self, name: str) -> None:
-        self.session.go_to(name)
-
     def open_project(self, path: Path) -> None:
         if self.workspace is None or self.session.project.path != path.resolve():
-            self.perform("project_files:open_project", path)
+            self.perform(actions.open_project, path)
 
     def show_workspace(self, workspace: "Workspace") -> None:
         self.workspace = workspace
@@ -99,16 +101,17 @@ class MainWindow(QMainWindow):
         project = self.session.project
         self._stack.addWidget(workspace)
         self._stack.setCurrentWidget(workspace)
-        self.session.command_wanted.connect(lambda target, given: self.perform(target, *given))
         self.session.noticed.connect(self.notice.say)
         self.session.changed.connect(self.notice.clear)
         self.session.hinted.connect(lambda text: self.statusBar().showMessage(text, 6000))
         workspace.page_shown.connect(self.menus.show_page_actions)
         workspace.page_list.currentRowChanged.connect(self.notice.clear)
-        self.menus.enable_project_commands(True)
+        self.session.changed.connect(self.menus.enable_commands)
+        self.menus.enable_commands()
         self.setWindowTitle(f"{project.path.stem} — CiteSieve")
         remember_project(project.path)
-        workspace.show_page(str(QSettings().value(f"pages/{project.uuid}", "Articles")))
+        left_on = QSettings().value(f"pages/{project.uuid}")
+        workspace.show_page(next((p for p in PageName if p.value == left_on), PageName.ARTICLES))
 
     def close_project(self) -> bool:
         """False if the reviewer would rather let a running task finish."""
@@ -122,19 +125,15 @@ class MainWindow(QMainWindow):
             if not confirm(self, "Close the project", warning, "Cancel it and close"):
                 return False
         self.workspace.save_drafts()
-        QSettings().setValue(f"pages/{session.project.uuid}", self.workspace.page_name)
+        QSettings().setValue(f"pages/{session.project.uuid}", self.workspace.page_name.value)
         self.menus.show_page_actions("", [])
-        self.menus.enable_project_commands(False)
         self._stack.removeWidget(self.workspace)
         self.workspace.dispose()
         self.workspace = None
+        self.menus.enable_commands()
         self.start_page.list_recent()
         self.setWindowTitle("CiteSieve")
         return True
-
-    def find_articles(self) -> None:
-        assert self.workspace is not None
-        self.workspace.show_query()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """macOS sends a double-clicked file to the application, not on the command line."""
@@ -155,4 +154,4 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         event.acceptProposedAction()
-        self.perform("project_files:take_dropped", paths)
+        self.perform(actions.take_dropped, paths)

@@ -1,6 +1,5 @@
 """An open project's pages, and the list that switches between them."""
 
-import pkgutil
 from collections.abc import Sequence
 from typing import cast
 
@@ -11,7 +10,7 @@ from citesieve.review.questions import switch_question
 from citesieve.state.people import reviewers
 from citesieve.state.protocol import questions
 from citesieve_gui.articles.page import ArticlesPage
-from citesieve_gui.commands import PAGES
+from citesieve_gui.pages import ICONS, PageName
 from citesieve_gui.screen.page import ScreenPage
 from citesieve_gui.session import Session
 from citesieve_gui.theme import colours
@@ -20,13 +19,38 @@ from citesieve_gui.widgets.icons import line_icon
 from citesieve_gui.widgets.page import Page
 
 
+def _page_type(name: PageName) -> type[Page]:
+    """The later pages load slow libraries, so each is imported when first opened."""
+    match name:
+        case PageName.ARTICLES:
+            return ArticlesPage
+        case PageName.SCREEN:
+            return ScreenPage
+        case PageName.TRAIN:
+            from citesieve_gui.train.page import TrainPage
+
+            return TrainPage
+        case PageName.EVALUATE:
+            from citesieve_gui.evaluate.page import EvaluatePage
+
+            return EvaluatePage
+        case PageName.FULL_TEXT:
+            from citesieve_gui.full_text.page import FullTextPage
+
+            return FullTextPage
+        case PageName.REPORT:
+            from citesieve_gui.report.page import ReportPage
+
+            return ReportPage
+
+
 class Workspace(QWidget):
     page_shown = Signal(str, object)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self._pages: dict[str, Page] = {}
+        self._pages: dict[PageName, Page] = {}
         self._seat = (session.project.question, session.project.reviewer)
         self._stack = QStackedWidget()
         self.page_list = QListWidget()
@@ -34,8 +58,8 @@ class Workspace(QWidget):
         self.page_list.setIconSize(QSize(20, 20))
         self.page_list.setAccessibleName("Pages")
         self.page_list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.page_list.addItems(list(PAGES))
-        self.page_list.currentTextChanged.connect(self.show_page)
+        self.page_list.addItems([name.value for name in PageName])
+        self.page_list.currentTextChanged.connect(lambda title: self.show_page(PageName(title)))
         self._question_label = label("Question", "muted")
         self.question = named(QComboBox(), "Question")
         self.question.activated.connect(self._switch_question)
@@ -57,16 +81,15 @@ class Workspace(QWidget):
         self._project_changed()
 
     @property
-    def page_name(self) -> str:
-        return self.page_list.currentItem().text()
+    def page_name(self) -> PageName:
+        return PageName(self.page_list.currentItem().text())
 
-    def show_page(self, name: str) -> Page:
+    def show_page(self, name: PageName) -> Page:
         if name not in self._pages:
-            page_type = pkgutil.resolve_name(f"citesieve_gui.{PAGES[name][0]}")
-            self._pages[name] = page_type(self.session)
+            self._pages[name] = _page_type(name)(self.session)
             self._stack.addWidget(self._pages[name])
         self._stack.setCurrentWidget(self._pages[name])
-        self.page_list.setCurrentRow(list(PAGES).index(name))
+        self.page_list.setCurrentRow(list(PageName).index(name))
         self.page_shown.emit(self._pages[name].menu_title, self._pages[name].actions())
         return self._pages[name]
 
@@ -83,16 +106,16 @@ class Workspace(QWidget):
             page.save_drafts()
 
     def _show_articles(self, articles: Sequence[int], title: str) -> None:
-        cast(ArticlesPage, self.show_page("Articles")).show_subset(articles, title)
+        cast(ArticlesPage, self.show_page(PageName.ARTICLES)).show_subset(articles, title)
 
     def show_query(self, query: str | None = None) -> None:
-        cast(ArticlesPage, self.show_page("Articles")).show_query(query)
+        cast(ArticlesPage, self.show_page(PageName.ARTICLES)).show_query(query)
 
     def _screen_articles(self, articles: Sequence[int], title: str) -> None:
-        cast(ScreenPage, self.show_page("Screen")).screen_subset(articles, title)
+        cast(ScreenPage, self.show_page(PageName.SCREEN)).screen_subset(articles, title)
 
     def _screen_sample(self) -> None:
-        cast(ScreenPage, self.show_page("Screen")).screen_sample()
+        cast(ScreenPage, self.show_page(PageName.SCREEN)).screen_sample()
 
     def _switch_question(self) -> None:
         self.save_drafts()
@@ -124,8 +147,8 @@ class Workspace(QWidget):
 
     def _colour_icons(self) -> None:
         tint = colours().accent
-        for place, (_, icon) in enumerate(PAGES.values()):
-            self.page_list.item(place).setIcon(line_icon(icon, tint))
+        for place, name in enumerate(PageName):
+            self.page_list.item(place).setIcon(line_icon(ICONS[name], tint))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:

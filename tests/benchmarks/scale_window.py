@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from itertools import pairwise
 
 from citesieve.state.protocol import question_named
+from citesieve_gui.pages import PageName
 from citesieve_gui.tasks.operation import on_project
 from tests.benchmarks.scale import in_own_process, peak_megabytes, timed
 
@@ -100,7 +101,7 @@ class Bench:
 
         from citesieve.state.queries import named_query
 
-        page = self.window.workspace.show_page("Articles")
+        page = self.window.workspace.show_page(PageName.ARTICLES)
         sort = page.table.horizontalHeader().setSortIndicator
         self.figures["slowest sort, s"] = max(
             self.shown(sort, column, Qt.SortOrder.AscendingOrder) for column in (1, 2, 3, 4, 5, 0)
@@ -116,7 +117,7 @@ class Bench:
     def screening(self):
         from citesieve import Verdict
 
-        page = self.window.workspace.show_page("Screen")
+        page = self.window.workspace.show_page(PageName.SCREEN)
         with self.watching("first ranking"):
             self.figures["first ranking, s"] = timed(self.idle)
         presses, orders = [], []
@@ -133,7 +134,7 @@ class Bench:
         from citesieve.review import questions
 
         session = self.window.session
-        self.window.workspace.show_page("Articles")
+        self.window.workspace.show_page(PageName.ARTICLES)
         question = question_named(session.project, "All decided")
         session.act(questions.switch_question, question)
         with self.watching("deciding all"):
@@ -142,8 +143,14 @@ class Bench:
         with self.watching("training"):
             for name in ("first training, s", "train + 5 folds, terms cached, s"):
                 self.figures[name] = timed(self.task, train, Settings(utility=150, fields=fields))
-        for page in ("Train", "Evaluate", "Full text", "Report", "Articles"):
-            with self.watching(f"opening {page}"):
+        for page in (
+            PageName.TRAIN,
+            PageName.EVALUATE,
+            PageName.FULL_TEXT,
+            PageName.REPORT,
+            PageName.ARTICLES,
+        ):
+            with self.watching(f"opening {page.value}"):
                 self.pause(0.02)
                 self.window.workspace.show_page(page)
                 self.pause(0.5)

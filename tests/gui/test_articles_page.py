@@ -7,6 +7,7 @@ from citesieve.review.questions import change_protocol
 from citesieve.review.screening.decisions import decide, write_note
 from citesieve.review.team.people import reviewer_named
 from citesieve.state.outcomes import Status, outcomes
+from citesieve_gui.pages import PageName
 from tests import invented
 
 
@@ -15,7 +16,7 @@ def page(window, project):
     invented.add(project, invented.articles(30))
     invented.add(project, invented.articles(10, first=31), database="Embase")
     window.session.changed.emit()
-    return window.workspace.show_page("Articles")
+    return window.workspace.show_page(PageName.ARTICLES)
 
 
 def ask(page, query):

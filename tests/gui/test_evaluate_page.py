@@ -8,6 +8,7 @@ from citesieve.review.filters.training import train
 from citesieve.state.outcomes import Origin
 from citesieve.state.samples import latest_sample
 from citesieve_gui.evaluate.validation_form import suggested_start
+from citesieve_gui.pages import PageName
 from citesieve_gui.screen.sample import SampleDialog
 from tests.evaluation.invented import add_decided, trial_articles
 from tests.invented import add
@@ -20,16 +21,16 @@ def page(window, project, idle):
     add_decided(project, 100, origin=Origin.RANKED)
     train(project, replace(SETTINGS, utility=9), "Wide")
     train(project, SETTINGS, "<b>Mine</b>")
-    page = window.workspace.show_page("Evaluate")
+    page = window.workspace.show_page(PageName.EVALUATE)
     idle()
     return page
 
 
 def test_without_a_filter_the_page_leads_to_training(window):
-    page = window.workspace.show_page("Evaluate")
+    page = window.workspace.show_page(PageName.EVALUATE)
     assert page.empty.isVisible()
     page.train.click()
-    assert window.workspace.page_name == "Train"
+    assert window.workspace.page_name == PageName.TRAIN
 
 
 def test_the_threshold_moves_by_key_and_comes_back(page, qtbot):
@@ -63,7 +64,7 @@ def test_unread_articles_lead_to_a_random_sample(page, project, window, idle):
     window.findChild(SampleDialog).count.setValue(20)
     window.findChild(SampleDialog).draw.click()
     assert len(latest_sample(project).articles) == 20
-    assert window.workspace.page_name == "Screen"
+    assert window.workspace.page_name == PageName.SCREEN
 
 
 def test_a_validation_is_shown_kept_and_listed_in_the_overview(page, idle):

@@ -6,6 +6,7 @@ from citesieve.article import Stage, Verdict
 from citesieve.review.screening.decisions import decide
 from citesieve.state.outcomes import outcomes
 from citesieve_gui.exporting.flow import ExportDialog
+from citesieve_gui.pages import PageName
 from tests import invented
 
 
@@ -14,7 +15,7 @@ def page(window, project):
     invented.add(project, invented.articles(10))
     decide(project, [1, 2, 3, 4], Verdict.INCLUDE)
     window.session.changed.emit()
-    return window.workspace.show_page("Full text")
+    return window.workspace.show_page(PageName.FULL_TEXT)
 
 
 def test_the_list_of_reasons_answers_to_its_number_keys(window, project, page):

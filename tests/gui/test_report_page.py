@@ -6,6 +6,7 @@ from PySide6.QtGui import QGuiApplication
 from citesieve.article import Verdict
 from citesieve.review.output.audit import HEADER
 from citesieve.review.screening.decisions import decide
+from citesieve_gui.pages import PageName
 from tests import invented
 
 TYPED = '=<b>"$5"</b> & more'
@@ -18,7 +19,7 @@ def counts(page):
 def test_the_page_follows_decisions_lists_a_box_and_saves(
     window, session, qtbot, idle, choose_files, tmp_path
 ):
-    page = window.workspace.show_page("Report")
+    page = window.workspace.show_page(PageName.REPORT)
     assert page.empty.isVisible()
     records = invented.articles(10)
     records[6] = replace(records[6], title=TYPED)
@@ -54,4 +55,4 @@ def test_the_page_follows_decisions_lists_a_box_and_saves(
     with qtbot.waitSignal(session.articles_wanted) as listed:
         qtbot.mouseClick(counts(page)["By reviewers: 2"], Qt.MouseButton.LeftButton)
     assert listed.args == [[3, 7], "By reviewers"]
-    assert window.workspace.page_name == "Articles"
+    assert window.workspace.page_name == PageName.ARTICLES

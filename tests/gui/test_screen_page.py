@@ -12,13 +12,15 @@ from citesieve.state.notes import notes
 from citesieve.state.outcomes import Origin, Status, outcomes
 from citesieve.state.protocol import protocol
 from citesieve.state.queue import Order
+from citesieve_gui import actions
+from citesieve_gui.pages import PageName
 from citesieve_gui.screen.sample import SampleDialog
 from citesieve_gui.screen.stop import StopDialog
 from tests import invented
 
 
 def open_screen(qtbot, window, order=None):
-    page = window.workspace.show_page("Screen")
+    page = window.workspace.show_page(PageName.SCREEN)
     if order:
         page.order.setCurrentIndex(page.order.findData(order.value))
         page.order.activated.emit(page.order.currentIndex())
@@ -136,8 +138,8 @@ def test_ranked_screening_finds_the_includes_early_and_resumes(qtbot, window, pr
     shown = page.shown
     window.close_project()
     window.open_project(project.path)
-    assert window.workspace.page_name == "Screen"
-    assert window.workspace.show_page("Screen").shown == shown
+    assert window.workspace.page_name == PageName.SCREEN
+    assert window.workspace.show_page(PageName.SCREEN).shown == shown
 
 
 def test_a_subset_brings_up_its_decided_articles_once(window, project, page):
@@ -180,7 +182,7 @@ def test_a_decision_that_cannot_be_stored_is_not_shown_as_made(window, project, 
 
 
 def test_a_random_sample_is_screened_as_such(window, project, page):
-    window.perform("screen.sample:draw_sample")
+    window.perform(actions.draw_sample)
     window.findChild(SampleDialog).draw.click()
     shown = page.shown
     page.bar.buttons[Verdict.EXCLUDE].click()

@@ -1,11 +1,12 @@
 from PySide6.QtCore import Qt
 
+from citesieve_gui import actions
 from citesieve_gui.simulation.dialog import SimulationDialog
 from tests import invented
 
 
 def opened(window):
-    window.perform("simulation.dialog:simulate")
+    window.perform(actions.simulate)
     return window.findChild(SimulationDialog)
 
 

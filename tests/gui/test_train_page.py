@@ -11,6 +11,7 @@ from citesieve.state.filters import list_filters
 from citesieve.state.outcomes import Origin, Status, outcomes
 from citesieve.state.protocol import protocol
 from citesieve.state.scores import current_scores
+from citesieve_gui.pages import PageName
 from citesieve_gui.screen.sample import SampleDialog
 from citesieve_gui.train import kept_filters
 from citesieve_gui.train.exclusion import ExclusionDialog
@@ -23,7 +24,7 @@ QUICK = Settings(utility=4, resamples=3)
 def page(window, project):
     invented.add(project, invented.articles(150))
     invented.decide_truthfully(project, range(1, 61), origin=Origin.RANKED)
-    return window.workspace.show_page("Train")
+    return window.workspace.show_page(PageName.TRAIN)
 
 
 @pytest.fixture
@@ -41,7 +42,7 @@ def type_into(qtbot, box, text):
 def test_too_few_decisions_give_advice(window, project):
     invented.add(project, invented.articles(20))
     invented.decide_truthfully(project, range(1, 11))
-    page = window.workspace.show_page("Train")
+    page = window.workspace.show_page(PageName.TRAIN)
     assert "until you have 3 more includes" in page.notice.text()
     assert (page.train_button.isEnabled(), page.screen_more.isVisible()) == (False, True)
 
@@ -149,7 +150,7 @@ def test_a_sample_of_the_unread_gives_the_prevalence(page, kept, project, sessio
 
 def test_the_loss_is_unknown_until_the_offered_sample_is_screened(kept, window, project, idle):
     def opened():
-        window.session.go_to("Train")
+        window.session.go_to(PageName.TRAIN)
         kept.exclude_button.click()
         idle()
         return next(d for d in window.findChildren(ExclusionDialog) if d.isVisible())
@@ -159,7 +160,7 @@ def test_the_loss_is_unknown_until_the_offered_sample_is_screened(kept, window, 
     sample.count.setValue(36)
     assert "at most 4 of the other 36" in sample.advice.text()
     sample.draw.click()
-    screen = window.workspace.show_page("Screen")
+    screen = window.workspace.show_page(PageName.SCREEN)
     while screen.shown:
         screen.bar.buttons[Verdict.EXCLUDE].click()
     dialog = opened()

@@ -16,8 +16,10 @@ from citesieve.state.filters import list_filters
 from citesieve.state.notes import notes
 from citesieve.state.queue import Order
 from citesieve.state.totals import totals
+from citesieve_gui import actions
 from citesieve_gui.exporting.flow import ExportDialog
 from citesieve_gui.importing.dialogs import ImportDialog
+from citesieve_gui.pages import PageName
 from citesieve_gui.team.conflicts import ConflictsDialog
 from citesieve_gui.team.handover import BlindCopyDialog
 from tests import invented
@@ -29,9 +31,9 @@ def click(parent, text):
     QTest.mouseClick(button, Qt.MouseButton.LeftButton)
 
 
-def menu(window, target):
+def menu(window, action):
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    window.menus.by_target[target].trigger()
+    window.menus.entries[action].trigger()
 
 
 def screen(qtbot, window, keys):
@@ -64,18 +66,18 @@ def test_import_label_train_evaluate_export_and_reopen(
     QTest.keyClicks(page.note, "ask the authors\r")
     QTest.keyClicks(page.reading, "m")
 
-    training = window.workspace.show_page("Train")
+    training = window.workspace.show_page(PageName.TRAIN)
     training.form.starting_values.buttons[5].click()
     QTest.keyClicks(training.name, "Footbaths")
     training.train_button.click()
     idle()
 
-    evaluating = window.workspace.show_page("Evaluate")
+    evaluating = window.workspace.show_page(PageName.EVALUATE)
     idle()
     assert evaluating.show_tab("Performance").reading.text().startswith("Of these 60 decided")
     assert evaluating.show_tab("Against Boolean filters").table.rows[0][0] == "Therapy, broad"
 
-    menu(window, "exporting.flow:export_articles")
+    menu(window, actions.export_articles)
     exporting = window.findChild(ExportDialog)
     exporting.formats[".csv"].click()
     choose_files(tmp_path / "included.csv")
@@ -86,7 +88,7 @@ def test_import_label_train_evaluate_export_and_reopen(
     assert [int(row["pmid"]) % 100 for row in rows] == list(range(5, 61, 5))
     assert all(row["label"] == "1" and float(row["score"]) > 0 for row in rows)
 
-    menu(window, "close_project")
+    menu(window, actions.close_project)
     choose_files(tmp_path / "mine.citesieve")
     click(window, "Open project…")
     project = window.session.project
@@ -99,8 +101,8 @@ def test_import_label_train_evaluate_export_and_reopen(
     ]
     assert notes(project, 61) == {project.reviewer: "ask the authors"}
     assert [kept.name for kept in list_filters(project)] == ["Footbaths"]
-    assert window.workspace.show_page("Screen").shown == 62
-    assert window.workspace.show_page("Articles").table.rows.index(4, 8).data() == "Include"
+    assert window.workspace.show_page(PageName.SCREEN).shown == 62
+    assert window.workspace.show_page(PageName.ARTICLES).table.rows.index(4, 8).data() == "Include"
 
 
 def test_two_reviewers_from_blind_copy_to_consensus_to_report(
@@ -111,7 +113,7 @@ def test_two_reviewers_from_blind_copy_to_consensus_to_report(
     window.session.changed.emit()
     screen(qtbot, window, mine[:4])
 
-    menu(window, "team.handover:make_blind_copy")
+    menu(window, actions.make_blind_copy)
     handing = window.findChild(BlindCopyDialog)
     QTest.keyClicks(handing.colleague, "Second <reviewer>")
     choose_files(tmp_path / "theirs.citesieve")
@@ -123,16 +125,16 @@ def test_two_reviewers_from_blind_copy_to_consensus_to_report(
 
     window.open_project(project.path)
     idle()
-    menu(window, "team.handover:merge_colleague")
+    menu(window, actions.merge_colleague)
     idle()
     window.findChild(ConflictsDialog).close()
-    articles = window.workspace.show_page("Articles")
+    articles = window.workspace.show_page(PageName.ARTICLES)
     articles.table.selectRow(8)
     assert articles.table.rows.index(8, 1).data() == "Yours to screen"
     assert "Included" not in articles.standing.text()
     screen(qtbot, window, mine[4:])
 
-    menu(window, "team.conflicts:resolve_conflicts")
+    menu(window, actions.resolve_conflicts)
     conflicts = window.findChild(ConflictsDialog)
     kappa = cohen_kappa_score(list(mine), list(theirs))
     assert agreements(window.session.project)[0].kappa.value == pytest.approx(kappa)
@@ -146,7 +148,7 @@ def test_two_reviewers_from_blind_copy_to_consensus_to_report(
 
     with qtbot.waitActive(window):
         window.activateWindow()
-    full_text = window.workspace.show_page("Full text")
+    full_text = window.workspace.show_page(PageName.FULL_TEXT)
     (tmp_path / "paper.pdf").write_bytes(b"%PDF-1.4\n")
     choose_files(tmp_path / "paper.pdf")
     opened = []
@@ -158,7 +160,7 @@ def test_two_reviewers_from_blind_copy_to_consensus_to_report(
         "4 reports: 0 still sought, 1 not retrieved, 0 to assess, 1 excluded, 2 included."
     )
 
-    reporting = window.workspace.show_page("Report")
+    reporting = window.workspace.show_page(PageName.REPORT)
     idle()
     choose_files(tmp_path / "report.html")
     reporting.save_report.click()

@@ -8,7 +8,8 @@ from citesieve.project.project import Project
 from citesieve.review.screening.decisions import decide
 from citesieve.state.protocol import questions
 from citesieve.state.totals import totals
-from citesieve_gui import commands, faults
+from citesieve_gui import actions, commands, faults
+from citesieve_gui.pages import PageName
 from citesieve_gui.protocol.questions import QuestionsDialog
 from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.tasks.runner import WorkerFault
@@ -56,7 +57,7 @@ def test_closing_during_a_task_asks_and_changes_nothing(qtbot, window, session, 
 def test_a_large_change_is_shown_and_can_be_built_on(window, session, idle):
     session.run("Adding", on_project(slow_actions.add_and_decide, 1500), holds_file=True)
     idle()
-    page = window.workspace.show_page("Articles")
+    page = window.workspace.show_page(PageName.ARTICLES)
     assert page.count.text() == "1,500 articles"
     page.bar.buttons[Verdict.INCLUDE].click()
     assert totals(session.project)["included"] == 301
@@ -86,16 +87,16 @@ def test_new_copy_recent_and_restore(
 ):
     window = start_window
     choose_files(tmp_path / "first")
-    window.perform("project_files:new_project")
+    window.perform(actions.new_project)
     invented.add(window.session.project, invented.articles(4))
     choose_files(tmp_path / "second.citesieve")
-    window.perform("project_files:save_copy")
+    window.perform(actions.save_copy)
     idle()
     window.open_project(tmp_path / "second.citesieve")
     idle()
     window.session.act(decide, [1], Verdict.INCLUDE)
     monkeypatch.setattr(QInputDialog, "getItem", lambda *given, **_: (given[3][0], True))
-    window.perform("project_files:restore_backup")
+    window.perform(actions.restore_backup)
     assert window.windowTitle().startswith("second restored from")
     assert totals(window.session.project)["unscreened"] == 4
     window.close_project()
@@ -116,7 +117,7 @@ def test_a_dropped_file_that_is_no_project_leaves_the_open_one(window, tmp_path)
 
 def test_a_second_question_appears_in_the_window(window, project):
     assert not window.workspace.question.isVisible()
-    window.perform("protocol.questions:manage_questions")
+    window.perform(actions.manage_questions)
     names = window.findChild(QuestionsDialog).questions
     names.name.setText("Diagnosis")
     names.add.click()
@@ -130,12 +131,12 @@ def test_a_second_question_appears_in_the_window(window, project):
 def test_every_page_and_dialog_opens(qtbot, window, project, choose_files, idle, count):
     invented.decide_truthfully(project, invented.add(project, invented.articles(count)))
     choose_files("")
-    for name in commands.PAGES:
+    for name in PageName:
         assert window.workspace.show_page(name).isVisible()
         idle()
     for command in COMMANDS:
-        if "." in command.target:
-            window.perform(command.target)
+        if command.enabled is not commands.always and command.action is not actions.close_project:
+            window.perform(command.action)
             idle()
             for dialog in window.findChildren(QDialog):
                 assert dialog.height() <= 680, dialog.windowTitle()
@@ -143,7 +144,7 @@ def test_every_page_and_dialog_opens(qtbot, window, project, choose_files, idle,
 
 
 def test_a_dialog_grows_for_a_long_message(qtbot, window):
-    window.perform("team.handover:make_blind_copy")
+    window.perform(actions.make_blind_copy)
     dialog = window.findChild(QDialog)
     dialog.notice.say("A message that wraps over many lines. " * 20)
     qtbot.waitUntil(

@@ -15,6 +15,7 @@ from citesieve.state.protocol import protocol
 from citesieve.state.queue import visible_scores
 from citesieve.state.scores import Score, Scores
 from citesieve.wording import counted
+from citesieve_gui import actions
 from citesieve_gui.articles.narrowing import NarrowingBar
 from citesieve_gui.session import Session
 from citesieve_gui.tasks.operation import on_project
@@ -211,7 +212,7 @@ class ArticlesPage(Page):
         self.session.screen_articles(self._meant(), self.narrowing.title)
 
     def _export(self) -> None:
-        self.session.perform("exporting.flow:export_articles", list(self._meant()))
+        self.session.perform(actions.export_articles, list(self._meant()))
 
     def show_subset(self, articles: Sequence[int], title: str) -> None:
         self.narrowing.reset(subset=(title, articles))

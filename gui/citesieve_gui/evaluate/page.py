@@ -19,6 +19,7 @@ from citesieve_gui.evaluate.parts import chooser, fill, named, warn
 from citesieve_gui.evaluate.performance_tab import PerformanceTab
 from citesieve_gui.evaluate.studies_tab import StudiesTab
 from citesieve_gui.evaluate.validation_tab import ValidationTab
+from citesieve_gui.pages import PageName
 from citesieve_gui.session import Session
 from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.widgets.basics import EmptyState, Notice, button, column, label, panel, row
@@ -55,7 +56,7 @@ class EvaluatePage(Page):
         self.tabs = named(QTabBar(drawBase=False, expanding=False), "Kinds of evaluation")
         for title in _TABS:
             self.tabs.addTab(title)
-        self.train = button("Go to Train", lambda: session.go_to("Train"), "primary")
+        self.train = button("Go to Train", lambda: session.go_to(PageName.TRAIN), "primary")
         self.retry = button("Try again", self.refresh)
         self.empty = EmptyState("", "", self.train, self.retry)
         self._stack = QStackedWidget()

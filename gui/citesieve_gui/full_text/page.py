@@ -14,6 +14,8 @@ from citesieve.state.outcomes import Status
 from citesieve.state.protocol import protocol
 from citesieve.state.reports import Report, Retrieval, reports
 from citesieve.wording import counted
+from citesieve_gui import actions
+from citesieve_gui.pages import PageName
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.article_table import AUTHOR, TITLE, YEAR, ArticleTable, Column
 from citesieve_gui.widgets.basics import (
@@ -105,7 +107,7 @@ class FullTextPage(Page):
                 "No articles have moved on yet",
                 "What you include or mark maybe on title and abstract comes here, to be fetched "
                 "and assessed in full.",
-                button("Go to Screen", lambda: self.session.go_to("Screen"), "primary"),
+                button("Go to Screen", lambda: self.session.go_to(PageName.SCREEN), "primary"),
             )
         )
         splitter = RememberedSplitter("full text", Qt.Orientation.Vertical, parts)
@@ -159,7 +161,7 @@ class FullTextPage(Page):
         self.table.setFocus()
 
     def _export(self) -> None:
-        self.session.perform("exporting.flow:export_articles", list(self.table.rows.articles))
+        self.session.perform(actions.export_articles, list(self.table.rows.articles))
 
     def _show_selection(self) -> None:
         project = self.session.project

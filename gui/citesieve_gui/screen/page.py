@@ -17,6 +17,8 @@ from citesieve.state.protocol import protocol
 from citesieve.state.queue import ORIGIN_OF, Order, saved_place, waiting_count
 from citesieve.state.samples import latest_sample
 from citesieve.wording import counted
+from citesieve_gui import actions
+from citesieve_gui.pages import PageName
 from citesieve_gui.screen.history import History
 from citesieve_gui.screen.queue import Queue
 from citesieve_gui.screen.side_panel import SidePanel
@@ -71,9 +73,9 @@ class ScreenPage(Page):
         self.note = NoteBox(session)
         self.note.finished.connect(self.reading.setFocus)
         self.side = SidePanel(session)
-        self._articles_button = button("Go to Articles", lambda: session.go_to("Articles"))
+        self._articles_button = button("Go to Articles", lambda: session.go_to(PageName.ARTICLES))
         self._onward_button = button(
-            "Go to Full text", lambda: session.go_to("Full text"), "primary"
+            "Go to Full text", lambda: session.go_to(PageName.FULL_TEXT), "primary"
         )
         self._rest_button = button(
             "Screen the rest", partial(self._choose, Order.RANKED), "primary"
@@ -110,8 +112,8 @@ class ScreenPage(Page):
     def _lay_out(self, display_menu: QMenu) -> None:
         display = QPushButton("Display   ")
         display.setMenu(display_menu)
-        self.undo_button = button("Undo", lambda: self.session.perform("history:undo"))
-        self.redo_button = button("Redo", lambda: self.session.perform("history:redo"))
+        self.undo_button = button("Undo", lambda: self.session.perform(actions.undo))
+        self.redo_button = button("Redo", lambda: self.session.perform(actions.redo))
         for each in (self.order, display, self.undo_button, self.redo_button):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for each in (*self.bar.buttons.values(), self.bar.reason_button):

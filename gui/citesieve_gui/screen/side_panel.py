@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QTextBrowser, QToolBu
 from citesieve.reporting import claim_text as text
 from citesieve.state.progress import ScreeningProgress
 from citesieve.state.protocol import Protocol
+from citesieve_gui import actions
+from citesieve_gui.commands import Action
 from citesieve_gui.session import Session
 from citesieve_gui.theme import colours
 from citesieve_gui.widgets.article_html import keyword_style
@@ -66,8 +68,8 @@ class SidePanel(QWidget):
         for each in (self.left, self.recall):
             each.setToolTip(tooltip(f"“At most” holds 95 times in 100. {text.SCOPE}"))
         self.worth.setToolTip(tooltip(_UTILITY_HELP))
-        edit = self._link("Edit…", session, "protocol.criteria:edit_criteria")
-        stop = self._link("Stop…", session, "screen.stop:ask_to_stop")
+        edit = self._link("Edit…", session, actions.edit_criteria)
+        stop = self._link("Stop…", session, actions.ask_to_stop)
         criteria = card(row(label("Criteria", "section"), None, edit), self.criteria)
         progress = card(
             self.left,
@@ -88,10 +90,10 @@ class SidePanel(QWidget):
         self._pause.timeout.connect(self._plot)
 
     @staticmethod
-    def _link(title: str, session: Session, target: str) -> QToolButton:
+    def _link(title: str, session: Session, action: Action) -> QToolButton:
         link = QToolButton()
         link.setText(title)
-        link.clicked.connect(lambda: session.perform(target))
+        link.clicked.connect(lambda: session.perform(action))
         return link
 
     def show_criteria(self, rules: Protocol) -> None:

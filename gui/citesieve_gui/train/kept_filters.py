@@ -13,6 +13,7 @@ from citesieve.review.filters import keeping
 from citesieve.state.filters import FilterSummary, is_outdated, list_filters
 from citesieve.state.scores import unscored_count
 from citesieve.wording import counted
+from citesieve_gui.pages import PageName
 from citesieve_gui.session import Session
 from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.train.exclusion import offer_exclusion
@@ -75,8 +76,8 @@ class KeptFilters(QStackedWidget):
         top = row(label("Filter", wrap=False), self.chooser, self.use, more, stretch=self.chooser)
         body = scrolling(panel(column(self.notice, self.sample, self.view, stretch=self.view)))
         onward = row(
-            button("See the scores", lambda: session.go_to("Articles")),
-            button("Evaluate", lambda: session.go_to("Evaluate")),
+            button("See the scores", lambda: session.go_to(PageName.ARTICLES)),
+            button("Evaluate", lambda: session.go_to(PageName.EVALUATE)),
             None,
             self.exclude_button,
         )

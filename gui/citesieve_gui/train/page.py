@@ -16,6 +16,7 @@ from citesieve.state.corpus import tally, training_stage
 from citesieve.state.filters import list_filters
 from citesieve.state.protocol import protocol
 from citesieve.wording import counted
+from citesieve_gui.pages import PageName
 from citesieve_gui.session import Session
 from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.tasks.runner import Task
@@ -44,7 +45,7 @@ class TrainPage(Page):
         self.decided = label(role="muted")
         self.form = SettingsForm()
         self.notice = Notice()
-        self.screen_more = button("Go to Screen", lambda: session.go_to("Screen"))
+        self.screen_more = button("Go to Screen", lambda: session.go_to(PageName.SCREEN))
         self.name = QLineEdit(placeholderText="Name (optional)")
         self.name.setAccessibleName("Name of the filter")
         self.train = QAction("Train a filter", self)
