@@ -65,7 +65,6 @@ def _import_slow_modules() -> None:
 
 def load_early() -> threading.Thread:
     """Import the slow libraries while the reviewer looks around."""
-
     # Each Qt call gives up the interpreter lock; the default takes 5 ms to win it back.
     sys.setswitchinterval(0.0002)
     loader = threading.Thread(target=_import_slow_modules, daemon=True)

@@ -12,6 +12,7 @@ from citesieve.errors import Cancelled, CiteSieveError
 from citesieve.project.project import Project
 from citesieve.review import backups
 from citesieve.state.outcomes import outcomes
+from citesieve_gui.changes import changes_between, versions
 from citesieve_gui.pages import PageName
 from citesieve_gui.tasks.operation import Operation, on_project
 from citesieve_gui.tasks.runner import Task, runner
@@ -28,7 +29,8 @@ _BACKUP_CHECK_MILLISECONDS = 5 * 60 * 1000
 class Session(QObject):
     """Read `project` freely on the window's thread; change it through `act` or `run`."""
 
-    changed = Signal()
+    changed = Signal(object)
+    """A `Change`, after every action that succeeds and every task that commits."""
     closing = Signal()
     noticed = Signal(str, str)
     hinted = Signal(str)
@@ -45,6 +47,7 @@ class Session(QObject):
         super().__init__(window)
         self.project = project
         self.window = window
+        self._versions = versions(project)
         self._twin: Project | None = None
         self.tasks = runner("tasks")
         self.ranking = runner("ranking")
@@ -90,7 +93,7 @@ class Session(QObject):
         if self.busy_reason:
             raise CiteSieveError(self.busy_reason)
         result = action(self.project, *args, **kwargs)
-        self.changed.emit()
+        self.announce_changes()
         return result
 
     def run(
@@ -145,7 +148,13 @@ class Session(QObject):
             self.project.sync()
         else:
             self.project.adopt(twin)
-        self.changed.emit()
+        self.announce_changes()
+
+    def announce_changes(self) -> None:
+        """Emit what has changed since the last time. `act`, `call` and `run` do so themselves."""
+        # Kept from then, since a worker's artifacts are in the file before the window hears.
+        before, self._versions = self._versions, versions(self.project)
+        self.changed.emit(changes_between(before, self._versions))
 
     def cancel(self, task: Task) -> None:
         self.tasks.cancel(task)

@@ -10,6 +10,7 @@ from citesieve.review.questions import switch_question
 from citesieve.state.people import reviewers
 from citesieve.state.protocol import questions
 from citesieve_gui.articles.page import ArticlesPage
+from citesieve_gui.changes import Change
 from citesieve_gui.pages import ICONS, PageName
 from citesieve_gui.screen.page import ScreenPage
 from citesieve_gui.session import Session
@@ -78,7 +79,7 @@ class Workspace(QWidget):
         session.screening_wanted.connect(self._screen_articles)
         session.sample_wanted.connect(self._screen_sample)
         self._colour_icons()
-        self._project_changed()
+        self._show_seat()
 
     @property
     def page_name(self) -> PageName:
@@ -120,9 +121,13 @@ class Workspace(QWidget):
     def _switch_question(self) -> None:
         self.save_drafts()
         if not self.session.act(switch_question, self.question.currentData()):
-            self._project_changed()
+            self._show_seat()
 
-    def _project_changed(self) -> None:
+    def _project_changed(self, changes: Change) -> None:
+        if changes & (Change.PROTOCOL | Change.PEOPLE):
+            self._show_seat()
+
+    def _show_seat(self) -> None:
         project = self.session.project
         known, names = questions(project), reviewers(project)
         self.question.clear()

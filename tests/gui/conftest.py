@@ -35,7 +35,7 @@ def start_window(qtbot, styled, tmp_path, monkeypatch):
 
 @pytest.fixture
 def window(project, start_window):
-    """The window on `project`. After filling that directly, emit `session.changed`."""
+    """The window on `project`. After filling that directly, call `announce_changes`."""
     start_window.show_workspace(Workspace(Session(project, start_window)))
     return start_window
 

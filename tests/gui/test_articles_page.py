@@ -15,7 +15,7 @@ from tests import invented
 def page(window, project):
     invented.add(project, invented.articles(30))
     invented.add(project, invented.articles(10, first=31), database="Embase")
-    window.session.changed.emit()
+    window.session.announce_changes()
     return window.workspace.show_page(PageName.ARTICLES)
 
 
@@ -65,7 +65,7 @@ def test_a_colleague_s_note_stays_hidden_while_the_full_text_awaits_you(page, pr
     decide(project, [1], Verdict.INCLUDE)
     decide(project, [1], Verdict.EXCLUDE, stage=Stage.FULL_TEXT, reason="Age", reviewer=colleague)
     write_note(project, 1, "out: all children", colleague)
-    session.changed.emit()
+    session.announce_changes()
     assert page.standing.text() == "Reviewer 1: Included"
     session.act(decide, [1], Verdict.INCLUDE, stage=Stage.FULL_TEXT)
     assert "Note by B: out: all children" in page.standing.text()

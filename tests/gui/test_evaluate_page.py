@@ -56,7 +56,7 @@ def test_the_matched_table_follows_the_category(page):
 
 def test_unread_articles_lead_to_a_random_sample(page, project, window, idle):
     add(project, trial_articles(30, seed=1)[0])
-    window.session.changed.emit()
+    window.session.announce_changes()
     idle()
     assert "not the unread articles" in page.caveats.text()
     page.sample.click()

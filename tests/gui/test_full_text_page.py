@@ -14,7 +14,7 @@ from tests import invented
 def page(window, project):
     invented.add(project, invented.articles(10))
     decide(project, [1, 2, 3, 4], Verdict.INCLUDE)
-    window.session.changed.emit()
+    window.session.announce_changes()
     return window.workspace.show_page(PageName.FULL_TEXT)
 
 

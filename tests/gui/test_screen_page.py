@@ -39,7 +39,7 @@ def settle(qtbot, session):
 @pytest.fixture
 def page(qtbot, window, project):
     invented.add(project, invented.articles(100))
-    window.session.changed.emit()
+    window.session.announce_changes()
     return open_screen(qtbot, window, Order.IMPORT)
 
 
@@ -99,7 +99,7 @@ def test_an_article_that_replaces_one_decided_elsewhere_is_explained(qtbot, wind
     upcoming = sorted({*page.queue.reasons, page.shown, 5, 6})
     others = [article for article in range(1, 101) if article not in upcoming]
     invented.decide_truthfully(project, upcoming + others[:40])
-    window.session.changed.emit()
+    window.session.announce_changes()
     settle(qtbot, window.session)
     assert page.shown in page.queue.reasons
 
@@ -194,14 +194,14 @@ def test_the_panel_tells_what_is_left_once_enough_is_known(qtbot, window, projec
     qtbot.waitUntil(lambda: "not known" in side.left.text())
     decide(project, range(1, 21), Verdict.INCLUDE, origin=Origin.RANKED)
     decide(project, range(21, 61), Verdict.EXCLUDE, origin=Origin.RANKED)
-    window.session.changed.emit()
+    window.session.announce_changes()
     told = forecast([True] * 20 + [False] * 40, 100)
     qtbot.waitUntil(lambda: side.left.text().endswith(f"at most {told.upper}"))
     assert f"at least {int(2000 / (20 + told.upper))}%" in side.recall.text()
     assert side.worth.text().startswith("The next 40 articles should hold")
     assert side.worth.text().endswith("at your U_r of 20 that is not worth the reading.")
     questions.change_protocol(project, utility=1000)
-    window.session.changed.emit()
+    window.session.announce_changes()
     qtbot.waitUntil(lambda: side.worth.text().endswith("that is worth the reading."))
 
 

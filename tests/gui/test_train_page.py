@@ -30,7 +30,7 @@ def page(window, project):
 @pytest.fixture
 def kept(page, project, session):
     train(project, QUICK, "First")
-    session.changed.emit()
+    session.announce_changes()
     return page.kept
 
 
@@ -127,7 +127,7 @@ def test_a_filter_is_saved_loaded_renamed_and_deleted(
 def test_new_articles_and_decisions_are_pointed_out(kept, project, session, idle):
     invented.add(project, invented.articles(3, first=151))
     invented.decide_truthfully(project, [61])
-    session.changed.emit()
+    session.announce_changes()
     assert "Decisions have changed" in kept.notice.text()
     assert kept.use.text() == "Score 3 new articles"
     kept.use.click()
@@ -140,10 +140,10 @@ def test_a_sample_of_the_unread_gives_the_prevalence(page, kept, project, sessio
     assert "not the unread articles" in advice.notice.text()
     assert "at least" not in kept.view.claims.text()
     drawn = draw_sample(project, 40).articles
-    session.changed.emit()
+    session.announce_changes()
     assert (advice.resume.isVisible(), advice.use_prevalence.isVisible()) == (True, False)
     invented.decide_truthfully(project, drawn, origin=Origin.SAMPLE)
-    session.changed.emit()
+    session.announce_changes()
     advice.use_prevalence.click()
     assert page.form.settings().prevalence == sum(map(invented.is_relevant, drawn)) / 40
 

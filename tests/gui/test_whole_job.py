@@ -110,7 +110,7 @@ def test_two_reviewers_from_blind_copy_to_consensus_to_report(
 ):
     mine, theirs = "iieemeeeieee", "ieeeieeeiiee"
     invented.add(project, invented.articles(len(mine)))
-    window.session.changed.emit()
+    window.session.announce_changes()
     screen(qtbot, window, mine[:4])
 
     menu(window, actions.make_blind_copy)

@@ -150,3 +150,13 @@ def test_a_dialog_grows_for_a_long_message(qtbot, window):
     qtbot.waitUntil(
         lambda: dialog.notice.height() >= dialog.notice.heightForWidth(dialog.notice.width())
     )
+
+
+def test_a_menu_entry_is_enabled_once_it_can_work(window, session):
+    entries = window.menus.entries
+    watched = [entries[a] for a in (actions.ask_open, actions.import_files, actions.draw_sample)]
+    assert [entry.isEnabled() for entry in watched] == [True, True, False]
+    session.act(invented.add, invented.articles(3))
+    assert [entry.isEnabled() for entry in watched] == [True, True, True]
+    window.close_project()
+    assert [entry.isEnabled() for entry in watched] == [True, False, False]

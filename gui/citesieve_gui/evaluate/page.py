@@ -12,6 +12,7 @@ from citesieve.review.assessing.evaluation import evaluate_filter
 from citesieve.review.filters.training import question_settings
 from citesieve.state.filters import FilterSummary, list_filters
 from citesieve.state.queries import saved_queries
+from citesieve_gui.changes import Change
 from citesieve_gui.evaluate.comparison_tab import ComparisonTab
 from citesieve_gui.evaluate.overlay_tab import OverlayTab
 from citesieve_gui.evaluate.overview_tab import OverviewTab
@@ -38,6 +39,8 @@ _TABS: dict[str, Callable[[Session], Body]] = {
 
 class EvaluatePage(Page):
     """A tab is built when it is first opened."""
+
+    ignores = Change.NOTES
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

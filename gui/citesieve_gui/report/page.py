@@ -128,7 +128,7 @@ class ReportPage(Page):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.StyleChange and self._colours is not theme.colours():
-            self._project_changed()
+            self.invalidate()
 
     def _set_current(self, current: bool) -> None:
         for widget in (self.diagram, self.methods, self.copy_methods):

@@ -16,6 +16,7 @@ from citesieve.state.corpus import tally, training_stage
 from citesieve.state.filters import list_filters
 from citesieve.state.protocol import protocol
 from citesieve.wording import counted
+from citesieve_gui.changes import Change
 from citesieve_gui.pages import PageName
 from citesieve_gui.session import Session
 from citesieve_gui.tasks.operation import on_project
@@ -31,6 +32,7 @@ _MOST_DECISIONS_PREVIEWED_UNASKED = 5000
 
 
 class TrainPage(Page):
+    ignores = Change.NOTES
     menu_title = "Fi&lter"
 
     def __init__(self, session: Session) -> None:

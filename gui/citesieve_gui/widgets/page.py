@@ -3,6 +3,7 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from citesieve_gui.changes import Change
 from citesieve_gui.session import Session
 
 
@@ -14,6 +15,8 @@ class Page(QWidget):
 
     menu_title = "&Decide"
     """The menu that lists the page's `actions()` while it is open."""
+    ignores = Change.NOTHING
+    """The changes that need no `refresh`."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -28,7 +31,12 @@ class Page(QWidget):
     def save_drafts(self) -> None:
         """Store anything typed and not yet stored, since the page is about to go."""
 
-    def _project_changed(self) -> None:
+    def _project_changed(self, changes: Change) -> None:
+        if changes & ~self.ignores:
+            self.invalidate()
+
+    def invalidate(self) -> None:
+        """Refresh now if the page is in view, and otherwise when it next is."""
         self._stale = not self.isVisible()
         if not self._stale:
             self.refresh()
