@@ -14,7 +14,8 @@ from citesieve.evaluation.measuring import performance_of
 from citesieve.formats.reading import read_labelled
 from citesieve.learning.crossval import cross_validate
 from citesieve.learning.heldout import HeldOut
-from citesieve.learning.settings import Recipe, Settings
+from citesieve.learning.recipes import Recipe
+from citesieve.learning.settings import Settings
 from citesieve.learning.terms import count_terms
 from tests.shared_data import SHARED
 

@@ -23,7 +23,8 @@ from citesieve.learning.estimator import CostSensitiveSVM
 from citesieve.learning.features import learn_features, row_lengths
 from citesieve.learning.fitting import fit
 from citesieve.learning.folds import assign_folds
-from citesieve.learning.settings import Recipe, Settings
+from citesieve.learning.recipes import Recipe
+from citesieve.learning.settings import Settings
 from citesieve.learning.terms import count_terms
 from citesieve.project.project import Project
 from citesieve.review.filters.training import train

@@ -12,7 +12,8 @@ import numpy as np
 from citesieve.article import Verdict
 from citesieve.formats.reading import read_labelled
 from citesieve.learning.crossval import cross_validate
-from citesieve.learning.settings import Recipe, Settings
+from citesieve.learning.recipes import Recipe
+from citesieve.learning.settings import Settings
 from citesieve.learning.terms import count_terms
 from citesieve.review.filters.training import figures_of
 from tests.shared_data import SHARED

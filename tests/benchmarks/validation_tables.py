@@ -9,7 +9,8 @@ from pathlib import Path
 
 from citesieve.article import Verdict
 from citesieve.formats.reading import read_labelled
-from citesieve.learning.settings import RECIPE_FIELDS, Recipe, Settings
+from citesieve.learning.recipes import Recipe
+from citesieve.learning.settings import Settings
 from citesieve.project.project import Project
 from citesieve.reporting.evaluation_tables import Table, comparison_table, figures_table
 from citesieve.reporting.evaluation_text import HOLDING_WORDS, boolean_warnings
@@ -22,7 +23,7 @@ from tests.shared_data import SHARED
 
 PAPER = Settings(Recipe.POLYNOMIAL)
 PAPER_CATEGORIES = ("therapy", "diagnosis", "etiology", "prognosis")
-UNTYPED = tuple(field for field in RECIPE_FIELDS[Recipe.POLYNOMIAL] if field != "publication_types")
+UNTYPED = tuple(field for field in PAPER.fields_used if field != "publication_types")
 
 
 def fill_brain_avm(project):

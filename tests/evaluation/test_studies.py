@@ -8,7 +8,8 @@ from citesieve.evaluation import studies
 from citesieve.evaluation.measuring import performance_of
 from citesieve.evaluation.results import StudyKind
 from citesieve.learning.crossval import cross_validate
-from citesieve.learning.settings import Recipe, Settings
+from citesieve.learning.recipes import Recipe
+from citesieve.learning.settings import Settings
 from citesieve.learning.terms import count_terms
 from tests.evaluation.invented import trial_articles
 

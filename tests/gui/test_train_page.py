@@ -3,7 +3,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog
 
 from citesieve.article import Verdict
-from citesieve.learning.settings import Recipe, Settings
+from citesieve.learning.recipes import Recipe
+from citesieve.learning.settings import Settings
 from citesieve.review.filters.training import train
 from citesieve.review.screening.sampling import draw_sample
 from citesieve.review.screening.undo import undo

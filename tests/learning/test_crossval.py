@@ -9,7 +9,8 @@ from citesieve.errors import CiteSieveError
 from citesieve.learning.crossval import cross_validate
 from citesieve.learning.filter import GATED_OUT
 from citesieve.learning.fitting import fit
-from citesieve.learning.settings import Recipe, Settings
+from citesieve.learning.recipes import Recipe
+from citesieve.learning.settings import Settings
 from citesieve.learning.terms import count_terms
 from tests import invented
 

@@ -8,7 +8,8 @@ from scipy.stats import chi2_contingency
 from citesieve.article import Article, Heading
 from citesieve.learning.features import chi_square, learn_features, redundancy, row_lengths
 from citesieve.learning.kernel import InnerProducts, SampleKernels
-from citesieve.learning.settings import Recipe, Settings
+from citesieve.learning.recipes import Recipe
+from citesieve.learning.settings import Settings
 from citesieve.learning.terms import count_terms
 
 CELL = st.integers(1, 300)

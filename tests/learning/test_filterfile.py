@@ -12,7 +12,8 @@ from citesieve.errors import CiteSieveError
 from citesieve.learning import filterfile
 from citesieve.learning.filter import KernelModel
 from citesieve.learning.filterfile import filter_bytes, parse_filter, read_filter
-from citesieve.learning.settings import Recipe, Settings
+from citesieve.learning.recipes import Recipe
+from citesieve.learning.settings import Settings
 from citesieve.learning.terms import count_terms
 
 SAVED = Path(__file__).with_name("saved_filters")

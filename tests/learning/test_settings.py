@@ -3,7 +3,8 @@ from math import inf, nan
 import pytest
 
 from citesieve.errors import CiteSieveError
-from citesieve.learning.settings import Recipe, Settings
+from citesieve.learning.recipes import Recipe
+from citesieve.learning.settings import Settings
 
 
 @pytest.mark.parametrize(

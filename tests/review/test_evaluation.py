@@ -5,7 +5,8 @@ import pytest
 from citesieve.article import Verdict
 from citesieve.evaluation.comparison import Match
 from citesieve.evaluation.rates import confusion
-from citesieve.learning.settings import Recipe, Settings
+from citesieve.learning.recipes import Recipe
+from citesieve.learning.settings import Settings
 from citesieve.review.assessing import evaluation
 from citesieve.review.assessing.booleans import choose_category, chosen_category
 from citesieve.review.assessing.queries import save_query

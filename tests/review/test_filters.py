@@ -8,7 +8,8 @@ from citesieve.errors import CiteSieveError
 from citesieve.formats import own_table
 from citesieve.formats.entries import Entry
 from citesieve.learning.kept import identify
-from citesieve.learning.settings import Recipe, Settings
+from citesieve.learning.recipes import Recipe
+from citesieve.learning.settings import Settings
 from citesieve.project import project as project_module
 from citesieve.project.project import Project
 from citesieve.review.filters import keeping

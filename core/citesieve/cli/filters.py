@@ -19,7 +19,8 @@ from citesieve.cli.common import (
 )
 from citesieve.errors import CiteSieveError
 from citesieve.evaluation.claims import Gap
-from citesieve.learning.settings import FIELD_NAMES, Recipe, Settings
+from citesieve.learning.recipes import Recipe
+from citesieve.learning.settings import FIELD_NAMES, Settings
 from citesieve.project.project import Project
 from citesieve.reporting import filter_text as wording
 from citesieve.reporting.claim_text import loss_sentence

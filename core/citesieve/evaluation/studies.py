@@ -17,7 +17,8 @@ from citesieve.learning.estimator import Method
 from citesieve.learning.fitting import fit
 from citesieve.learning.folds import assign_folds
 from citesieve.learning.heldout import FOLDS, HeldOut
-from citesieve.learning.settings import MAX_SEED, Recipe, Settings
+from citesieve.learning.recipes import SAMPLING_RECIPES
+from citesieve.learning.settings import MAX_SEED, Settings
 from citesieve.learning.terms import Corpus
 from citesieve.progress import Progress, silent
 
@@ -42,10 +43,9 @@ def run_study(
     kind: StudyKind, corpus: Corpus, labels: Flags, settings: Settings, progress: Progress = silent
 ) -> Study:
     """Every result is at U_r's own threshold, and is judged by the U_r and prevalence given."""
-    if settings.recipe is Recipe.POLYNOMIAL and kind is not StudyKind.UTILITY:
-        raise CiteSieveError(
-            "This study varies the sampling recipes. Choose rejection or weighted for it."
-        )
+    if settings.recipe not in SAMPLING_RECIPES and kind is not StudyKind.UTILITY:
+        names = " or ".join(sorted(SAMPLING_RECIPES))
+        raise CiteSieveError(f"This study varies the sampling recipes. Choose {names} for it.")
     if advice := shortfall(int(labels.sum()), int((~labels).sum())):
         raise CiteSieveError(advice)
     settings = replace(settings, target_recall=None)

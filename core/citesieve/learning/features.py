@@ -1,28 +1,15 @@
 """Which terms a filter uses and what each weighs, learned from the training articles alone."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 
 import numpy as np
 import scipy
 
 from citesieve.learning.arrays import Flags, Floats, Integers, Sparse
-from citesieve.learning.settings import Recipe, Settings
+from citesieve.learning.recipes import Weighting
+from citesieve.learning.settings import Settings
 from citesieve.learning.terms import WORD_FIELDS, Corpus, sparse_rows
 
-
-class Weighting(StrEnum):
-    BINARY = "binary"
-    TF_IDF = "tf-idf"
-    REDUNDANCY = "redundancy"
-
-
-_WEIGHTINGS = {
-    Recipe.REJECTION: Weighting.BINARY,
-    Recipe.WEIGHTED: Weighting.TF_IDF,
-    Recipe.POLYNOMIAL: Weighting.REDUNDANCY,
-}
-_FEWEST_ARTICLES = {Recipe.REJECTION: 1, Recipe.WEIGHTED: 2, Recipe.POLYNOMIAL: 5}
 # With tf-idf each block has a fixed length, so a long abstract cannot drown out the headings.
 _WORDS_LENGTH = 1.0
 _LENGTHS: dict[tuple[str, ...], float] = {
@@ -97,10 +84,10 @@ def row_lengths(vectors: Sparse) -> Floats:
 def learn_features(corpus: Corpus, labels: Flags, settings: Settings) -> Features:
     words = tuple(name for name in settings.fields_used if name in WORD_FIELDS)
     groups = [words, *((name,) for name in settings.fields_used if name not in WORD_FIELDS)]
-    if settings.recipe is Recipe.WEIGHTED and words == WORD_FIELDS:
+    if settings.recipe.definition.repeats_title and words == WORD_FIELDS:
         groups.append(("title",))
     blocks = (_learn_block(corpus, labels, fields, settings) for fields in groups if fields)
-    return Features(_WEIGHTINGS[settings.recipe], tuple(blocks))
+    return Features(settings.recipe.definition.weighting, tuple(blocks))
 
 
 def _learn_block(
@@ -109,13 +96,13 @@ def _learn_block(
     counts = corpus.counts(fields)
     size, width = counts.shape
     articles_with = np.bincount(counts.indices, minlength=width)
-    keep = articles_with >= _FEWEST_ARTICLES[settings.recipe]
+    keep = articles_with >= settings.recipe.definition.fewest_articles
     if settings.alpha_used < 1:
         includes_with = np.bincount(counts[labels].indices, minlength=width)
         statistic = chi_square(includes_with, articles_with, int(labels.sum()), size)
         keep &= statistic > scipy.special.chdtri(1, settings.alpha_used)
 
-    match _WEIGHTINGS[settings.recipe]:
+    match settings.recipe.definition.weighting:
         case Weighting.BINARY:
             weights = np.ones(width)
         case Weighting.TF_IDF:

@@ -15,10 +15,11 @@ from numpy.typing import NDArray
 
 from citesieve.errors import CiteSieveError
 from citesieve.files import replacing
-from citesieve.learning.features import Block, Features, Weighting
+from citesieve.learning.features import Block, Features
 from citesieve.learning.filter import Choice, Filter, KernelModel, LinearModel
 from citesieve.learning.heldout import FOLDS, HeldOut
 from citesieve.learning.kept import Figures, Identity, KeptFilter, Provenance
+from citesieve.learning.recipes import Weighting
 from citesieve.learning.settings import FIELD_NAMES, Settings
 from citesieve.learning.terms import TOKENIZER_VERSION, WORD_FIELDS
 from citesieve.limits import MAX_UNPACKED_BYTES

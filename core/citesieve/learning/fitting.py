@@ -3,19 +3,15 @@
 import numpy as np
 
 from citesieve.errors import CiteSieveError
-from citesieve.learning.arrays import Flags, Sparse
-from citesieve.learning.costs import balanced_ratio, cost_ratio
-from citesieve.learning.estimator import CostSensitiveSVM, Method
+from citesieve.learning.arrays import Flags
+from citesieve.learning.costs import cost_ratio
+from citesieve.learning.estimator import Method
 from citesieve.learning.features import learn_features
 from citesieve.learning.filter import Filter, LinearModel
-from citesieve.learning.polynomial import fit_polynomial
-from citesieve.learning.settings import Recipe, Settings
+from citesieve.learning.recipes import Training
+from citesieve.learning.settings import Settings
 from citesieve.learning.terms import Corpus
 from citesieve.progress import Progress, silent
-
-# Both measured on held-out scores of balanced samples; see docs/training.md.
-_LOG_ODDS_A_MARGIN = 4.0
-_BREAK_EVEN_MARGIN = 0.04
 
 
 def fit(
@@ -43,23 +39,6 @@ def fit(
         model = LinearModel(np.zeros((members, 0)), np.full(members, bias))
         return Filter(settings, features, model)
     vectors = features.vectors(corpus)
-    if settings.recipe is Recipe.POLYNOMIAL:
-        tuned, choice = fit_polynomial(vectors, labels, ratio, settings.seed, progress)
-        return Filter(settings, features, tuned, choice=choice)
-    if settings.recipe is Recipe.WEIGHTED and method == "sampling":
-        return Filter(settings, features, _fit_weighted(vectors, labels, ratio, settings))
-    svm = CostSensitiveSVM(ratio, method, settings.resamples, settings.seed).fit(vectors, labels)
-    return Filter(settings, features, LinearModel(svm.coef_, svm.intercept_))
-
-
-def _fit_weighted(vectors: Sparse, labels: Flags, ratio: float, settings: Settings) -> LinearModel:
-    """An SVM that sees few excludes says yes to nearly everything, so the samples stop at balance.
-
-    What is left of the cost ratio moves the bias instead.
-    """
-    sampled = balanced_ratio(ratio, int(labels.sum()), int((~labels).sum()))
-    svm = CostSensitiveSVM(
-        sampled, "sampling", settings.resamples, settings.seed, fixed_size=True, c_scale=2.0
-    ).fit(vectors, labels)
-    shift = np.log(ratio / sampled) / _LOG_ODDS_A_MARGIN - _BREAK_EVEN_MARGIN
-    return LinearModel(svm.coef_, svm.intercept_ + shift)
+    training = Training(vectors, labels, ratio, settings.resamples, settings.seed, method, progress)
+    fitted = settings.recipe.definition.fit(training)
+    return Filter(settings, features, fitted.model, choice=fitted.choice)

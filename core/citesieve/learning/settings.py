@@ -1,19 +1,13 @@
 """What a reviewer chooses before training."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 
 from citesieve.errors import CiteSieveError
+from citesieve.learning.recipes import Recipe
 
 MAX_UTILITY = 100_000
 MAX_RESAMPLES = 101
 MAX_SEED = 2**31 - 1
-
-
-class Recipe(StrEnum):
-    WEIGHTED = "weighted"
-    REJECTION = "rejection"
-    POLYNOMIAL = "polynomial"
 
 
 FIELD_NAMES = {
@@ -25,12 +19,6 @@ FIELD_NAMES = {
     "journal": "journal",
     "keywords": "keywords",
 }
-RECIPE_FIELDS = {
-    Recipe.WEIGHTED: ("title", "abstract", "mesh", "entities", "publication_types"),
-    Recipe.REJECTION: ("title", "abstract", "mesh", "entities"),
-    Recipe.POLYNOMIAL: ("title", "abstract", "mesh", "publication_types", "journal"),
-}
-PUBLISHED_ALPHA = 0.05
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,8 +65,8 @@ class Settings:
 
     @property
     def fields_used(self) -> tuple[str, ...]:
-        return self.fields or RECIPE_FIELDS[self.recipe]
+        return self.fields or self.recipe.definition.fields
 
     @property
     def alpha_used(self) -> float:
-        return self.alpha or (PUBLISHED_ALPHA if self.recipe is Recipe.REJECTION else 1.0)
+        return self.alpha or self.recipe.definition.alpha

@@ -2,7 +2,8 @@
 
 from citesieve.evaluation.rates import lower_bound_text
 from citesieve.learning.costs import balanced_ratio, cost_ratio, keep_rates
-from citesieve.learning.settings import FIELD_NAMES, Recipe, Settings
+from citesieve.learning.recipes import Sampling
+from citesieve.learning.settings import FIELD_NAMES, Settings
 from citesieve.reporting.claim_text import NOT_A_FAIR_SAMPLE, loss_sentence
 from citesieve.state.exclusion import Exclusion
 from citesieve.state.filters import FilterSummary
@@ -55,7 +56,7 @@ def settings_sentence(summary: FilterSummary) -> str:
         parts.append(f"expected prevalence {100 * settings.prevalence:.3g}%")
     if settings.alpha_used < 1:
         parts.append(f"α {settings.alpha_used:g}")
-    if settings.recipe is not Recipe.POLYNOMIAL:
+    if settings.recipe.definition.takes_samples:
         parts.append(counted(settings.resamples, "resample"))
     if settings.gate:
         parts.append(f"gate {settings.gate}")
@@ -113,13 +114,13 @@ def sampling_sentence(settings: Settings, includes: int, excludes: int) -> str:
     if not includes or not excludes:
         return ""
     ratio = cost_ratio(settings.utility, settings.prevalence, includes, excludes)
-    if settings.recipe is Recipe.POLYNOMIAL:
+    if not settings.recipe.definition.takes_samples:
         return f"w_r = {ratio:.2f}. This recipe takes no samples; w_r sets its threshold."
     rates = keep_rates(ratio)
     positives = f"P_r(+) = {rates.include:.4g}, " if rates.include < 1 else ""
     chances = f"{positives}P_r(−) = {rates.exclude:.4g}, w_r = {ratio:.2f}."
     sampled, evened = ratio, ""
-    if settings.recipe is Recipe.WEIGHTED:
+    if settings.recipe.definition.sampling is Sampling.UP_TO_BALANCE:
         sampled = balanced_ratio(ratio, includes, excludes)
         evened = ", evened out to half excludes" if sampled < ratio else ""
     size = keep_rates(sampled).sample_size(includes, excludes)

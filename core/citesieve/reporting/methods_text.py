@@ -12,7 +12,7 @@ from citesieve.evaluation.flow import Flow
 from citesieve.evaluation.rates import lower_bound_text
 from citesieve.evaluation.results import Validation
 from citesieve.learning.kept import Figures, Provenance
-from citesieve.learning.settings import FIELD_NAMES, Recipe, Settings
+from citesieve.learning.settings import FIELD_NAMES, Settings
 from citesieve.reporting.claim_text import loss_statement, stop_statement
 from citesieve.reporting.evaluation_text import verdict_sentence
 from citesieve.version import VERSION
@@ -185,14 +185,7 @@ def _screening(work: Screening) -> Iterator[str]:
 
 
 def _model(settings: Settings) -> str:
-    model = {
-        Recipe.WEIGHTED: f"a vote of {settings.resamples} linear support vector machines, each "
-        "fitted to a cost-proportionate sample, on tf-idf weights",
-        Recipe.REJECTION: f"a vote of {settings.resamples} linear support vector machines, each "
-        "fitted to a cost-proportionate rejection sample, on binary features",
-        Recipe.POLYNOMIAL: "a polynomial-kernel support vector machine tuned by cross-validation, "
-        "on log-frequency weights",
-    }[settings.recipe]
+    model = settings.recipe.definition.methods_text.format(resamples=settings.resamples)
     details = [f"recipe “{settings.recipe}”", f"U_r = {settings.utility:g}"]
     if settings.alpha_used < 1:
         details.append(f"chi-square selection at α = {settings.alpha_used:g}")

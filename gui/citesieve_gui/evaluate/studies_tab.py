@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QDoubleSpinBox, QStackedWidget, QWidget
 
 from citesieve.errors import CiteSieveError
 from citesieve.evaluation.results import Study, StudyKind
-from citesieve.learning.settings import Recipe, Settings
+from citesieve.learning.recipes import SAMPLING_RECIPES
+from citesieve.learning.settings import Settings
 from citesieve.reporting.evaluation_tables import study_table
 from citesieve.reporting.evaluation_text import STUDIES
 from citesieve.reporting.study_plots import draw_study
@@ -22,7 +23,6 @@ from citesieve_gui.widgets.basics import EmptyState, Notice, button, column, lab
 from citesieve_gui.widgets.plot import PlotView
 from citesieve_gui.widgets.result_table import ResultTable
 
-_RECIPES = {Recipe.WEIGHTED: "Weighted recipe", Recipe.REJECTION: "Rejection recipe, as published"}
 _OUTDATED = "Decisions have changed since this study. Run it again to use them."
 
 
@@ -33,7 +33,9 @@ class StudiesTab(QWidget):
         self._base: Settings | None = None
         self._studies: dict[tuple[StudyKind, Settings], tuple[Study, str]] = {}
         self.kind = chooser("Study", {kind.value: title for kind, (title, _) in STUDIES.items()})
-        self.recipe = chooser("Recipe", {recipe.value: name for recipe, name in _RECIPES.items()})
+        self.recipe = chooser(
+            "Recipe", {recipe.value: recipe.definition.title for recipe in SAMPLING_RECIPES}
+        )
         self.prevalence = named(QDoubleSpinBox(suffix="%"), "Expected prevalence")
         self.prevalence.setRange(0, 99)
         self.prevalence.setSpecialValueText("as screened")

@@ -16,7 +16,8 @@ from PySide6.QtWidgets import (
 
 from citesieve.article import Stage
 from citesieve.errors import CiteSieveError
-from citesieve.learning.settings import FIELD_NAMES, MAX_RESAMPLES, MAX_SEED, Recipe, Settings
+from citesieve.learning.recipes import Recipe
+from citesieve.learning.settings import FIELD_NAMES, MAX_RESAMPLES, MAX_SEED, Settings
 from citesieve.query.evaluate import check
 from citesieve_gui.widgets.basics import Notice, tooltip
 
@@ -89,7 +90,7 @@ class AdvancedSettings(QWidget):
 
     def show_recipe(self, settings: Settings) -> None:
         self.alpha.setValue(settings.alpha_used)
-        self.resamples.setEnabled(settings.recipe is not Recipe.POLYNOMIAL)
+        self.resamples.setEnabled(settings.recipe.definition.takes_samples)
         for name, box in self.fields.items():
             box.setChecked(name in settings.fields_used)
 

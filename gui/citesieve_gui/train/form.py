@@ -3,19 +3,13 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QToolButton, QWidget
 
-from citesieve.learning.settings import MAX_UTILITY, Recipe, Settings
+from citesieve.learning.recipes import Recipe
+from citesieve.learning.settings import MAX_UTILITY, Settings
 from citesieve.reporting.filter_text import sampling_sentence
 from citesieve.state.corpus import Tally
 from citesieve_gui.train.advanced import AdvancedSettings
 from citesieve_gui.train.starting_values import StartingValues
 from citesieve_gui.widgets.basics import button, card, column, label, row, tooltip
-
-_RECIPES = {
-    Recipe.WEIGHTED: "The best on most reviews: a vote of linear SVMs on weighted words.",
-    Recipe.REJECTION: "The rejection-sampling SVM exactly as published.",
-    Recipe.POLYNOMIAL: "The polynomial SVM as published, tuned by nested cross-validation. "
-    "It takes minutes on 15,000 decisions.",
-}
 
 
 class _Number(QDoubleSpinBox):
@@ -71,7 +65,7 @@ class SettingsForm(QWidget):
 
         self.recipe = QComboBox()
         self.recipe.setAccessibleName("Recipe")
-        self.recipe.addItems([recipe.capitalize() for recipe in _RECIPES])
+        self.recipe.addItems([recipe.capitalize() for recipe in Recipe])
         self._about_recipe = label(role="muted")
         self.show_advanced = QToolButton(autoRaise=True)
         self.show_advanced.setText("Advanced")
@@ -132,7 +126,7 @@ class SettingsForm(QWidget):
         )
 
     def show_settings(self, settings: Settings) -> None:
-        self.recipe.setCurrentIndex(list(_RECIPES).index(settings.recipe))
+        self.recipe.setCurrentIndex(list(Recipe).index(settings.recipe))
         self._pick(settings.utility)
         _show_share(self.use_prevalence, self.prevalence, settings.prevalence)
         _show_share(self.use_target, self.target, settings.target_recall)
@@ -146,10 +140,10 @@ class SettingsForm(QWidget):
         self.sampling.setVisible(bool(self.sampling.text()))
 
     def _recipe(self) -> Recipe:
-        return list(_RECIPES)[self.recipe.currentIndex()]
+        return list(Recipe)[self.recipe.currentIndex()]
 
     def _recipe_chosen(self) -> None:
-        self._about_recipe.setText(_RECIPES[self._recipe()])
+        self._about_recipe.setText(self._recipe().definition.description)
         self.advanced.show_recipe(Settings(self._recipe()))
         self.changed.emit()
 

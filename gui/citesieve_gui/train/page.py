@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit
 from citesieve.article import Stage
 from citesieve.errors import Cancelled, CiteSieveError
 from citesieve.learning.advice import shortfall
-from citesieve.learning.settings import Recipe, Settings
+from citesieve.learning.settings import Settings
 from citesieve.review.filters import training
 from citesieve.review.questions import change_protocol, set_training_stage
 from citesieve.state.corpus import tally, training_stage
@@ -140,7 +140,7 @@ class TrainPage(Page):
         self._forget_preview()
         includes, excludes, _ = tally(self.session.project)
         is_quick = includes + excludes <= _MOST_DECISIONS_PREVIEWED_UNASKED
-        unasked = is_quick and settings is not None and settings.recipe is not Recipe.POLYNOMIAL
+        unasked = is_quick and settings is not None and not settings.recipe.definition.is_slow
         self.form.preview.setVisible(ready and not unasked)
         if ready and unasked and self.isVisible():
             self._pause.start()
