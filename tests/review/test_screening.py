@@ -12,7 +12,6 @@ from citesieve.state.outcomes import Origin, Status, outcomes
 from citesieve.state.progress import screening_progress, stops
 from citesieve.state.queue import Order, fixed_order, is_blind, waiting_count
 from citesieve.state.samples import latest_sample
-from citesieve.text.keywords import highlights
 from tests import invented
 
 INCLUDE, MAYBE, EXCLUDE = Verdict
@@ -107,13 +106,3 @@ def test_a_sample_is_drawn_from_the_unread_and_gives_their_prevalence(project):
     assert fixed_order(project, Order.SAMPLE) == drawn
     invented.decide_truthfully(project, drawn, origin=Origin.RANDOM)
     assert latest_sample(project).prevalence == 0.2
-
-
-def test_keywords_are_phrases_with_wildcards():
-    text = "Not randomised: a Double-blind operation in rats (C++) a.b"
-    found = highlights(text, ("random*", "double blind", "C++"), ("not random*", "rat", "a.c"))
-    assert [(text[start:end], side) for start, end, side in found] == [
-        ("Not randomised", False),
-        ("Double-blind", True),
-        ("C++", True),
-    ]

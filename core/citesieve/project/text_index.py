@@ -12,7 +12,7 @@ from citesieve.article import Article
 from citesieve.errors import CiteSieveError
 from citesieve.project.bulk import Rows
 from citesieve.query.index import COLUMNS, KEYS, KeyRange
-from citesieve.query.wildcards import expression
+from citesieve.text.wildcards import expression
 
 # Raise this when what is indexed changes, the bundled MeSH included.
 VERSION = 1

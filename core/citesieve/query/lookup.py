@@ -11,9 +11,9 @@ from citesieve.query.ranges import date_range, pmid_ranges
 from citesieve.query.subsets import SUBSET_KEYS
 from citesieve.query.syntax import QueryError, Term
 from citesieve.query.tags import DATE_FIELDS, long_name
-from citesieve.query.wildcards import expression, words_with_wildcards
 from citesieve.text.folding import name_key, words
 from citesieve.text.stopwords import stopwords
+from citesieve.text.wildcards import expression, words_with_wildcards
 
 _TEXT_COLUMNS = {
     "ti": ("title",),

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 
 from citesieve.article import Article
 from citesieve.query.index import COLUMNS, KEYS, KeyRange
-from citesieve.query.wildcards import expression
 from citesieve.text.folding import split_folded
+from citesieve.text.wildcards import expression
 
 
 class MemoryIndex:

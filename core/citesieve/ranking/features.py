@@ -23,7 +23,8 @@ from citesieve.ranking.terms import (
     stem_slots,
 )
 from citesieve.ranking.vectors import bundled_vectors
-from citesieve.ranking.wording import Wording, words_of
+from citesieve.ranking.wording import Wording
+from citesieve.text.keyword_search import words_of
 from citesieve.text.stopwords import stopwords
 
 _CHUNK = 4000

@@ -1,6 +1,5 @@
 """Every article's words in reading order, from which pairs are counted and keywords found."""
 
-import re
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,13 +8,8 @@ from itertools import count
 import numpy as np
 
 from citesieve.article import Article
-from citesieve.learning.arrays import Flags, Integers
-from citesieve.query.wildcards import expression, words_with_wildcards
-from citesieve.text.folding import words
-
-
-def words_of(text: str) -> list[str]:
-    return words(text.replace("%", " percent "))
+from citesieve.learning.arrays import Integers
+from citesieve.text.keyword_search import find, words_of
 
 
 class Wording:
@@ -44,18 +38,6 @@ class Wording:
         return self._found[keyword]
 
     def _search(self, keyword: str) -> Integers:
-        phrase = words_with_wildcards(keyword.replace("%", " percent "))
-        if not phrase:
-            return np.zeros(0, dtype=np.int64)
-        places = np.flatnonzero(self._spelled_like(phrase[0])[self.tokens])
-        passages = np.searchsorted(self.bounds, places, side="right") - 1
-        for word in phrase[1:]:
-            places = places + 1
-            fits = places < self.bounds[passages + 1]
-            fits[fits] = self._spelled_like(word)[self.tokens[places[fits]]]
-            places, passages = places[fits], passages[fits]
-        return np.unique(passages // 2)
-
-    def _spelled_like(self, word: str) -> Flags:
-        fits = re.compile(expression(word, "$")).match if "*" in word else word.__eq__
-        return np.fromiter(map(bool, map(fits, self.spellings)), bool, len(self.spellings))
+        firsts, lasts = find(keyword, self.spellings, self.tokens)
+        passages = np.searchsorted(self.bounds, firsts, side="right") - 1
+        return np.unique(passages[lasts < self.bounds[passages + 1]] // 2)

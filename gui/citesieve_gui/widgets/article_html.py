@@ -6,7 +6,7 @@ from html import escape
 from urllib.parse import quote
 
 from citesieve.article import Article
-from citesieve.text.keywords import highlights
+from citesieve.text.keyword_search import highlights
 from citesieve_gui.theme import colours
 
 _SECTION = re.compile(r"(?:^|(?<=[.?!)] ))([A-Z][A-Z ,/&()-]{2,40}|^[A-Z][\w ,/&-]{2,30}): ")
