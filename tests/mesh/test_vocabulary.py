@@ -6,7 +6,6 @@ import pytest
 from citesieve.mesh import vocabulary
 from citesieve.mesh.bundle import bundle
 from citesieve.text.folding import name_key, words
-from citesieve.text.names import surname_and_initials
 from citesieve.text.stopwords import stopwords
 
 
@@ -22,13 +21,6 @@ from citesieve.text.stopwords import stopwords
 )
 def test_text_is_folded_as_in_pubmed(text, folded):
     assert words(text) == folded.split()
-
-
-@pytest.mark.parametrize(
-    "author", ["van Dyke, John A.", "van Dyke JA", "van Dyke, J.-A.", "Van Dyke J A Jr"]
-)
-def test_a_name_in_any_style_gives_surname_and_initials(author):
-    assert surname_and_initials(author) == ("van_dyke", "ja")
 
 
 def test_headings_explode_through_every_tree():

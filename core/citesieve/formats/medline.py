@@ -10,6 +10,7 @@ from citesieve.formats import values
 from citesieve.formats.entries import Entry, Reading
 from citesieve.formats.source import Source
 from citesieve.formats.tagged import Dialect, TaggedRecord, tagged_records
+from citesieve.text.names import parse_name, surname_and_initials
 
 _DIALECT = Dialect(
     line=re.compile(r"([A-Z]{2,4})(?:(?<=[A-Z]{4})\s?|\s{1,4})[-–—](?:\s|$)"),
@@ -106,9 +107,8 @@ def _fields(article: Article) -> Iterator[tuple[str, str]]:
     yield "AB", article.abstract
     yield "OAB", article.other_abstract
     for author in article.authors:
-        last, _, given = author.partition(", ")
         yield "FAU", author
-        yield "AU", f"{last} {_initials(given)}"
+        yield "AU", f"{parse_name(author).surname} {surname_and_initials(author)[1].upper()}"
     yield from (("IS", issn) for issn in article.issns)
     yield from ((tag, text) for tag, name in _LISTS.items() for text in getattr(article, name))
     yield from (("RN", f"0 ({name})") for name in article.substances)
@@ -116,10 +116,6 @@ def _fields(article: Article) -> Iterator[tuple[str, str]]:
     for tag, name in _DATES.items():
         yield tag, getattr(article, name).replace("-", "" if tag in ("DEP", "LR") else "/")
     yield "AID", article.doi and f"{article.doi} [doi]"
-
-
-def _initials(given: str) -> str:
-    return "".join(part if part.isupper() else part[0] for part in re.findall(r"\w+", given))
 
 
 def _spelled(date: str) -> str:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from citesieve.article import Article
 from citesieve.text.folding import name_key
+from citesieve.text.names import parse_name
 from citesieve.text.stopwords import stopwords
 
 _SLOT_BITS = 24
@@ -69,12 +70,9 @@ def readable_terms(article: Article, passages: Iterable[list[str]]) -> Iterator[
 @lru_cache(maxsize=65_536)
 def _author_slot(author: str) -> int:
     """Surname and first initial, which "Smith, John A.", "Smith JA" and "John Smith" share."""
-    surname, comma, given = author.partition(",")
-    if not comma:
-        surname, _, given = author.strip().rpartition(" ")
-        if not (surname and given.isupper()):
-            surname, given = given, surname
-    return _slot(f"by {name_key(surname)} {name_key(given)[:1]}")
+    surname, given = parse_name(author)
+    initial = name_key(given[0])[:1] if given else ""
+    return _slot(f"by {name_key(surname)} {initial}")
 
 
 def _slot(term: str) -> int:

@@ -1,30 +1,44 @@
-"""Authors' names in the form that MEDLINE indexes: surname and initials."""
+"""Authors' names, in whichever order and style a database writes them."""
+
+from typing import NamedTuple
 
 from citesieve.text.folding import words
 
 _SUFFIXES = frozenset({"Jr", "Jr.", "Sr", "Sr.", "2nd", "3rd", "4th", "II", "III"})
 
 
+class Name(NamedTuple):
+    """As written. `given` holds given names or initials."""
+
+    surname: str
+    given: list[str]
+
+
 def _are_initials(part: str) -> bool:
-    return part.isupper() and len(part.replace(".", "").replace("-", "")) <= 3
+    """Up to three capitals, or any number if each has its full stop."""
+    if not part.isupper():
+        return False
+    letters = len(part.replace(".", "").replace("-", ""))
+    return letters <= 3 or letters == part.count(".")
 
 
-def _split(author: str) -> tuple[str, list[str]]:
+def parse_name(author: str) -> Name:
+    """From "Smith, John A.", "Smith JA" or "John A. Smith". A suffix such as Jr is dropped."""
     surname, comma, rest = author.partition(",")
     if comma:
-        return surname, [part for part in rest.split() if part not in _SUFFIXES]
+        return Name(surname, [part for part in rest.split() if part not in _SUFFIXES])
     parts = [part for part in author.split() if part not in _SUFFIXES]
     end = len(parts)
     while end > 1 and _are_initials(parts[end - 1]):
         end -= 1
     if end < len(parts):
-        return " ".join(parts[:end]), parts[end:]
-    return "".join(parts[-1:]), parts[:-1]
+        return Name(" ".join(parts[:end]), parts[end:])
+    return Name("".join(parts[-1:]), parts[:-1])
 
 
 def surname_and_initials(author: str) -> tuple[str, str]:
-    """("smith", "ja") from "Smith, John A.", "Smith JA" or "John A. Smith"."""
-    surname, given = _split(author)
+    """Folded as MEDLINE indexes them, such as ("smith", "ja")."""
+    surname, given = parse_name(author)
     initials = ""
     for part in given:
         if len(part) == 1 and part.isascii() and part.isalpha():

@@ -13,6 +13,7 @@ from citesieve.review.screening import full_text
 from citesieve.state.outcomes import Status
 from citesieve.state.protocol import protocol
 from citesieve.state.reports import Report, Retrieval, reports
+from citesieve.text.names import parse_name
 from citesieve.wording import counted
 from citesieve_gui import actions
 from citesieve_gui.pages import PageName
@@ -218,7 +219,7 @@ class FullTextPage(Page):
             self.notice.say("Select two or more reports of the same study, with Ctrl or Shift.")
             return
         first = self.session.project.article(selected[0])
-        author = next(iter(first.authors), "Study").split(",")[0]
+        author = parse_name(first.authors[0]).surname if first.authors else "Study"
         suggested = f"{author} {first.year or ''}".strip()
         name, accepted = QInputDialog.getText(self, "Group reports", "Study name:", text=suggested)
         if accepted:

@@ -9,6 +9,7 @@ from citesieve.article import Article
 from citesieve.progress import Progress, silent, tracked
 from citesieve.project.project import Project
 from citesieve.text.folding import words
+from citesieve.text.names import parse_name
 
 _DISTINCTIVE_TITLE = 30
 _SIMILAR_TITLE = 80
@@ -33,16 +34,21 @@ class _Marks(NamedTuple):
     title: str
     year: int | None
     author: frozenset[str]
+    surname: frozenset[str]
 
 
 def _letters(text: str) -> str:
     return "".join(words(text))
 
 
+def _name_words(name: str) -> frozenset[str]:
+    return frozenset(word for word in map(_letters, name.split()) if len(word) > 1)
+
+
 def _marks(article: Article) -> _Marks:
-    parts = map(_letters, "".join(article.authors[:1]).split())
-    names = frozenset(word for word in parts if len(word) > 1)
-    return _Marks(article.pmid, article.doi, _letters(article.title), article.year, names)
+    first = next(iter(article.authors), "")
+    author, surname = _name_words(first), _name_words(parse_name(first).surname)
+    return _Marks(article.pmid, article.doi, _letters(article.title), article.year, author, surname)
 
 
 def describe(article: Article) -> str:
@@ -92,7 +98,8 @@ def _fits_title(wanted: _Marks, known: _Marks) -> bool:
     if wanted.year and known.year and abs(wanted.year - known.year) > 1:
         return False
     if wanted.author and known.author:
-        return bool(wanted.author & known.author)
+        # One of the two may have been written with the surname at the other end.
+        return bool(wanted.surname & known.author or known.surname & wanted.author)
     return (
         len(wanted.title) >= _DISTINCTIVE_TITLE
         or not (wanted.author or wanted.year)

@@ -1,0 +1,23 @@
+import pytest
+
+from citesieve.article import Article
+from citesieve.ranking.terms import author_slots
+from citesieve.text.names import parse_name, surname_and_initials
+
+STYLES = ["van Dyke, John A.", "van Dyke JA", "van Dyke, J.-A.", "Van Dyke J A Jr"]
+
+
+@pytest.mark.parametrize("author", STYLES)
+def test_a_name_in_any_style_gives_surname_and_initials(author):
+    assert surname_and_initials(author) == ("van_dyke", "ja")
+
+
+@pytest.mark.parametrize(
+    "author", ["Müller, Jörg", "Müller J", "Müller J.K.L.M.", "Jörg Müller", "Müller"]
+)
+def test_the_surname_stays_as_it_is_written(author):
+    assert parse_name(author).surname == "Müller"
+
+
+def test_the_ranker_knows_one_author_in_every_style():
+    assert len(author_slots(Article(authors=tuple(STYLES)))) == 1
