@@ -1,7 +1,7 @@
 from itertools import combinations, count, islice
+from xml.etree import ElementTree
 
 import pytest
-from lxml import etree
 from matplotlib.transforms import Affine2D
 
 from citesieve.evaluation.flow import Arm, Flow
@@ -76,8 +76,8 @@ def test_long_reasons_and_six_digit_counts_stay_in_boxes_that_never_overlap(
 
 def test_a_reason_is_drawn_as_typed():
     flow = Flow(Arm(sources={"PubMed": [1]}, excluded_reports={AS_TYPED: [1]}))
-    svg = etree.fromstring(figure_bytes(diagram_figure(diagram_layout(flow)), "svg"))
-    assert AS_TYPED in " ".join(text.text for text in svg.iter("{*}text"))
+    svg = ElementTree.fromstring(figure_bytes(diagram_figure(diagram_layout(flow)), "svg"))
+    assert AS_TYPED in " ".join(text.text for text in svg.iterfind(".//{*}text"))
 
 
 def test_only_unfinished_work_gets_an_unfinished_box():

@@ -2,10 +2,10 @@ import base64
 import csv
 import json
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import pytest
 from click.testing import CliRunner
-from lxml import etree, html
 from openpyxl import load_workbook
 
 from citesieve.article import Article, Stage, Verdict
@@ -34,6 +34,7 @@ from citesieve.state.outcomes import Origin
 from citesieve.state.reports import Retrieval
 from citesieve.version import VERSION
 from tests import invented
+from tests.web_pages import attribute_values, read_page, texts
 
 TYPED = "=1+1 <script>\"$x$\"</script> & 'y'"
 
@@ -145,9 +146,9 @@ def test_a_filter_and_a_stop_are_described_and_counted_apart(project, tmp_path):
     ):
         assert words in text
     report.save_report(project, tmp_path / "report.html")
-    page = html.parse(tmp_path / "report.html")
-    assert page.xpath("//img[contains(@alt, 'ROC')]")
-    assert f"The filter “{TYPED}”" in page.xpath("//h2/text()")
+    page = read_page(tmp_path / "report.html")
+    assert any("ROC" in words for words in attribute_values(page, "alt"))
+    assert f"The filter “{TYPED}”" in texts(page, "h2")
 
 
 def test_ranking_validation_and_a_failed_stopping_test_are_reported(project, tmp_path):
@@ -168,26 +169,26 @@ def test_ranking_validation_and_a_failed_stopping_test_are_reported(project, tmp
     ):
         assert words in text
     report.save_report(project, tmp_path / "report.html")
-    captions = " ".join(html.parse(tmp_path / "report.html").xpath("//figcaption/text()"))
+    captions = " ".join(texts(read_page(tmp_path / "report.html"), "figcaption"))
     assert "prospective ROC" in captions
     assert "against articles read" in captions
 
 
 def test_the_report_is_self_contained_and_shows_text_as_typed(finished, tmp_path):
     report.save_report(finished, tmp_path / "report.html")
-    page = html.parse(tmp_path / "report.html")
-    assert not page.xpath("//script | //b | //link")
-    assert page.xpath("//span[@class='title']/text()")[0] == TYPED
-    assert page.xpath("//span[@class='note']/text()") == [f"Note: {TYPED}"]
-    assert f"{TYPED} (1)" in page.xpath("//h3/text()")
-    assert {link.split("/")[2] for link in page.xpath("//@href")} == {
+    page = read_page(tmp_path / "report.html")
+    assert not {"script", "b", "link"} & {element.tag for element in page.iter()}
+    assert texts(page, "span[@class='title']")[0] == TYPED
+    assert texts(page, "span[@class='note']") == [f"Note: {TYPED}"]
+    assert f"{TYPED} (1)" in texts(page, "h3")
+    assert {link.split("/")[2] for link in attribute_values(page, "href")} == {
         "pubmed.ncbi.nlm.nih.gov",
         "doi.org",
     }
-    kind, _, diagram = page.xpath("//@src")[0].partition(",")
+    kind, _, diagram = attribute_values(page, "src")[0].partition(",")
     assert kind == "data:image/svg+xml;base64"
-    drawn = etree.fromstring(base64.b64decode(diagram))
-    assert TYPED in " ".join(text.text for text in drawn.iter("{*}text"))
+    drawn = ElementTree.fromstring(base64.b64decode(diagram))
+    assert TYPED in " ".join(text.text for text in drawn.iterfind(".//{*}text"))
 
 
 def test_the_audit_trail_keeps_replaced_and_undone_steps(project):

@@ -1,7 +1,6 @@
 """What is said of the unread articles after a stop, and after whatever followed it."""
 
 import pytest
-from lxml import html
 
 from citesieve.article import Verdict
 from citesieve.evaluation.claims import Basis, Gap
@@ -22,6 +21,7 @@ from citesieve.state.outcomes import Origin
 from citesieve.state.progress import screening_progress, stops
 from citesieve.state.samples import suggested_size
 from tests import invented
+from tests.web_pages import read_page, texts
 
 INCLUDE, MAYBE, EXCLUDE = Verdict
 RANKED = {"origin": Origin.RANKED}
@@ -65,7 +65,7 @@ def test_a_stop_is_told_once_of_all_articles_with_its_rule(
     stopping.stop_screening(project)
     assert (evidence(project).total, evidence(project).p) == (400, before.p)
     report.save_report(project, tmp_path / "report.html")
-    told = [p for p in html.parse(tmp_path / "report.html").xpath("//p/text()") if "After " in p]
+    told = [p for p in texts(read_page(tmp_path / "report.html"), "p") if "After " in p]
     assert len(told) == 2
     for text in told:
         assert f"After {read} of 400 articles" in text

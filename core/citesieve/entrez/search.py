@@ -1,8 +1,7 @@
 """What a query finds in PubMed: the count, how it was understood, and every PMID."""
 
 from dataclasses import dataclass
-
-from lxml import etree
+from xml.etree import ElementTree
 
 from citesieve import limits
 from citesieve.entrez.client import Client, TryAgain
@@ -28,16 +27,16 @@ class Hits:
 
 def read_hits(body: bytes) -> Hits:
     try:
-        reply = etree.fromstring(body, etree.XMLParser(resolve_entities=False))
+        reply = ElementTree.fromstring(body)
         count = int(reply.findtext("Count") or "")
         pmids = tuple(str(int(entry.text or "")) for entry in reply.iterfind("IdList/Id"))
-    except (etree.XMLSyntaxError, ValueError):
+    except (ElementTree.ParseError, ValueError, LookupError):
         raise TryAgain("its answer was unreadable") from None
     remarks = [*reply.iterfind("ErrorList/*"), *reply.iterfind("WarningList/*")]
     return Hits(
         count,
         reply.findtext("QueryTranslation") or "",
-        tuple(_WARNINGS.get(str(r.tag), "{}").format(r.text) for r in remarks if r.text),
+        tuple(_WARNINGS.get(r.tag, "{}").format(r.text) for r in remarks if r.text),
         pmids,
     )
 

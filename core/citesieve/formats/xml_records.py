@@ -17,7 +17,7 @@ def records(stream: BinaryIO, tags: Collection[str]) -> Iterator[Element]:
     """Each element with one of `tags`, taken off the tree as soon as it is whole.
 
     Looking at the growing tree is faster than `iterparse`, which has an event for every
-    element, and Python's elements are cheaper to read than lxml's.
+    element.
     """
     builder = TreeBuilder()
     holder = builder.start("", {})
