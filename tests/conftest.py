@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 from citesieve.project.project import Project
 from tests.shared_data import SHARED
 
-pytest_plugins = ["tests.pubmed_fixtures"]
+pytest_plugins = ["tests.pubmed_fixtures", "tests.team"]
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile(

@@ -4,7 +4,7 @@ import csv
 from typing import NamedTuple
 
 from citesieve.formats.reading import read_articles
-from citesieve.matching.groups import Groups
+from citesieve.matching.sets import Groups
 
 
 def load(folder):

@@ -1,9 +1,10 @@
 """Small invented reviews for tests: includes are about footbaths, excludes about much else."""
 
 import random
+from dataclasses import replace
 
 from citesieve.article import Article, Heading, Verdict
-from citesieve.project.catalog import SearchDetails
+from citesieve.project.searches import SearchDetails
 from citesieve.review.screening.decisions import decide
 
 RELEVANT = ["footbath", "cramp", "randomized", "placebo", "crews", "nocturnal"]
@@ -36,6 +37,11 @@ def articles(count, first=1):
             )
         )
     return made
+
+
+def without_pmids(count, first=1):
+    """For tests that merge by hand, which two PMIDs rule out."""
+    return [replace(article, pmid="") for article in articles(count, first)]
 
 
 def add(project, records, **details):

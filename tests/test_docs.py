@@ -8,7 +8,7 @@ import pytest
 
 import citesieve
 from citesieve.cli.main import cli
-from citesieve.project.log import Kind
+from citesieve.project.events import KINDS
 from citesieve.review.output.exporting import Which
 from citesieve_gui.commands import MENUS
 from tests import invented
@@ -31,7 +31,7 @@ def test_every_command_and_option_is_documented():
 
 
 def test_every_event_kind_and_public_name_is_documented():
-    assert [kind for kind in Kind if f"`{kind}`" not in page("project-format.md")] == []
+    assert [kind for kind in KINDS if f"`{kind}`" not in page("project-format.md")] == []
     for name in citesieve.__all__:
         assert getattr(citesieve, name).__name__ == name
         assert f"| `{name}" in page("python.md")

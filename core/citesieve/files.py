@@ -1,23 +1,34 @@
-"""Writing a file so that a failure leaves the earlier one in place."""
+"""Writing files so that a failure leaves the earlier ones in place."""
 
 import os
+import re
+import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 from citesieve.errors import CiteSieveError
+
+PROJECT_SUFFIX = ".citesieve"
+PROJECT_MARK = b"CiSv"
+_MARK_AT = 68
+_PROJECT_NAME = re.compile(r".*\.citesieve(-wal|-shm|-lock|-journal)?", re.IGNORECASE)
+_replaced: ContextVar[dict[Path, Path | None] | None] = ContextVar("replaced", default=None)
 
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """Yield a draft beside `target` that takes its place once the block has succeeded."""
-    draft = target.with_name(f".{uuid.uuid4().hex[:8]}-draft{target.suffix}")
+    draft = _beside(target, "draft")
     try:
+        refuse_project(target)
         draft.touch()
         yield draft
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
+        _keep_earlier(target)
         draft.replace(target)
     except OSError as error:
         raise CiteSieveError(
@@ -26,3 +37,60 @@ def replacing(target: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+@contextmanager
+def together() -> Iterator[None]:
+    """If the block fails, every file that it has replaced is put back."""
+    earlier: dict[Path, Path | None] = {}
+    token = _replaced.set(earlier)
+    try:
+        yield
+    except BaseException:
+        for target, kept in earlier.items():
+            with suppress(OSError):
+                if kept:
+                    kept.replace(target)
+                else:
+                    target.unlink()
+        raise
+    finally:
+        _replaced.reset(token)
+        for kept in filter(None, earlier.values()):
+            with suppress(OSError):
+                kept.unlink()
+
+
+def refuse_project(target: Path) -> None:
+    if not target.is_file():
+        return
+    # By name first: closing a file that this process has open in SQLite would drop its locks.
+    if not _PROJECT_NAME.fullmatch(target.resolve().name):
+        with target.open("rb") as file:
+            file.seek(_MARK_AT)
+            if file.read(len(PROJECT_MARK)) != PROJECT_MARK:
+                return
+    raise CiteSieveError(
+        f"{target.name} already exists and is a project, which is never written over. "
+        "Choose another name."
+    )
+
+
+def _keep_earlier(target: Path) -> None:
+    earlier = _replaced.get()
+    if earlier is None or target in earlier:
+        return
+    if not target.exists():
+        earlier[target] = None
+        return
+    kept = _beside(target, "earlier")
+    try:
+        shutil.copy2(target, kept)
+    except OSError:
+        kept.unlink(missing_ok=True)
+        raise
+    earlier[target] = kept
+
+
+def _beside(target: Path, role: str) -> Path:
+    return target.with_name(f".{uuid.uuid4().hex[:8]}-{role}{target.suffix}")

@@ -3,6 +3,7 @@
 What does not fit its type raises a ValueError.
 """
 
+import json
 from typing import Any, TypeVar
 
 import msgspec
@@ -11,7 +12,10 @@ T = TypeVar("T")
 
 
 def decode(kind: type[T], text: str | bytes) -> T:
-    return msgspec.json.decode(text, type=kind)
+    if isinstance(text, str) and "\\ud" in text:
+        # A file's name can hold half of a surrogate pair, which only this parser lets through.
+        return from_json(kind, json.loads(text))
+    return msgspec.json.decode(text, type=kind, strict=False)
 
 
 def from_json(kind: type[T], value: Any) -> T:
@@ -20,7 +24,7 @@ def from_json(kind: type[T], value: Any) -> T:
 
 
 def encode(value: object) -> str:
-    return msgspec.json.encode(value, enc_hook=_plain).decode()
+    return json.dumps(msgspec.to_builtins(value, enc_hook=_plain))
 
 
 def _plain(value: Any) -> Any:

@@ -210,3 +210,9 @@ def show_about(window: MainWindow) -> None:
     from citesieve_gui import help
 
     help.show_about(window)
+
+
+def exclude_with_filter(window: MainWindow) -> None:
+    from citesieve_gui.train import exclusion
+
+    exclusion.offer_exclusion(window.session)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from citesieve.errors import CiteSieveError
-from citesieve.project.log import Event
 from citesieve.project.project import Project
 from citesieve.review.screening import undo as steps
 from citesieve_gui.session import Session
@@ -17,11 +16,11 @@ def redo(session: Session) -> None:
     _step(session, steps.redo, "Redone")
 
 
-def _step(session: Session, action: Callable[[Project], Event], word: str) -> None:
+def _step(session: Session, action: Callable[[Project], steps.Stepped], word: str) -> None:
     try:
         step = session.call(action)
     except CiteSieveError as error:
         session.show_problem(str(error))
     else:
         session.stepped.emit(step)
-        session.hinted.emit(f"{word}: {step.action}.")
+        session.hinted.emit(f"{word}: {step.label}.")

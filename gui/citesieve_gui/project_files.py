@@ -1,9 +1,10 @@
 """The File menu's commands on whole projects."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QStandardPaths
+from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QInputDialog
 
 from citesieve.errors import CiteSieveError
@@ -16,6 +17,8 @@ from citesieve_gui.tasks import deferred
 from citesieve_gui.tasks.operation import on_project, standalone
 from citesieve_gui.tasks.runner import Task, runner
 from citesieve_gui.tasks.worker import Request
+from citesieve_gui.team.handover import merge_file
+from citesieve_gui.widgets.basics import confirm
 from citesieve_gui.widgets.file_dialogs import PROJECT_FILES, ask_open_path, ask_save_path
 from citesieve_gui.window import MainWindow
 from citesieve_gui.workspace import Workspace
@@ -26,7 +29,37 @@ def _show(window: MainWindow, project: Project) -> None:
         project.close()
         return
     window.show_workspace(Workspace(Session(project, window)))
+    window.session.displaced.connect(
+        partial(window.perform, recover), Qt.ConnectionType.QueuedConnection
+    )
     window.session.keep_backups()
+
+
+def recover(window: MainWindow) -> None:
+    """The file that arrived is left as it is, unless the reviewer has their work merged in."""
+    if window.workspace is None or window.session.project.is_in_place:
+        return
+    project = window.session.project
+    path, rescued = project.path, project.rescue()
+    window.session.tasks.release_project()
+    window.close_project()
+    question = (
+        f"{path.name} was replaced by another file while it was open, perhaps by OneDrive or "
+        f"Dropbox. All that this window showed is safe in “{rescued.name}”, beside it.\n\n"
+        "Merge that into the file that arrived? Nothing in either is lost. If you cancel, the "
+        "rescued file opens instead."
+    )
+    if not confirm(window, "The project file was replaced", question, "Merge my work in"):
+        window.open_project(rescued)
+        return
+    window.open_project(path)
+    if window.workspace is None:
+        window.open_project(rescued)
+        window.notice.say(
+            f"{path.name} cannot be opened yet, so this is your rescued work.", "warning"
+        )
+    else:
+        merge_file(window.session, rescued)
 
 
 def open_project(window: MainWindow, path: Path) -> None:
@@ -86,7 +119,7 @@ def save_copy(window: MainWindow) -> None:
             done=lambda _: session.notify(saved),
         )
     else:
-        # Only this connection still reaches a file that has vanished.
+        # Only this process still knows what the displaced file held.
         session.project.save_copy(path)
         session.notify(saved)
 

@@ -8,11 +8,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from shiboken6 import isValid
 
 from citesieve.article import Stage
-from citesieve.errors import Cancelled, CiteSieveError
+from citesieve.errors import Cancelled, CiteSieveError, Displaced
 from citesieve.project.project import Project
 from citesieve.review import backups
-from citesieve.state.outcomes import outcomes
-from citesieve_gui.changes import changes_between, versions
+from citesieve.state.changes import changes_between, versions
+from citesieve.state.seat import outcomes
 from citesieve_gui.pages import PageName
 from citesieve_gui.tasks.operation import Operation, on_project
 from citesieve_gui.tasks.runner import Task, runner
@@ -23,6 +23,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _ROWS_TAKEN_IN_AT_ONCE = 2000
+_WATCH_MILLISECONDS = 2000
 _BACKUP_CHECK_MILLISECONDS = 5 * 60 * 1000
 
 
@@ -36,7 +37,9 @@ class Session(QObject):
     hinted = Signal(str)
     """A passing remark for the status bar."""
     stepped = Signal(object)
-    """An event of the action just undone or redone."""
+    """The `Stepped` of an undo or redo."""
+    displaced = Signal()
+    """Another file has taken the place of the project's."""
     page_wanted = Signal(object)
     articles_wanted = Signal(object, str)
     query_wanted = Signal(str)
@@ -53,10 +56,21 @@ class Session(QObject):
         self.ranking = runner("ranking")
         self._backup_timer = QTimer(self, interval=_BACKUP_CHECK_MILLISECONDS)
         self._backup_timer.timeout.connect(self._back_up_if_due)
+        self._watch = QTimer(self, interval=_WATCH_MILLISECONDS)
+        self._watch.timeout.connect(self.watch_file)
 
     def keep_backups(self) -> None:
+        self._watch.start()
         self._backup_timer.start()
         self._back_up_if_due()
+
+    def watch_file(self) -> None:
+        """A sync client may replace the file at any time; a reader may put off its update."""
+        if not self.project.is_in_place:
+            if self.project.path.exists():
+                self.displaced.emit()
+        elif not self.tasks.tasks:
+            self.project.file.checkpoint()
 
     def _back_up_if_due(self) -> None:
         if not self.tasks.tasks and backups.is_due(self.project):
@@ -64,6 +78,7 @@ class Session(QObject):
 
     def close(self) -> None:
         self._backup_timer.stop()
+        self._watch.stop()
         self.tasks.release_project()
         self.ranking.release_project()
         self.closing.emit()
@@ -83,6 +98,8 @@ class Session(QObject):
             self.call(action, *args, **kwargs)
         except CiteSieveError as error:
             self.show_problem(str(error))
+            if isinstance(error, Displaced):
+                self.watch_file()
             return False
         return True
 
@@ -124,10 +141,14 @@ class Session(QObject):
             elif done is not None:
                 done(result)
 
-        request = Request(operation, self.project.path, self.project.question)
+        request = self.request(operation)
         task = Task(title, request, finish, key, holds_file, self._catch_up)
         self.tasks.submit(task)
         return task
+
+    def request(self, operation: Operation[Any]) -> Request:
+        project = self.project
+        return Request(operation, project.path, project.question, project.file.ticket)
 
     def _catch_up(self) -> Callable[[], None] | None:
         """Taking in a large import or merge on the window's thread would freeze it."""
@@ -144,11 +165,12 @@ class Session(QObject):
 
     def _take_in_changes(self) -> None:
         twin, self._twin = self._twin, None
-        if twin is None:
-            self.project.sync()
-        else:
-            self.project.adopt(twin)
-        self.announce_changes()
+        with suppress(Displaced):
+            if twin is None:
+                self.project.sync()
+            else:
+                self.project.adopt(twin)
+            self.announce_changes()
 
     def announce_changes(self) -> None:
         """Emit what has changed since the last time. `act`, `call` and `run` do so themselves."""

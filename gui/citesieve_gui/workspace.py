@@ -7,10 +7,10 @@ from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QDialog, QListWidget, QStackedWidget, QWidget
 
 from citesieve.review.questions import switch_question
+from citesieve.state.changes import Change
 from citesieve.state.people import reviewers
 from citesieve.state.protocol import questions
 from citesieve_gui.articles.page import ArticlesPage
-from citesieve_gui.changes import Change
 from citesieve_gui.pages import ICONS, PageName
 from citesieve_gui.screen.page import ScreenPage
 from citesieve_gui.session import Session

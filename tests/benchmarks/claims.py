@@ -14,6 +14,7 @@ from citesieve.article import Verdict
 from citesieve.errors import CiteSieveError
 from citesieve.evaluation.evidence import Rule
 from citesieve.learning.settings import Settings
+from citesieve.project.events import Origin
 from citesieve.project.project import Project
 from citesieve.ranking.ranker import Ranker
 from citesieve.review.filters.training import train
@@ -21,7 +22,6 @@ from citesieve.review.screening import sampling
 from citesieve.review.screening.decisions import decide
 from citesieve.review.team import people
 from citesieve.state.exclusion import plan_exclusion
-from citesieve.state.outcomes import Origin
 from citesieve.state.progress import screening_progress
 from tests import invented
 from tests.benchmarks.screening_corpora import corpora

@@ -15,16 +15,18 @@ from pathlib import Path
 
 from citesieve.article import Verdict
 from citesieve.learning.settings import Settings
+from citesieve.project.events import Vote
 from citesieve.project.project import Project
 from citesieve.review.filters.training import train
 from citesieve.review.output.exporting import Which, export_articles
 from citesieve.review.screening.decisions import decide
 from citesieve.review.sources.importing import import_files
-from citesieve.review.team.colleagues import Handover, make_blind_copy, merge_colleague
+from citesieve.review.team.colleagues import Handover, make_blind_copy
+from citesieve.review.team.merging import merge_colleague
 from citesieve.state.filters import list_filters, load_filter
-from citesieve.state.outcomes import outcomes
 from citesieve.state.queries import search
 from citesieve.state.scores import current_scores
+from citesieve.state.seat import outcomes
 from tests import invented
 
 FIRST, ADDED, DECIDED = 400, 1500, 100
@@ -94,11 +96,7 @@ def check(path, job, acknowledged):
         assert count in (FIRST, FIRST + ADDED)
         assert len(search(project, "study[ti]").articles) == count
         if job == "merging":
-            theirs = sum(
-                decision.event.reviewer != project.reviewer
-                for outcome in view.decided.values()
-                for decision in outcome.decisions
-            )
+            theirs = sum(event.reviewer != project.reviewer for event in project.log.all(Vote))
             assert theirs == (count if count > FIRST else 0)
         if kept := list_filters(project):
             load_filter(project, kept[0].name)
@@ -131,4 +129,4 @@ def main(kills):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 200)
+    main(int(sys.argv[1]) if sys.argv[1:] else 1000)

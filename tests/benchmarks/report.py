@@ -10,7 +10,7 @@ from citesieve.review.output import report
 from citesieve.review.output.audit import Trail
 from citesieve.review.screening import full_text
 from citesieve.review.screening.decisions import decide
-from citesieve.state.outcomes import outcomes
+from citesieve.state.seat import outcomes
 from tests import invented
 
 SIZES = (10_000, 100_000)

@@ -19,8 +19,8 @@ KEY_PRESSES = 40
 def decide_some(path):
     """The first question gets a twentieth decided, trials among them; a second gets all."""
     from citesieve import Project, Verdict, decide, search
+    from citesieve.project.events import Origin
     from citesieve.review import questions
-    from citesieve.state.outcomes import Origin
 
     with Project(path) as project:
         articles, trials = project.catalog.articles, set(search(project, TRIAL_TYPE).articles)

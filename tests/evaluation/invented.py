@@ -5,8 +5,8 @@ import random
 import numpy as np
 
 from citesieve.article import Article, Heading, Verdict
+from citesieve.project.events import Origin
 from citesieve.review.screening.decisions import decide
-from citesieve.state.outcomes import Origin
 from tests.invented import add
 
 TRIAL_WORDS = ["randomized", "placebo", "blinded", "allocation", "trial", "controlled"]

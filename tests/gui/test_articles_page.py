@@ -6,7 +6,8 @@ from citesieve.article import Stage, Verdict
 from citesieve.review.questions import change_protocol
 from citesieve.review.screening.decisions import decide, write_note
 from citesieve.review.team.people import reviewer_named
-from citesieve.state.outcomes import Status, outcomes
+from citesieve.state.outcomes import Status
+from citesieve.state.seat import outcomes
 from citesieve_gui.pages import PageName
 from tests import invented
 

@@ -6,7 +6,7 @@ from citesieve.review import questions
 from citesieve.review.filters.training import train
 from citesieve.review.screening import decisions, place, undo
 from citesieve.review.team import people
-from citesieve_gui.changes import Change
+from citesieve.state.changes import Change
 from citesieve_gui.pages import PageName
 from citesieve_gui.tasks.operation import on_project
 from tests import invented

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QDate, Qt
 
 from citesieve.learning.settings import Settings
+from citesieve.project.events import Origin
 from citesieve.review.filters.training import train
-from citesieve.state.outcomes import Origin
 from citesieve.state.samples import latest_sample
 from citesieve_gui.evaluate.validation_form import suggested_start
 from citesieve_gui.pages import PageName

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QApplication
 
 from citesieve.article import Stage, Verdict
 from citesieve.review.screening.decisions import decide
-from citesieve.state.outcomes import outcomes
+from citesieve.state.seat import outcomes
 from citesieve_gui.exporting.flow import ExportDialog
 from citesieve_gui.pages import PageName
 from tests import invented

@@ -3,11 +3,11 @@ from PySide6.QtCore import QDate
 
 from citesieve.article import Verdict
 from citesieve.formats.reading import read_articles
-from citesieve.project.catalog import SearchKind
+from citesieve.project.searches import SearchKind
 from citesieve.review.screening.decisions import decide
-from citesieve.state.outcomes import outcomes, training_labels
 from citesieve.state.people import reviewers
 from citesieve.state.searches import searches
+from citesieve.state.seat import outcomes, training_labels
 from citesieve_gui.exporting.flow import ExportDialog, export_articles
 from citesieve_gui.importing.dialogs import ImportDialog, TakeOverDialog
 from citesieve_gui.importing.flow import import_files, take_over_decisions

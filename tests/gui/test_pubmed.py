@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QPushButton
 from citesieve.article import Article, Verdict
 from citesieve.entrez.client import OFFLINE
 from citesieve.entrez.download import BATCH
-from citesieve.project.catalog import SearchKind
+from citesieve.project.searches import SearchKind
 from citesieve.review.screening.decisions import decide
 from citesieve.state.searches import searches
 from citesieve_gui.pubmed import flow

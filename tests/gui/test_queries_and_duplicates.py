@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt
 from citesieve.article import Article, Verdict
 from citesieve.review.screening.decisions import decide
 from citesieve.review.sources import duplicates
-from citesieve.state.outcomes import Status, outcomes
+from citesieve.state.outcomes import Status
 from citesieve.state.queries import saved_queries
+from citesieve.state.seat import outcomes
 from citesieve_gui.duplicates.review import review_duplicates
 from citesieve_gui.duplicates.side_by_side import differing
 from citesieve_gui.queries.library import show_queries

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
@@ -5,17 +7,21 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from citesieve.article import Article, Verdict
+from citesieve.errors import Displaced
 from citesieve.evaluation.remaining import forecast
+from citesieve.project.events import Origin
 from citesieve.review import questions
+from citesieve.review.output.exporting import export_articles
 from citesieve.review.screening.decisions import decide
-from citesieve.state.notes import notes
-from citesieve.state.outcomes import Origin, Status, outcomes
+from citesieve.state.outcomes import Status
 from citesieve.state.protocol import protocol
 from citesieve.state.queue import Order
-from citesieve_gui import actions
+from citesieve.state.seat import notes, outcomes
+from citesieve_gui import actions, project_files
 from citesieve_gui.pages import PageName
 from citesieve_gui.screen.sample import SampleDialog
 from citesieve_gui.screen.stop import StopDialog
+from citesieve_gui.tasks.operation import on_project
 from tests import invented
 
 
@@ -174,11 +180,51 @@ def test_users_text_stays_text(window, project, page):
     assert typed in page.side.criteria.toPlainText()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows moves no file that is open")
 def test_a_decision_that_cannot_be_stored_is_not_shown_as_made(window, project, page):
     project.path.rename(project.path.with_name("moved"))
     press(window, "i")
     assert page.shown == 1
     assert "moved, replaced or deleted" in window.notice.text()
+
+
+@pytest.mark.parametrize("merges", [True, False])
+def test_work_is_rescued_from_a_file_that_a_sync_client_replaced(
+    qtbot, window, project, page, idle, monkeypatch, merges
+):
+    older = project.path.read_bytes()
+    window.close_project()
+    window.open_project(project.path)
+    idle()
+    open_screen(qtbot, window, Order.IMPORT)
+    for key in "iei":
+        press(window, key)
+    settle(qtbot, window.session)
+    project.path.write_bytes(older)
+    monkeypatch.setattr(project_files, "confirm", lambda *_: merges)
+    before = window.session
+    press(window, "i")
+    qtbot.waitUntil(lambda: window.workspace is not None and window.session is not before)
+    idle()
+    opened = window.session.project
+    assert (opened.path == project.path) == merges
+    assert (outcomes(opened).with_status(Status.INCLUDED), len(outcomes(opened).decided)) == (
+        [1, 3],
+        3,
+    )
+    assert merges or project.path.read_bytes() == older
+
+
+def test_a_task_refuses_a_file_that_was_replaced_before_it_began(
+    window, project, page, idle, tmp_path
+):
+    older, failures = project.path.read_bytes(), []
+    press(window, "i")
+    project.path.write_bytes(older)
+    exporting = on_project(export_articles, tmp_path / "out.ris")
+    window.session.run("The export", exporting, failed=failures.append)
+    idle()
+    assert (type(failures[0]), (tmp_path / "out.ris").exists()) == (Displaced, False)
 
 
 def test_a_random_sample_is_screened_as_such(window, project, page):
@@ -199,7 +245,7 @@ def test_the_panel_tells_what_is_left_once_enough_is_known(qtbot, window, projec
     qtbot.waitUntil(lambda: side.left.text().endswith(f"at most {told.upper}"))
     assert f"at least {int(2000 / (20 + told.upper))}%" in side.recall.text()
     assert side.worth.text().startswith("The next 40 articles should hold")
-    assert side.worth.text().endswith("at your U_r of 20 that is not worth the reading.")
+    assert side.worth.text().endswith("that is not worth the reading.")
     questions.change_protocol(project, utility=1000)
     window.session.announce_changes()
     qtbot.waitUntil(lambda: side.worth.text().endswith("that is worth the reading."))

@@ -5,13 +5,15 @@ from PySide6.QtWidgets import QInputDialog
 from citesieve.article import Verdict
 from citesieve.learning.recipes import Recipe
 from citesieve.learning.settings import Settings
+from citesieve.project.events import Origin
 from citesieve.review.filters.training import train
 from citesieve.review.screening.sampling import draw_sample
 from citesieve.review.screening.undo import undo
 from citesieve.state.filters import list_filters
-from citesieve.state.outcomes import Origin, Status, outcomes
+from citesieve.state.outcomes import Status
 from citesieve.state.protocol import protocol
 from citesieve.state.scores import current_scores
+from citesieve.state.seat import outcomes
 from citesieve_gui.pages import PageName
 from citesieve_gui.screen.sample import SampleDialog
 from citesieve_gui.train import kept_filters
@@ -164,8 +166,9 @@ def test_the_loss_is_unknown_until_the_offered_sample_is_screened(kept, window, 
     screen = window.workspace.show_page(PageName.SCREEN)
     while screen.shown:
         screen.bar.buttons[Verdict.EXCLUDE].click()
+    assert screen.finished.heading.text() == "You have screened the sample"
     dialog = opened()
-    assert "at most 4 (95% confidence)" in dialog.details.text()
+    assert "at most 4 of the 36 unread" in dialog.details.text()
     assert dialog.exclude.text() == "Exclude 36 articles"
 
 

@@ -13,8 +13,8 @@ from citesieve.project.project import Project
 from citesieve.review.output.exporting import Which, export_articles
 from citesieve.state.agreement import agreements
 from citesieve.state.filters import list_filters
-from citesieve.state.notes import notes
 from citesieve.state.queue import Order
+from citesieve.state.seat import notes
 from citesieve.state.totals import totals
 from citesieve_gui import actions
 from citesieve_gui.exporting.flow import ExportDialog

@@ -1,5 +1,6 @@
 """What the operating system can do to a project, each in a process of its own."""
 
+import platform
 import subprocess
 import sys
 import tempfile
@@ -8,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from citesieve.project.project import Project
-from citesieve.state.totals import totals
 from tests import invented
+from tests.project.full_disk import JOBS
 from tests.shared_data import ROOT
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and resource limits")
@@ -40,32 +41,62 @@ def test_a_few_kills_lose_nothing():
     assert "8 kills: every file whole" in finished.stdout, finished.stderr
 
 
-def test_a_disk_that_fills_during_an_import(tmp_path):
-    path = filled(tmp_path)
-    before = path.read_bytes()
+@pytest.mark.parametrize("job", JOBS)
+def test_a_write_on_a_full_disk_is_whole_or_absent(tmp_path, job):
+    finished = python("-m", "tests.project.full_disk", tmp_path, job)
+    assert (finished.stdout, finished.stderr) == ("Refused some\n", "")
+
+
+def test_two_programs_creating_one_project_lose_nothing(tmp_path):
     script = """
-resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
-with Project(path) as project, project.action():
-    invented.add(project, invented.articles(3000, first=51))
+from click.testing import CliRunner
+from citesieve.cli.main import cli
+from citesieve import totals
+def run(project, pmid):
+    source = path / f"{pmid}.ris"
+    source.write_text(f"TY  - JOUR\\nTI  - Paper {pmid}\\nAN  - {pmid}\\nER  - \\n")
+    return CliRunner().invoke(cli, ["import", str(project), str(source)]).exit_code
+run(path / "warm.citesieve", 1)
+for turn in range(20):
+    project, children = path / f"{turn}.citesieve", []
+    for pmid in (1, 2, 3):
+        children.append(os.fork() or os._exit(run(project, pmid)))
+    succeeded = sum(os.waitpid(child, 0)[1] == 0 for child in children)
+    with Project(project) as made:
+        print(totals(made)["identified"] == succeeded > 0)
 """
-    said = python("-c", PRELUDE + script, path).stdout
-    assert said.startswith("CiteSieveError") and "disk may be full" in said
-    assert path.read_bytes() == before
-    with Project(path) as project:
-        assert totals(project)["included"] == 10
+    assert python("-c", PRELUDE + script, tmp_path).stdout.split() == ["True"] * 20
 
 
-def test_a_disk_that_fills_during_an_export_keeps_the_earlier_file(tmp_path):
-    path = filled(tmp_path)
-    (tmp_path / "out.ris").write_text("earlier")
+def test_a_file_that_was_read_only_for_a_while():
     script = """
+from citesieve import Verdict, decide, totals
 with Project(path) as project:
-    resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
-    export_articles(project, path.with_name("out.ris"))
+    pass
+if not os.getuid():
+    os.chown(path, 65534, 65534)
+    os.setuid(65534)
+path.chmod(0o444)
+with Project(path) as project:
+    print(totals(project)["included"])
+    try:
+        decide(project, [1], Verdict.INCLUDE)
+    except CiteSieveError as error:
+        print("cannot be written" in str(error))
+path.chmod(0o644)
+for ending in ("wal", "shm"):
+    path.with_name(f"{path.name}-{ending}").touch(0o444)
+with Project(path) as project:
+    decide(project, [1], Verdict.INCLUDE)
+    print(totals(project)["included"])
 """
-    assert "out.ris could not be saved" in python("-c", PRELUDE + script, path).stdout
-    assert (tmp_path / "out.ris").read_text() == "earlier"
-    assert {each.name for each in tmp_path.iterdir()} == {"out.ris", path.name}
+    with tempfile.TemporaryDirectory() as name:
+        Path(name).chmod(0o777)
+        assert python("-c", PRELUDE + script, filled(Path(name))).stdout.split() == [
+            "10",
+            "True",
+            "11",
+        ]
 
 
 def test_a_read_only_folder():
@@ -85,7 +116,6 @@ def test_the_command_line_beside_an_open_project(project, tmp_path):
     assert '"articles": 3' in python(*cli, "status", project.path, "--json").stdout
     refused = python(*cli, "question", project.path, "--add", "Second")
     assert refused.returncode == 1
-    assert refused.stderr.splitlines() == [
-        "Error: review.citesieve is open in another CiteSieve window or command. "
-        "Close it there first."
-    ]
+    (line,) = refused.stderr.splitlines()
+    assert "is open in another CiteSieve window or command (" in line
+    assert f" on {platform.node()}, since " in line

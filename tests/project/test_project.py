@@ -1,5 +1,6 @@
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -100,6 +101,7 @@ def test_an_unusable_file_is_refused_and_left_untouched(closed, spoil, message):
     assert list(closed.parent.iterdir()) == [closed]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows removes no file that is open")
 def test_a_vanished_file_is_noticed_and_can_be_rescued(closed, tmp_path):
     with Project(closed) as project:
         closed.unlink()
@@ -136,7 +138,7 @@ def test_an_existing_file_is_never_replaced_by_a_new_project(closed):
 
 
 def test_odd_characters_in_a_path(tmp_path):
-    path = tmp_path / "Übersicht #1 100% (a&b)?.citesieve"
+    path = tmp_path / f"Übersicht 综述 #1 100% (a&b){'?' * (sys.platform != 'win32')}.citesieve"
     Project.create(path).close()
     with Project(path) as project:
         assert totals(project)["articles"] == 0

@@ -1,30 +1,38 @@
 """Files of every released format must open whole. Never regenerate them; add new ones."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from citesieve.article import Heading, Qualifier, Verdict
-from citesieve.project.log import Kind
+from citesieve.project.file import backup_folder
 from citesieve.project.project import Project
 from citesieve.review.assessing.validation_store import stored_validations
 from citesieve.review.filters import keeping
+from citesieve.review.output.exporting import export_articles
+from citesieve.review.output.methods import methods_paragraph
 from citesieve.review.output.report import save_report
 from citesieve.review.screening import undo
+from citesieve.review.team.merging import merge_colleague
+from citesieve.review.team.people import switch_reviewer
+from citesieve.state.agreement import agreements
 from citesieve.state.filters import exclusions
-from citesieve.state.notes import notes
-from citesieve.state.outcomes import outcomes
+from citesieve.state.flow import review_flow
 from citesieve.state.people import reviewers
 from citesieve.state.progress import stops
 from citesieve.state.protocol import protocol, questions
 from citesieve.state.queries import named_query, search
-from citesieve.state.queue import saved_place, shared_out
+from citesieve.state.queue import saved_place
 from citesieve.state.reports import reports
 from citesieve.state.samples import latest_sample
 from citesieve.state.scores import current_scores
 from citesieve.state.searches import searches
+from citesieve.state.seat import notes, outcomes
 from citesieve.state.totals import totals
+from tests.team import merge
 
 SAVED = Path(__file__).with_name("saved_projects")
 
@@ -34,6 +42,59 @@ def format_1(tmp_path):
     """An invented review that holds every kind of event and artifact."""
     with Project(shutil.copy(SAVED / "format-1.citesieve", tmp_path)) as project:
         yield project
+
+
+def test_the_migration_keeps_the_file_as_it_was(format_1):
+    (kept,) = backup_folder(format_1.path).iterdir()
+    original = shutil.copy(SAVED / "format-1.citesieve", kept.with_name("original"))
+    with closing(sqlite3.connect(kept)) as backup, closing(sqlite3.connect(original)) as before:
+        assert backup.execute("PRAGMA user_version").fetchone() == (1,)
+        for table in ("searches", "records", "events", "artifacts"):
+            rows = before.execute(f"SELECT * FROM {table}").fetchall()
+            assert backup.execute(f"SELECT * FROM {table}").fetchall() == rows
+            migrated = format_1.db.execute(f"SELECT * FROM {table}").fetchall()
+            assert [row[: len(rows[0])] for row in migrated] == rows
+    assert (
+        list(map(format_1.catalog.number, format_1.catalog.articles)) == format_1.catalog.articles
+    )
+
+
+def test_a_loss_that_format_1_stated_without_evidence_is_not_repeated(format_1):
+    assert "relevant is not known" in methods_paragraph(format_1, review_flow(format_1))
+
+
+@pytest.fixture
+def handed_over(tmp_path):
+    """A lead and a pilot of 4, each of which went on to decide, import and add a keyword."""
+    return [
+        Path(shutil.copy(SAVED / f"format-1-{who}.citesieve", tmp_path))
+        for who in ("lead", "pilot")
+    ]
+
+
+def test_a_handover_of_format_1_merges_untouched(handed_over):
+    lead, pilot = handed_over
+    with Project(lead) as project:
+        assert merge_colleague(project, pilot).decisions == 3
+        counts = totals(project)
+        assert [counts[key] for key in ("articles", "conflict", "unfinished")] == [15, 2, 1]
+        assert set(protocol(project).include_keywords) == {"footbath*", "cramp", "ferry"}
+        assert list(notes(project, 2).values()) == ["Looks right"]
+        assert [(pair.both, pair.unvouched) for pair in agreements(project)] == [(3, 3)]
+    assert pilot.read_bytes() == (SAVED / pilot.name).read_bytes()
+
+
+def test_two_copies_of_format_1_come_to_agree(handed_over, tmp_path):
+    with Project(handed_over[0]) as lead, Project(handed_over[1]) as pilot:
+        merge(pilot, lead)
+        assert {pilot.article(a).pmid[-2:] for a in outcomes(pilot).hidden} == {"10", "14"}
+        merge(lead, pilot)
+        switch_reviewer(pilot, lead.reviewer)
+        for copy in (lead, pilot):
+            export_articles(copy, copy.path.with_suffix(".csv"), "all")
+            numbers = {copy.catalog.number(a): copy.article(a).pmid for a in copy.catalog.articles}
+            assert numbers[10] == "99000010"
+    assert len({path.with_suffix(".csv").read_bytes() for path in handed_over}) == 1
 
 
 def test_format_1_keeps_its_searches_and_records(format_1):
@@ -52,7 +113,7 @@ def test_format_1_keeps_its_searches_and_records(format_1):
 
 
 def test_format_1_keeps_what_reviewers_did(format_1):
-    assert len({event.kind for event in format_1.log.events} & set(Kind)) == 18
+    assert len({event.payload.kind for event in format_1.log.events} - {""}) == 18
     counts = totals(format_1)
     statuses = ("included", "maybe", "excluded", "automated", "unscreened")
     assert [counts[status] for status in statuses] == [12, 1, 48, 18, 2]
@@ -69,7 +130,7 @@ def test_format_1_keeps_what_reviewers_did(format_1):
         "not_retrieved",
     )
     assert len(latest_sample(format_1).articles) == 4
-    assert len(shared_out(format_1)) == 2
+    assert len(outcomes(format_1).assigned.shared_out) == 2
     assert format_1.article_at(saved_place(format_1).record) == 70
     assert stops(format_1)[format_1.reviewer].then.p == pytest.approx(5 / 21)
     undo.undo(format_1)
@@ -80,7 +141,7 @@ def test_format_1_keeps_its_filter_and_validation(format_1, tmp_path):
     assert current_scores(format_1).by_article[5].score == pytest.approx(0.96001029549)
     keeping.use_filter(format_1, "Footbaths")
     assert current_scores(format_1).by_article[5].score == pytest.approx(0.96001029549)
-    assert [step["articles"] for step in exclusions(format_1)] == [3]
+    assert [step.payload.articles for step in exclusions(format_1)] == [3]
     assert len(stored_validations(format_1)) == 1
     save_report(format_1, tmp_path / "report.html")
     assert "FERRY" in (tmp_path / "report.html").read_text(encoding="utf-8")

@@ -7,6 +7,7 @@ from citesieve.article import Verdict
 from citesieve.errors import CiteSieveError
 from citesieve.evaluation.claims import Drawn, Gap
 from citesieve.learning.settings import Settings
+from citesieve.project.events import Origin
 from citesieve.review.filters import keeping
 from citesieve.review.filters.automation import exclude_below_threshold
 from citesieve.review.filters.training import train
@@ -17,7 +18,8 @@ from citesieve.review.screening.undo import undo
 from citesieve.state.corpus import tally
 from citesieve.state.exclusion import plan_exclusion
 from citesieve.state.flow import review_flow
-from citesieve.state.outcomes import Origin, Status, outcomes
+from citesieve.state.outcomes import Status
+from citesieve.state.seat import outcomes
 from tests import invented
 
 QUICK = Settings(utility=4, resamples=3)
@@ -124,10 +126,21 @@ def test_reading_on_after_a_sample_widens_the_bound_of_a_filter_that_learned_fro
     assert plan_exclusion(project).loss.upper > narrow.upper + 10
 
 
+def test_a_sample_drawn_after_the_exclusion_still_gives_its_loss(project):
+    exclude_below_threshold(project, plan_exclusion(project))
+    drawn = draw_sample(project, 55, among=IRRELEVANT).articles
+    decide(project, drawn[1:], Verdict.EXCLUDE, origin=Origin.SAMPLE)
+    assert "was not screened to its end" in methods_paragraph(project, review_flow(project))
+    decide(project, drawn[:1], Verdict.EXCLUDE, origin=Origin.SAMPLE)
+    assert "at most 4 of the 55 unread" in methods_paragraph(project, review_flow(project))
+
+
 def test_the_methods_give_a_loss_only_while_its_sample_stands(project):
     drawn = sampled(project, 55, IRRELEVANT)
     exclude_below_threshold(project, plan_exclusion(project))
-    assert "among them: about 1, and at most" in methods_paragraph(project, review_flow(project))
+    assert "unread are relevant (95% confidence), and the best estimate is 1." in methods_paragraph(
+        project, review_flow(project)
+    )
     decide(project, drawn[-1:], None)
     text = methods_paragraph(project, review_flow(project))
     assert ("at most" in text, "changed or cleared afterwards" in text) == (False, True)

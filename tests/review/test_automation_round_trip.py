@@ -5,7 +5,7 @@ from citesieve.cli.main import cli
 from citesieve.project.project import Project
 from citesieve.review.output.exporting import Which, export_articles
 from citesieve.review.screening.decisions import exclude_by_automation
-from citesieve.state.outcomes import outcomes
+from citesieve.state.seat import outcomes
 from tests import invented
 
 

@@ -1,13 +1,35 @@
+import ast
+import re
+
 import pytest
 
 from citesieve.article import Stage, Verdict
+from citesieve.learning.settings import Settings
+from citesieve.project.events import Portion
+from citesieve.review.filters.training import train
+from citesieve.review.output.audit import Trail
 from citesieve.review.output.exporting import export_articles
+from citesieve.review.output.methods import methods_paragraph
 from citesieve.review.output.report import save_report
 from citesieve.review.questions import change_protocol
 from citesieve.review.screening.decisions import decide, write_note
-from citesieve.review.team.people import reviewer_named
+from citesieve.review.screening.full_text import assess
+from citesieve.review.screening.stopping import left_to_automation, stop_screening
+from citesieve.review.screening.undo import undo
+from citesieve.review.team.people import reviewer_named, switch_reviewer
+from citesieve.state.agreement import agreements
+from citesieve.state.corpus import tally
+from citesieve.state.filters import list_filters
+from citesieve.state.flow import review_flow
+from citesieve.state.progress import screening_progress
 from citesieve.state.queries import score_query
+from citesieve.state.reports import reports
+from citesieve.state.scores import current_scores
+from citesieve.state.seat import outcomes
+from citesieve.state.totals import totals
 from tests import invented
+from tests.shared_data import ROOT
+from tests.team import merge
 
 
 @pytest.fixture
@@ -45,3 +67,138 @@ def test_the_report_holds_no_note_on_a_full_text_still_to_assess(project, collea
     decide(project, [1], Verdict.INCLUDE, stage=Stage.FULL_TEXT)
     save_report(project, path)
     assert "Tell-tale" in path.read_text("utf-8")
+
+
+INCLUDE, MAYBE, EXCLUDE = Verdict
+
+
+def methods(project):
+    return methods_paragraph(project, review_flow(project))
+
+
+@pytest.mark.parametrize("screeners", [2, 3])
+@pytest.mark.parametrize("second", [INCLUDE, EXCLUDE])
+def test_a_third_reviewer_stays_blind_to_what_two_have_decided(
+    project, hand_over, screeners, second
+):
+    invented.add(project, invented.articles(3))
+    change_protocol(project, screeners=screeners)
+    b, c = hand_over("B"), hand_over("C")
+    decide(project, [1], INCLUDE)
+    decide(b, [1], second)
+    merge(c, project, b)
+    assert (outcomes(c)[1].decisions, outcomes(c).waiting_count) == ((), 3)
+    assert (totals(c)["included"], totals(c)["conflict"], reports(c)) == (0, 0, {})
+    decide(c, [1], INCLUDE)
+    assert len(outcomes(c)[1].decisions) == 3
+
+
+def test_three_screeners_are_needed_even_when_two_disagree(project, colleague):
+    change_protocol(project, screeners=3)
+    decide(project, [1], INCLUDE, reviewer=colleague)
+    decide(project, [1], EXCLUDE, reviewer=reviewer_named(project, "Third"))
+    assert outcomes(project).hidden == {1}
+    change_protocol(project, screeners=2)
+    assert (outcomes(project).hidden, totals(project)["conflict"]) == (set(), 1)
+
+
+def test_a_pilot_is_blind_whichever_file_comes_first(project, hand_over):
+    invented.add(project, invented.articles(3))
+    b, c = hand_over("B", Portion.PILOT, 3), hand_over("C", Portion.PILOT, 3)
+    decide(b, [1, 2, 3], INCLUDE)
+    merge(c, b)
+    assert outcomes(c).hidden == {1, 2, 3}
+
+
+def test_a_colleague_s_stop_and_full_texts_tell_nothing(project, hand_over):
+    invented.add(project, invented.articles(3))
+    b, c = hand_over("B"), hand_over("C")
+    for copy in (project, b):
+        decide(copy, [1], INCLUDE)
+    merge(b, project)
+    assess(b, [1], EXCLUDE, "Tell-tale reason")
+    stop_screening(b)
+    merge(c, b)
+    assert (totals(c)["unscreened"], totals(c)["automated"]) == (2, 0)
+    assert not outcomes(c, Stage.FULL_TEXT)[1].is_read
+    assert "stopped" not in methods(c)
+    assert not re.search("Tell-tale|Full text|1 of 3", str(list(Trail(c).rows())))
+    decide(c, [1], INCLUDE)
+    assert outcomes(c, Stage.FULL_TEXT)[1].reason == "Tell-tale reason"
+
+
+def test_training_and_stopping_count_no_hidden_include(project, colleague):
+    decide(project, [1, 2], INCLUDE, reviewer=colleague)
+    assert tally(project)[:2] == (0, 0)
+    assert left_to_automation(project) == [1, 2, 3]
+    assert screening_progress(project).evidence.included == 0
+
+
+def test_while_blind_only_one_s_own_filter_is_there(project):
+    invented.decide_truthfully(project, invented.add(project, invented.articles(60)))
+    train(project, Settings(utility=4, resamples=3), "Theirs")
+    change_protocol(project, screeners=2)
+    switch_reviewer(project, reviewer_named(project, "B"))
+    assert (list_filters(project), current_scores(project)) == ([], None)
+    invented.decide_truthfully(project, range(1, 51))
+    assert train(project, Settings(utility=4, resamples=3), "Mine").figures.includes == 10
+    assert [kept.name for kept in list_filters(project)] == ["Mine"]
+    invented.decide_truthfully(project, range(51, 61))
+    assert len(list_filters(project)) == 2
+
+
+def test_matching_a_colleague_after_the_merge_is_a_consensus_and_leaves_kappa(project, hand_over):
+    invented.add(project, invented.articles(4))
+    theirs = hand_over("B")
+    decide(project, [1, 2, 3, 4], EXCLUDE)
+    decide(project, [1, 2], INCLUDE)
+    decide(theirs, [1, 2, 3, 4], EXCLUDE)
+    decide(theirs, [1], INCLUDE)
+    merge(project, theirs)
+    decide(project, [2], EXCLUDE)
+    (pair,) = agreements(project)
+    assert (pair.kappa.value, pair.both, pair.unvouched) == (0.5, 4, 0)
+    assert outcomes(project)[2].consensus.verdict == EXCLUDE
+    assert outcomes(project)[1].consensus is None
+    assert "working independently" in methods(project)
+    assert "settled 1 disagreement by consensus" in methods(project)
+
+
+@pytest.mark.parametrize("asked_for_two", ["never", "by B", "by A after B sat", "before B sat"])
+def test_only_a_screener_who_cannot_have_seen_is_independent(project, asked_for_two):
+    invented.decide_truthfully(project, invented.add(project, invented.articles(10)))
+    a, b = project.reviewer, reviewer_named(project, "B")
+    if asked_for_two == "by A after B sat":
+        switch_reviewer(project, b)
+        switch_reviewer(project, a)
+    if "sat" in asked_for_two:
+        change_protocol(project, screeners=2)
+    switch_reviewer(project, b)
+    if asked_for_two == "by B":
+        change_protocol(project, screeners=2)
+    invented.decide_truthfully(project, range(1, 11))
+    is_blind = asked_for_two == "before B sat"
+    assert ("independently" in methods(project), bool(agreements(project))) == (is_blind, is_blind)
+
+
+def test_a_peek_by_deciding_and_undoing_is_not_blind(project, hand_over):
+    invented.add(project, invented.articles(2))
+    theirs = hand_over("B")
+    decide(theirs, [1, 2], INCLUDE)
+    merge(project, theirs)
+    decide(project, [1], EXCLUDE)
+    undo(project)
+    decide(project, [1, 2], INCLUDE)
+    assert agreements(project)[0].both == 1
+    assert "Two worked independently on 1 of them." in methods(project)
+
+
+def test_the_window_and_the_exports_never_reach_past_the_seat():
+    exports = ROOT / "core" / "citesieve" / "review" / "output" / "exporting.py"
+    for path in (exports, *(ROOT / "gui").rglob("*.py")):
+        reached = {
+            node.attr
+            for node in ast.walk(ast.parse(path.read_text("utf-8")))
+            if isinstance(node, ast.Attribute)
+        }
+        assert not reached & {"log", "db", "artifacts", "shelf", "payload"}, path

@@ -8,43 +8,32 @@ from sklearn.metrics import cohen_kappa_score
 from citesieve.article import Stage, Verdict
 from citesieve.errors import CiteSieveError
 from citesieve.evaluation.agreement import cohen_kappa
-from citesieve.project.log import Kind
+from citesieve.project.events import Portion, Vote
 from citesieve.project.project import Project
+from citesieve.reporting.status_text import agreement_sentence
 from citesieve.review import questions
 from citesieve.review.screening import full_text, undo
 from citesieve.review.screening.decisions import decide, write_note
 from citesieve.review.sources import duplicates
-from citesieve.review.team.colleagues import (
-    Handover,
-    Portion,
-    make_blind_copy,
-    merge_colleague,
-    take_back_shares,
-)
+from citesieve.review.team.colleagues import Handover, make_blind_copy, take_back_shares
+from citesieve.review.team.merging import merge_colleague
 from citesieve.review.team.people import reviewer_named
 from citesieve.state.agreement import Agreement
-from citesieve.state.outcomes import Status, outcomes
+from citesieve.state.outcomes import Status
 from citesieve.state.people import reviewers
 from citesieve.state.protocol import protocol
-from citesieve.state.queue import waiting_count
 from citesieve.state.reports import reports
+from citesieve.state.seat import outcomes
 from citesieve.state.totals import totals
 from tests import invented
 
 INCLUDE, MAYBE, EXCLUDE = Verdict
 
 
-@pytest.fixture
-def hand_over(project, tmp_path):
-    noted = [replace(a, source_notes=("ASReview_relevant",)) for a in invented.articles(20)]
+@pytest.fixture(autouse=True)
+def articles(project):
+    noted = [replace(a, source_notes=("ASReview_relevant",)) for a in invented.without_pmids(20)]
     invented.add(project, noted)
-
-    def copy(name, *arguments, **options):
-        path = tmp_path / f"{name}.citesieve"
-        make_blind_copy(project, path, Handover(name, *arguments, **options))
-        return Project(path)
-
-    return copy
 
 
 def test_a_blind_copy_holds_no_trace_of_decisions(project, hand_over):
@@ -58,7 +47,7 @@ def test_a_blind_copy_holds_no_trace_of_decisions(project, hand_over):
         assert totals(copy)["unscreened"] == 19
         assert protocol(copy).criteria == "Trials only"
         assert copy.reviewer != project.reviewer
-        assert not copy.log.all(Kind.DECISION)
+        assert not copy.log.all(Vote)
     assert b"Tell-tale" not in copy.path.read_bytes()
     assert b"ASReview_relevant" not in copy.path.read_bytes()
 
@@ -76,7 +65,10 @@ def test_merging_is_a_union_in_any_order_and_any_number_of_times(project, hand_o
     project.save_copy(tmp_path / "twin.citesieve")
 
     def standing(each):
-        return {each.article(a).pmid[-2:]: o.status for a, o in outcomes(each).decided.items()}
+        return {
+            each.article(a).title.split()[1].zfill(2): o.status
+            for a, o in outcomes(each).decided.items()
+        }
 
     with Project(tmp_path / "twin.citesieve") as twin:
         for target, order in ((project, (second, third)), (twin, (third, second))):
@@ -96,16 +88,16 @@ def test_a_pilot_needs_both_and_a_share_needs_only_the_colleague(project, hand_o
     with hand_over("B", Portion.PILOT, 5) as pilot:
         decide(pilot, pilot.catalog.articles, EXCLUDE)
     merge_colleague(project, pilot.path)
-    assert (totals(project)["unfinished"], waiting_count(project)) == (5, 20)
+    assert (totals(project)["unfinished"], outcomes(project).waiting_count) == (5, 20)
     with hand_over("C", Portion.SHARE, 6) as share:
-        assert waiting_count(project) == 14
-        assert waiting_count(share) == 6
+        assert outcomes(project).waiting_count == 14
+        assert outcomes(share).waiting_count == 6
         take_back_shares(project)
-        assert waiting_count(project) == 20
+        assert outcomes(project).waiting_count == 20
         undo.undo(project)
         decide(share, share.catalog.articles, EXCLUDE)
     merge_colleague(project, share.path)
-    assert (totals(project)["excluded"], waiting_count(project)) == (6, 14)
+    assert (totals(project)["excluded"], outcomes(project).waiting_count) == (6, 14)
 
 
 def test_full_texts_can_be_handed_over(project, hand_over):
@@ -124,7 +116,7 @@ def test_another_project_is_not_merged(project, tmp_path):
         merge_colleague(project, tmp_path / "other.citesieve")
 
 
-def test_a_failed_handover_changes_nothing(project, hand_over, tmp_path):
+def test_a_failed_handover_changes_nothing(project, tmp_path):
     with pytest.raises(CiteSieveError, match="could not be saved"):
         make_blind_copy(project, tmp_path / "absent" / "b.citesieve", Handover("B"))
     assert protocol(project).screeners == 1
@@ -142,7 +134,7 @@ def test_kappa_agrees_with_scikit_learn(pairs):
 
 def test_no_interval_is_claimed_where_one_reviewer_used_one_verdict():
     kappa = cohen_kappa([(0, 0)] * 7 + [(0, 1)] * 3)
-    statement = Agreement(("A", "B"), 10, 7, kappa).statement()
+    statement = agreement_sentence(Agreement(("A", "B"), 10, 7, kappa))
     assert statement.endswith("kappa was 0.00 (too little variation for an interval).")
 
 

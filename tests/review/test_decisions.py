@@ -17,10 +17,10 @@ from citesieve.review.sources import duplicates
 from citesieve.review.sources.searches import withdraw_search
 from citesieve.review.team import people
 from citesieve.state.listing import Narrowing, Sort, list_articles
-from citesieve.state.notes import notes
-from citesieve.state.outcomes import Status, outcomes, training_labels
+from citesieve.state.outcomes import Status
 from citesieve.state.protocol import protocol
 from citesieve.state.searches import searches
+from citesieve.state.seat import notes, outcomes, training_labels
 from tests import invented
 
 INCLUDE, MAYBE, EXCLUDE = Verdict
@@ -28,7 +28,7 @@ INCLUDE, MAYBE, EXCLUDE = Verdict
 
 @pytest.fixture(autouse=True)
 def ten_articles(project):
-    invented.add(project, invented.articles(10))
+    invented.add(project, invented.without_pmids(10))
 
 
 def verdicts(project):
@@ -43,7 +43,7 @@ steps = st.sampled_from(["undo", "redo"]) | st.tuples(
 @given(st.lists(steps, max_size=14))
 def test_undo_and_redo_behave_as_two_stacks_and_outlive_the_session(tmp_path_factory, script):
     with Project.create(tmp_path_factory.mktemp("undo") / "a.citesieve") as project:
-        invented.add(project, invented.articles(3))
+        invented.add(project, invented.without_pmids(3))
         past, future = [{}], []
         for step in script:
             if step == "undo" and len(past) > 1:
@@ -110,7 +110,7 @@ def test_merged_duplicates_keep_both_decisions_and_notes(project):
 
 def test_a_decision_outlives_the_withdrawal_of_the_search_it_points_into(project):
     decide(project, [1, 2], INCLUDE)
-    duplicates.merge(project, [1, *invented.add(project, invented.articles(1))])
+    duplicates.merge(project, [1, *invented.add(project, invented.without_pmids(1))])
     withdraw_search(project, searches(project)[0])
     assert (project.catalog.articles, verdicts(project)) == ([1], {1: INCLUDE})
     undo.undo(project)

@@ -9,7 +9,8 @@ from citesieve.review.screening.decisions import decide
 from citesieve.review.screening.undo import undo
 from citesieve.review.sources import duplicates
 from citesieve.review.sources.importing import add_search
-from citesieve.state.outcomes import Status, outcomes
+from citesieve.state.outcomes import Status
+from citesieve.state.seat import outcomes
 
 PAPER = Article(
     title="Warm footbaths for night cramp in invented ferry crews",

@@ -7,6 +7,7 @@ from citesieve.evaluation.comparison import Match
 from citesieve.evaluation.rates import confusion
 from citesieve.learning.recipes import Recipe
 from citesieve.learning.settings import Settings
+from citesieve.project.events import Origin
 from citesieve.review.assessing import evaluation
 from citesieve.review.assessing.booleans import choose_category, chosen_category
 from citesieve.review.assessing.queries import save_query
@@ -15,7 +16,6 @@ from citesieve.review.filters.training import train
 from citesieve.review.questions import add_question, switch_question
 from citesieve.review.screening.decisions import decide
 from citesieve.review.sources.searches import withdraw_search
-from citesieve.state.outcomes import Origin
 from citesieve.state.searches import searches
 from tests.evaluation.invented import add_decided, trial_articles
 from tests.invented import add

@@ -18,8 +18,8 @@ from citesieve.review.sources.importing import FileImport, import_files
 from citesieve.review.sources.label_plans import stated_plan
 from citesieve.review.sources.takeover import take_over
 from citesieve.review.team.people import reviewer_named, switch_reviewer
-from citesieve.state.outcomes import outcomes
 from citesieve.state.scores import FILTER_KIND
+from citesieve.state.seat import outcomes
 from citesieve.state.totals import totals
 from tests import invented
 

@@ -10,7 +10,7 @@ from citesieve.formats.entries import Entry
 from citesieve.learning.kept import identify
 from citesieve.learning.recipes import Recipe
 from citesieve.learning.settings import Settings
-from citesieve.project import project as project_module
+from citesieve.project import shelf
 from citesieve.project.project import Project
 from citesieve.review.filters import keeping
 from citesieve.review.filters.applying import apply_filter
@@ -74,7 +74,7 @@ def test_scores_are_identical_in_another_project_and_streamed(
         assert (summary.imported, summary.warnings, summary.name) == (True, (), name)
         assert scores_of(other) == scores_of(project)[:40:-1]
 
-    monkeypatch.setattr(project_module, "_CHUNK", 7)
+    monkeypatch.setattr(shelf, "CHUNK", 7)
     applied = apply_filter(path, table_of(ARTICLES, tmp_path / "in.csv"), tmp_path / "out.csv")
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))

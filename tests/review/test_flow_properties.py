@@ -8,8 +8,9 @@ import pytest
 
 from citesieve.article import Article, Stage, Verdict
 from citesieve.errors import CiteSieveError
-from citesieve.project.catalog import SearchKind
+from citesieve.project.events import Portion, Retrieval
 from citesieve.project.project import Project
+from citesieve.project.searches import SearchKind
 from citesieve.reporting.prisma_boxes import included_boxes, steps
 from citesieve.review.output.audit import HEADER, Trail
 from citesieve.review.screening import full_text, undo
@@ -19,20 +20,25 @@ from citesieve.review.sources import duplicates
 from citesieve.review.sources.importing import add_search
 from citesieve.review.sources.searches import withdraw_search
 from citesieve.review.team import colleagues
+from citesieve.review.team.merging import merge_colleague
 from citesieve.state.flow import review_flow
-from citesieve.state.outcomes import Status, outcomes
-from citesieve.state.reports import Retrieval, reports
+from citesieve.state.ledger import Ledger
+from citesieve.state.outcomes import Status
+from citesieve.state.reports import reports
+from citesieve.state.seat import outcomes
 
 KINDS = [SearchKind.DATABASE] * 4 + [SearchKind.OTHER_SOURCE] * 2 + [SearchKind.PREVIOUS_REVIEW]
 VERDICTS = [Verdict.INCLUDE, Verdict.INCLUDE, Verdict.EXCLUDE, Verdict.EXCLUDE, Verdict.MAYBE]
 
 
 def shown_decisions(project):
+    """To anyone who owes nothing."""
+    ledger = Ledger(project, project.question)
     return {
         decision.event.uuid: decision.event
         for stage in Stage
-        for outcome in outcomes(project, stage).decided.values()
-        for decision in outcome.decisions
+        for article in project.catalog.articles
+        for decision in ledger.outcome(article, stage, 1).decisions
     }
 
 
@@ -49,7 +55,9 @@ class Review:
 
     def import_search(self):
         pmids = self.chance.choices(range(1, 30), k=self.chance.randint(1, 12))
-        records = [Article(title=f"Invented {pmid}", pmid=str(pmid)) for pmid in pmids]
+        records = [
+            Article(title=f"Invented {pmid}", pmid=str(pmid) * (pmid % 3 > 0)) for pmid in pmids
+        ]
         kind = self.chance.choice(KINDS)
         added = add_search(self.project, records, database=self.chance.choice("AB"), kind=kind)
         self.imported[added.search] = kind, len(records)
@@ -99,22 +107,24 @@ class Review:
         stop_screening(self.project)
 
     def undo(self):
-        return {event.uuid for event in self.project.log.batch(undo.undo(self.project).batch)}
+        undo.undo(self.project)
+        return {event.uuid for event in self.project.log.batch(self.project.log.events[-1].subject)}
 
     def redo(self):
-        redone = self.project.log.batch(undo.redo(self.project).batch)
+        undo.redo(self.project)
+        redone = self.project.log.batch(self.project.log.events[-1].subject)
         return {uuid for event in redone for uuid in event.supersedes.split()}
 
     def work_with_colleague(self):
         if not self.colleagues or self.chance.random() < 0.15:
             name = f"Colleague {len(self.colleagues)}"
             path = self.project.path.with_name(f"{name}.citesieve")
-            handover = colleagues.Handover(name, self.chance.choice(list(colleagues.Portion)), 6)
+            handover = colleagues.Handover(name, self.chance.choice(list(Portion)), 6)
             colleagues.make_blind_copy(self.project, path, handover)
             self.colleagues.append(self.copies.enter_context(Project(path)))
         copy = self.chance.choice(self.colleagues)
         replaced = self.decide(copy) | self.decide(copy)
-        colleagues.merge_colleague(self.project, copy.path)
+        merge_colleague(self.project, copy.path)
         assert_still_shown(self.project, shown_decisions(copy), set())
         return replaced
 
@@ -176,6 +186,8 @@ def test_random_sequences_of_actions(project, seed, monkeypatch):
     event_rows = list(Trail(project).rows())[-len(project.log.events) :]
     for event in shown_decisions(project).values():
         row = dict(zip(HEADER, event_rows[event.id - 1], strict=True))
-        assert row["State"] == "Stands"
         is_withheld = row["Action"] == "Hidden" and event.reviewer != project.reviewer
-        assert is_withheld or row["Action"].lower() == event.data["verdict"]
+        assert is_withheld or (row["Action"].lower(), row["State"]) == (
+            event.payload.given,
+            "Stands",
+        )

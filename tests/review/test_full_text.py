@@ -4,9 +4,10 @@ import pytest
 
 from citesieve.article import Verdict
 from citesieve.errors import CiteSieveError
+from citesieve.project.events import Retrieval
 from citesieve.review.screening import full_text
 from citesieve.review.screening.decisions import decide
-from citesieve.state.reports import Retrieval, reports
+from citesieve.state.reports import reports
 from tests import invented
 
 

@@ -5,7 +5,7 @@ from citesieve.errors import CiteSieveError
 from citesieve.review.screening.decisions import decide
 from citesieve.review.screening.undo import undo
 from citesieve.review.sources.gold_standard import check_list, label_from_list
-from citesieve.state.outcomes import training_labels
+from citesieve.state.seat import training_labels
 from tests import invented
 
 LIST = "99000001\n99000001\n10.5555/A\n12345\n"

@@ -6,8 +6,9 @@ from citesieve.formats.survey import survey_file
 from citesieve.review.sources.importing import FileImport, add_search, advice, import_files
 from citesieve.review.sources.label_plans import usual_plan
 from citesieve.review.sources.searches import withdraw_search
-from citesieve.state.outcomes import Status, outcomes
+from citesieve.state.outcomes import Status
 from citesieve.state.searches import searches
+from citesieve.state.seat import outcomes
 from tests import invented
 from tests.formats.samples import SAMPLES
 

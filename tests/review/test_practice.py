@@ -7,8 +7,9 @@ from citesieve.project.project import Project
 from citesieve.review import practice
 from citesieve.review.assessing.evaluation import evaluate_filter
 from citesieve.review.sources.duplicates import possible_duplicates
-from citesieve.state.outcomes import Status, outcomes
+from citesieve.state.outcomes import Status
 from citesieve.state.protocol import protocol
+from citesieve.state.seat import outcomes
 from citesieve.text.folding import name_key
 
 

@@ -10,9 +10,9 @@ from citesieve.project.facts import Fact
 from citesieve.review.filters.training import train
 from citesieve.review.screening.decisions import decide
 from citesieve.review.sources import pubmed as actions
-from citesieve.state.outcomes import outcomes
 from citesieve.state.scores import current_scores
 from citesieve.state.searches import searches
+from citesieve.state.seat import outcomes
 from citesieve.state.totals import totals
 from tests import invented
 from tests.pubmed_server import FAULTS, IMPATIENT, invented_title

@@ -13,7 +13,8 @@ from citesieve.cli.main import cli
 from citesieve.errors import CiteSieveError
 from citesieve.formats.sheets import unguarded
 from citesieve.learning.settings import Settings
-from citesieve.project.catalog import SearchKind
+from citesieve.project.events import Origin, Retrieval
+from citesieve.project.searches import SearchKind
 from citesieve.review.assessing.validation import validate_by_date
 from citesieve.review.filters import automation
 from citesieve.review.filters.training import train
@@ -30,8 +31,6 @@ from citesieve.review.sources.importing import add_search
 from citesieve.review.team import people
 from citesieve.state.exclusion import plan_exclusion
 from citesieve.state.flow import review_flow
-from citesieve.state.outcomes import Origin
-from citesieve.state.reports import Retrieval
 from citesieve.version import VERSION
 from tests import invented
 from tests.web_pages import attribute_values, read_page, texts
@@ -96,7 +95,8 @@ def test_a_lone_reviewer_s_paragraph_claims_nothing_more(finished):
         assert words in text
     for claim in ("independent", "kappa", "filter", "Active learning", "stopped", "possible dup"):
         assert claim not in text
-    duplicates.merge(finished, [5, 6])
+    bare = add_search(finished, [Article(title="The fifth again")], database="Embase").records[0]
+    duplicates.merge(finished, [5, bare])
     assert "4 duplicates" in paragraph(finished)
     assert "a reviewer's comparison" in paragraph(finished)
 
@@ -107,12 +107,15 @@ def test_two_reviewers_are_called_independent_only_on_decisions_made_here(projec
     change_protocol(project, screeners=2)
     decide(project, [1, 2], Verdict.INCLUDE)
     decide(project, [3, 4, 5], Verdict.EXCLUDE)
-    second = {"reviewer": people.reviewer_named(project, "Second"), "origin": origin}
+    first = project.reviewer
+    people.switch_reviewer(project, people.reviewer_named(project, "Second"))
+    second = {"origin": origin}
     decide(project, [1], Verdict.INCLUDE, **second)
     decide(project, [2, 3, 4], Verdict.EXCLUDE, **second)
     assert review_flow(project).databases.screening_unfinished == [2, 5]
     assert "yet to settle 1 disagreement" in paragraph(project)
     record_consensus(project, 2, Verdict.INCLUDE)
+    people.switch_reviewer(project, first)
     text = paragraph(project)
     assert "Two reviewers screened 5 records on title and abstract: 4 by at least two" in text
     assert "kappa was 0.50" in text

@@ -25,5 +25,5 @@ def test_undo_restores_a_search_that_was_edited_while_withdrawn(project):
     withdraw_search(project, searches(project)[0])
     [search] = searches(project)
     edit_search(project, search, replace(search.details, query="cramp"))
-    assert [undo(project).action for _ in range(2)] == ["edit a search", "withdraw a search"]
+    assert [undo(project).label for _ in range(2)] == ["edit a search", "withdraw a search"]
     assert totals(project)["articles"] == 1

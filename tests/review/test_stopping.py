@@ -7,6 +7,7 @@ from citesieve.evaluation.claims import Basis, Gap
 from citesieve.evaluation.evidence import Rule
 from citesieve.evaluation.remaining import forecast
 from citesieve.evaluation.stopping import stopping_test
+from citesieve.project.events import Origin, Portion
 from citesieve.project.project import Project
 from citesieve.reporting.claim_text import stop_headline
 from citesieve.review.output import report
@@ -15,15 +16,17 @@ from citesieve.review.questions import change_protocol
 from citesieve.review.screening import sampling, stopping
 from citesieve.review.screening.decisions import decide, exclude_by_automation
 from citesieve.review.team import colleagues, people
-from citesieve.review.team.colleagues import Handover, Portion
+from citesieve.review.team.colleagues import Handover
+from citesieve.review.team.merging import merge_colleague
 from citesieve.state.flow import review_flow
-from citesieve.state.outcomes import Origin
 from citesieve.state.progress import screening_progress, stops
 from citesieve.state.samples import suggested_size
+from citesieve.state.seat import outcomes
 from tests import invented
 from tests.web_pages import read_page, texts
 
 INCLUDE, MAYBE, EXCLUDE = Verdict
+LAPSED = "it no longer supports the stop"
 RANKED = {"origin": Origin.RANKED}
 
 
@@ -52,7 +55,7 @@ def methods(project):
         (
             200,
             "could not be rejected",
-            "CiteSieve's estimate of the relevant records left supported",
+            "CiteSieve's estimate of the relevant records left made likely",
         ),
         (340, "was rejected", "because the stopping test supported"),
     ],
@@ -84,7 +87,7 @@ def test_screening_a_later_import_says_nothing_of_what_a_stop_left(project, adde
     new = invented.add(project, invented.articles(added, first=401))
     decide(project, new[:-12], EXCLUDE, **RANKED)
     now = evidence(project)
-    assert (now.total, now.rule, now.left.gap) == (400 + added, Rule.NONE, Gap.SET_ASIDE)
+    assert (now.total, now.rule, now.left.gap) == (400 + added, Rule.NONE, Gap.ADDED_AFTER_STOP)
     assert stop_headline(now, None) == "Stop? Not known"
     assert f"After {48 + added:,} of {400 + added:,} articles" in methods(project)
     stopping.resume_screening(project)
@@ -96,9 +99,14 @@ def test_a_supported_stop_lapses_with_an_import_and_holds_again_once_that_is_rea
     screen(project, read)
     stopping.stop_screening(project)
     new = invented.add(project, invented.articles(40, first=401))
-    assert "it no longer does" in methods(project)
+    assert LAPSED in methods(project)
     decide(project, new, EXCLUDE, **RANKED)
-    assert "Screening was stopped because" in methods(project)
+    assert LAPSED not in methods(project)
+    assert f"stopped with {read} read, leaving {400 - read} unread, because" in methods(project)
+    assert f"as follows. After {read + 40} of 440 articles" in methods(project)
+    before = evidence(project)
+    stopping.resume_screening(project)
+    assert (evidence(project).p, evidence(project).left) == (before.p, before.left)
 
 
 @pytest.mark.parametrize("cleared", [range(1, 201), range(141, 341), range(1, 4)])
@@ -106,17 +114,29 @@ def test_clearing_decisions_ends_a_pass(project, cleared):
     screen(project, 340)
     stopping.stop_screening(project)
     decide(project, cleared, None)
-    assert "it no longer does" in methods(project)
+    assert LAPSED in methods(project)
     assert "was rejected" not in methods(project)
     stopping.stop_screening(project)
     assert "was rejected" not in methods(project)
 
 
-def test_a_stricter_target_ends_a_pass(project):
+def test_a_target_changed_afterwards_does_not_rewrite_the_stop(project):
+    screen(project, 200)
+    stopping.stop_screening(project)
+    change_protocol(project, recall_target=0.8)
+    assert "recall was below 95% could not be rejected" in methods(project)
+    assert "The recall target was changed to 80% only afterwards." in methods(project)
+
+
+def test_each_of_two_stops_is_told(project):
     screen(project, 340)
     stopping.stop_screening(project)
-    change_protocol(project, recall_target=1.0)
-    assert "it no longer does" in methods(project)
+    invented.add(project, invented.articles(40, first=401))
+    stopping.stop_screening(project)
+    assert (
+        "leaving 60 unread, because the stopping test supported a recall of 95%. Screening was "
+        "stopped again with 340 read, leaving 40 unread, without the support of a stopping rule."
+    ) in methods(project)
 
 
 def test_what_a_filter_excluded_is_unread_and_later_screening_is_no_evidence_of_it(project):
@@ -136,7 +156,7 @@ def test_a_sample_of_what_a_stop_left_can_support_it_afterwards(project):
     assert evidence(project).left.upper is None
     decide(project, drawn[:1], EXCLUDE, origin=Origin.SAMPLE)
     assert (evidence(project).left.upper, evidence(project).rule) == (3, Rule.SAMPLE)
-    assert "without the support of a stopping rule. A recall of 95% is now" in methods(project)
+    assert "A recall of 95% is now supported by a random sample" in methods(project)
     decide(project, drawn[:1], MAYBE)
     assert evidence(project).rule == Rule.NONE
 
@@ -194,9 +214,9 @@ def test_a_colleague_s_stop_is_told_under_their_name(project, tmp_path):
     with Project(copy) as theirs:
         screen(theirs, 340)
         stopping.stop_screening(theirs)
-    colleagues.merge_colleague(project, copy)
+    merge_colleague(project, copy)
     assert stops(project)[people.reviewer_named(project, "B")].holds
-    assert "For B: After 340 of 400 articles" in methods(project)
+    assert "For B: Screening was stopped with 340 read" in methods(project)
 
 
 def test_a_pilot_is_a_random_sample_whatever_order_it_was_read_in(project, tmp_path):
@@ -204,6 +224,8 @@ def test_a_pilot_is_a_random_sample_whatever_order_it_was_read_in(project, tmp_p
     colleagues.make_blind_copy(project, copy, Handover("B", Portion.PILOT, 20))
     with Project(copy) as theirs:
         decide(theirs, theirs.catalog.articles, EXCLUDE, **RANKED)
-    colleagues.merge_colleague(project, copy)
+    merge_colleague(project, copy)
+    assert "on 20 articles is left out here" in str(gaps(project, review_flow(project)))
+    decide(project, sorted(outcomes(project).hidden), EXCLUDE, **RANKED)
     assert "A random sample of 20 records served as a pilot" in methods(project)
     assert "Active learning" not in methods(project)

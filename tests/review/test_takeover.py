@@ -10,9 +10,9 @@ from citesieve.review.screening.undo import undo
 from citesieve.review.sources.label_plans import stated_plan
 from citesieve.review.sources.locating import Locator
 from citesieve.review.sources.takeover import take_over
-from citesieve.state.notes import notes
-from citesieve.state.outcomes import Status, outcomes
+from citesieve.state.outcomes import Status
 from citesieve.state.people import reviewers
+from citesieve.state.seat import notes, outcomes
 from tests import invented
 
 
@@ -117,7 +117,7 @@ def test_other_tools_labels_are_understood(shared, name, counts):
 def test_undo_takes_back_decisions_that_were_taken_over_for_someone_else(project, take):
     decide(project, [4], Verdict.INCLUDE)
     take("pmid,decision\n99000001,yes\n", reviewer="Tam")
-    assert undo(project).action == "take over decisions from old.txt"
+    assert undo(project).label == "take over decisions from old.txt"
     assert statuses(project) == [*["unscreened"] * 3, "included"]
     assert "Tam" in reviewers(project).values()
 

@@ -7,13 +7,13 @@ import pytest
 from citesieve.article import Stage, Verdict
 from citesieve.errors import Cancelled, CiteSieveError
 from citesieve.learning.settings import Settings
+from citesieve.project.events import Origin
 from citesieve.review.filters import keeping
 from citesieve.review.filters.training import preview_utilities, train
 from citesieve.review.questions import set_training_stage
 from citesieve.review.screening.decisions import decide, exclude_by_automation
 from citesieve.state.corpus import labelled_corpus, project_corpus, tally
 from citesieve.state.filters import is_outdated, list_filters, load_filter
-from citesieve.state.outcomes import Origin
 from citesieve.state.scores import current_scores, unscored_count
 from tests import invented
 
@@ -121,7 +121,7 @@ def test_cancelled_or_unsaved_training_keeps_nothing(project, tmp_path):
         train(project, QUICK, progress=progress)
     with pytest.raises(CiteSieveError, match="could not be saved"):
         train(project, QUICK, save_as=tmp_path / "absent" / "mine.citefilter")
-    with pytest.raises(CiteSieveError, match="the project itself"):
+    with pytest.raises(CiteSieveError, match="is a project"):
         train(project, QUICK, save_as=project.path)
     assert (list_filters(project), current_scores(project)) == ([], None)
 

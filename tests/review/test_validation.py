@@ -6,6 +6,7 @@ import pytest
 from citesieve.article import Verdict
 from citesieve.errors import CiteSieveError
 from citesieve.learning.settings import Settings
+from citesieve.project.events import Origin
 from citesieve.project.project import Project
 from citesieve.reporting.evaluation_text import verdict_sentence
 from citesieve.review.assessing import validation
@@ -13,7 +14,6 @@ from citesieve.review.assessing.validation_store import delete_validation, store
 from citesieve.review.filters.training import train
 from citesieve.review.screening.decisions import decide
 from citesieve.review.screening.sampling import draw_sample
-from citesieve.state.outcomes import Origin
 from tests.evaluation.invented import add_decided, trial_articles
 from tests.invented import add
 

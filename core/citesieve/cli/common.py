@@ -34,15 +34,15 @@ def opened(path: Path, question: str | None = None, *, writing: bool = False) ->
 def opened_or_created(path: Path, question: str | None = None) -> Iterator[Project]:
     """A project made for a command that fails is not left behind."""
     is_new = not path.exists()
-    if is_new:
-        Project.create(path).close()
-    try:
-        with opened(path, question, writing=True) as project:
+    with Project.create(path) if is_new else Project(path) as project:
+        try:
+            if question:
+                project.question_override = question_named(project, question)
             yield project
-    except BaseException:
-        if is_new:
-            path.unlink(missing_ok=True)
-        raise
+        except BaseException:
+            if is_new and not project.catalog.searches:
+                project.file.discard()
+            raise
 
 
 def checked_plot(_context: click.Context, _option: object, path: Path | None) -> Path | None:

@@ -24,6 +24,7 @@ from citesieve.cli.common import (
 from citesieve.cli.filters import chosen_settings, settings_options
 from citesieve.errors import CiteSieveError
 from citesieve.evaluation.results import CATEGORIES, Evaluation, StudyKind
+from citesieve.files import together
 from citesieve.progress import Progress
 from citesieve.project.project import Project
 from citesieve.reporting import evaluation_plots as plots
@@ -154,20 +155,21 @@ def validate(
         if start:
             run = partial(validation.validate_by_date, project, settings, start.year, start.month)
         elif search is not None:
-            run = partial(validation.validate_by_search, project, settings, search)
+            ids = {each.number: each.id for each in project.catalog.searches.values()}
+            run = partial(validation.validate_by_search, project, settings, ids.get(search, search))
         elif sample:
             run = partial(validation.validate_on_sample, project, settings)
         else:
             _refuse_settings(options)
             run = partial(validation.validate_filter, project, filter_file or kept or "")
-        result = run(progress)
-        if category:
-            choose_category(project, category)
-            result = replace(result, category=category)
-    booleans = result.test.booleans_of(result.category)
-    _finish(
-        text.validation_warnings(result, booleans), plot, partial(plots.draw_validation, result)
-    )
+        with together(), project.action():
+            result = run(progress)
+            if category:
+                choose_category(project, category)
+                result = replace(result, category=category)
+            booleans = result.test.booleans_of(result.category)
+            warnings = text.validation_warnings(result, booleans)
+            _finish(warnings, plot, partial(plots.draw_validation, result))
     parts = (
         tables.validation_table(result),
         text.verdict_sentence(result),

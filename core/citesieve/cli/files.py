@@ -25,7 +25,7 @@ from citesieve.formats.columns import PICKABLE_FIELDS, ColumnChoice
 from citesieve.formats.entries import Problem
 from citesieve.formats.survey import survey_file
 from citesieve.progress import Progress
-from citesieve.project.catalog import SearchDetails, SearchKind
+from citesieve.project.searches import SearchDetails, SearchKind
 from citesieve.review.output import exporting
 from citesieve.review.sources import gold_standard, importing, takeover
 from citesieve.review.sources.label_plans import LabelPlan, NoDecisions, stated_plan

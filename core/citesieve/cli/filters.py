@@ -19,6 +19,7 @@ from citesieve.cli.common import (
 )
 from citesieve.errors import CiteSieveError
 from citesieve.evaluation.claims import Gap
+from citesieve.files import together
 from citesieve.learning.recipes import Recipe
 from citesieve.learning.settings import FIELD_NAMES, Settings
 from citesieve.project.project import Project
@@ -29,7 +30,7 @@ from citesieve.review.filters.applying import apply_filter
 from citesieve.review.output.exporting import export_articles
 from citesieve.review.screening import sampling
 from citesieve.state.exclusion import plan_exclusion
-from citesieve.state.filters import FilterSummary, list_filters
+from citesieve.state.filters import FilterSummary, excluded_by, exclusions, list_filters
 from citesieve.state.samples import suggested_size
 from citesieve.wording import counted
 
@@ -155,7 +156,12 @@ def exclude(project_path: Path, yes: bool, question: str | None, as_json: bool) 
         warn(caveat)
     done = f"Excluded {counted(excluded, 'article')}." if yes else "Add --yes to exclude them."
     lines = [*wording.exclusion_sentences(plan), done]
-    if plan.articles and plan.loss.gap == Gap.NO_SAMPLE and plan.loss.upper is None and not yes:
+    if (
+        plan.articles
+        and plan.loss.gap != Gap.SAMPLE_UNFINISHED
+        and plan.loss.upper is None
+        and not yes
+    ):
         lines.append(f"`filter sample` draws the {needed:,} that could show your recall target.")
     result = {name: value for name, value in vars(plan).items() if name not in ("loss", "sampled")}
     result |= {
@@ -184,12 +190,13 @@ def sample(
     question: str | None,
     as_json: bool,
 ) -> None:
-    """Draw a random sample of what the filter in use would exclude, to learn the loss."""
+    """Draw a random sample of what the filter in use would exclude, or has excluded."""
     with opened(project_path, question, writing=True) as project, progress_bar() as progress:
         among = plan_exclusion(project, progress).articles
+        among = among or [a for step in exclusions(project) for a in excluded_by(project, step)]
         if not among:
             raise CiteSieveError("The filter would exclude nothing, so there is nothing to sample.")
-        with project.action("draw a random sample"):
+        with together(), project.action("draw a random sample"):
             wanted = size or suggested_size(project, len(among))
             drawn = sampling.draw_sample(project, wanted, seed, among).unread
             if out:

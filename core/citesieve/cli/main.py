@@ -30,6 +30,8 @@ COMMANDS = {
     "overview": "evaluation:overview",
     "simulate": "simulation:simulate",
     "question": "questions:question",
+    "handover": "team:handover",
+    "merge": "team:merge",
     "export": "files:export",
     "report": "report:report",
 }

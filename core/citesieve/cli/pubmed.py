@@ -18,8 +18,8 @@ from citesieve.cli.common import (
 )
 from citesieve.entrez.client import KEY_VARIABLE, NCBI_NOTICE_URL, Connection
 from citesieve.errors import CiteSieveError
-from citesieve.project.catalog import Search, SearchDetails
 from citesieve.project.project import Project
+from citesieve.project.searches import Search, SearchDetails
 from citesieve.review.sources import pubmed
 from citesieve.state.searches import searches
 

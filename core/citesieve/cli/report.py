@@ -15,6 +15,7 @@ from citesieve.cli.common import (
     show_result,
     warn,
 )
+from citesieve.files import together
 from citesieve.formats.sheets import table_suffix
 from citesieve.review.output.methods import gaps
 from citesieve.review.output.report import save_audit_trail, save_diagram, save_report
@@ -44,7 +45,7 @@ def report(
     """Write the review's report as one self-contained web page."""
     if audit:
         table_suffix(audit)
-    with opened(project_path, question) as project, progress_bar() as progress:
+    with opened(project_path, question) as project, progress_bar() as progress, together():
         save_report(project, out, progress)
         if diagram:
             save_diagram(project, diagram)

@@ -20,6 +20,7 @@ class Gap(StrEnum):
 
     NO_SAMPLE = "no_sample"
     SAMPLE_UNFINISHED = "sample_unfinished"
+    SAMPLE_OF_A_PART = "sample_of_a_part"
     SAMPLE_CHANGED = "sample_changed"
     NOT_RANKED = "not_ranked"
     MIXED_ORDER = "mixed_order"
@@ -27,6 +28,7 @@ class Gap(StrEnum):
     NOT_FALLING = "not_falling"
     ADDED = "added"
     SET_ASIDE = "set_aside"
+    ADDED_AFTER_STOP = "added_after_stop"
 
 
 @dataclass(frozen=True)

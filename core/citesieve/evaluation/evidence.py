@@ -90,11 +90,18 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Stopped:
-    """A stop that left `excluded` articles unread: the evidence `then`, and as it stands `now`."""
+    """A reviewer's `stops`, each with the number it left unread and its evidence at the time.
 
-    excluded: int
-    then: Evidence
+    `now` is the evidence as it stands, for the latest stop's target; the protocol's is `target`.
+    """
+
+    stops: tuple[tuple[int, Evidence], ...]
     now: Evidence
+    target: float
+
+    @property
+    def then(self) -> Evidence:
+        return self.stops[-1][1]
 
     @property
     def holds(self) -> bool:

@@ -13,6 +13,7 @@ from citesieve.formats.citations import Fields, build_entry, lines_of, pick
 from citesieve.formats.entries import Entry, Problem, Reading
 from citesieve.formats.source import Source
 from citesieve.formats.tagged import Dialect, tagged_records
+from citesieve.stored import decode
 
 _DIALECT = Dialect(
     # Two spaces before the dash make a tag; with any other spacing it needs one after it too.
@@ -160,9 +161,11 @@ def _pairs(entry: Entry) -> Iterator[tuple[str, str]]:
 
 
 def _restored(entry: Entry, text: str) -> Entry:
-    own = json.loads(text)
-    changes = {name: _checked(name, value) for name, value in own["article"].items()}
-    extras = {name: _string(value) for name, value in own["review"].items()}
+    own = decode(dict[str, Any], text)
+    # A later release may write fields that this one does not have.
+    known = _DEFAULTS.keys() & own["article"].keys()
+    changes = {name: _checked(name, own["article"][name]) for name in known}
+    extras = {name: _string(text) for name, text in own["review"].items() if isinstance(text, str)}
     # A label changed in ASReview since the export is newer than ours.
     label = entry.extras.get("ASReview", "").replace(" ", "_")
     if label and label != _ASREVIEW_LABELS.get(extras.get("label", "")):

@@ -1,6 +1,7 @@
 """Saving any table as CSV, TSV or XLSX, with its text kept from running as a formula."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -92,4 +93,7 @@ def _write_workbook(path: Path, rows: _Rows) -> None:
             sheet.append([as_cell(value) for value in row])
     finally:
         sheet.close()
-    workbook.save(path)
+    # In memory, since an archive that failed on disk fails again when Python clears it away.
+    content = io.BytesIO()
+    workbook.save(content)
+    path.write_bytes(content.getbuffer())

@@ -1,7 +1,7 @@
 """Groups the records that are certainly one article, and pairs the groups that may be."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import combinations, product
 
@@ -9,51 +9,11 @@ from citesieve.article import Article
 from citesieve.matching.candidates import candidate_pairs
 from citesieve.matching.citation import Citation, citation
 from citesieve.matching.pairs import Grade, contradict, grade
+from citesieve.matching.sets import Groups, Pair
 from citesieve.progress import Progress, silent
-
-Pair = tuple[int, int]
 
 _VARIANTS_COMPARED = 12
 _PAIRS_PER_REPORT = 5000
-
-
-class Groups:
-    """Disjoint sets of record numbers. `apart` names records that must never be joined."""
-
-    def __init__(self, together: Iterable[Sequence[int]] = (), apart: Iterable[Pair] = ()) -> None:
-        self._members: dict[int, list[int]] = {}
-        self._barred: dict[int, set[int]] = defaultdict(set)
-        for first, second in apart:
-            self._barred[first].add(second)
-            self._barred[second].add(first)
-        for group in together:
-            for record in group[1:]:
-                self.join(group[0], record)
-
-    def of(self, record: int) -> list[int]:
-        """Its first member stands for the group."""
-        return self._members.get(record) or [record]
-
-    def leader(self, record: int) -> int:
-        return self.of(record)[0]
-
-    def are_open(self, first: int, second: int) -> bool:
-        """Whether the two are neither one group already nor kept apart."""
-        one, other = self.leader(first), self.leader(second)
-        return one != other and all(self.leader(r) != other for r in self._barred.get(one, ()))
-
-    def join(self, first: int, second: int) -> None:
-        if self.leader(first) != self.leader(second):
-            larger, smaller = sorted((self.of(first), self.of(second)), key=len, reverse=True)
-            if smaller[0] in self._barred:
-                self._barred[larger[0]] |= self._barred.pop(smaller[0])
-            larger.extend(smaller)
-            self._members.update(dict.fromkeys([larger[0], *smaller], larger))
-
-    def listed(self) -> list[list[int]]:
-        return sorted(
-            sorted(group) for record, group in self._members.items() if group[0] == record
-        )
 
 
 def join_by_pmid(groups: Groups, pmids: Mapping[int, str], new: Container[int]) -> list[Pair]:
@@ -145,12 +105,22 @@ class Duplicates:
     possible: list[list[int]]
 
 
+def certain_groups(citations: Mapping[int, Citation]) -> list[list[int]]:
+    return _matched(citations, silent)[0].listed()
+
+
 def find_duplicates(articles: Iterable[Article], progress: Progress = silent) -> Duplicates:
-    citations = dict(enumerate(map(citation, articles), 1))
+    groups, matcher, graded = _matched(dict(enumerate(map(citation, articles), 1)), progress)
+    wider = Groups(groups.of(a) + groups.of(b) for a, b in matcher.open_pairs(graded))
+    return Duplicates(groups.listed(), wider.listed())
+
+
+def _matched(
+    citations: Mapping[int, Citation], progress: Progress
+) -> tuple[Groups, Matcher, dict[Pair, Grade]]:
     groups = Groups()
     join_by_pmid(groups, {record: cited.pmid for record, cited in citations.items()}, citations)
     matcher = Matcher(citations, groups)
     graded = matcher.graded(progress=progress)
     matcher.join_certain(graded)
-    wider = Groups(groups.of(a) + groups.of(b) for a, b in matcher.open_pairs(graded))
-    return Duplicates(groups.listed(), wider.listed())
+    return groups, matcher, graded

@@ -1,16 +1,18 @@
 """Named results kept in the project: filters, their scores and validations."""
 
-import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any
+from typing import TypeVar
 
 from sqlite_utils import Database
 
 from citesieve.errors import CiteSieveError
 from citesieve.project.log import new_uuid
+from citesieve.stored import decode, encode
+
+T = TypeVar("T")
 
 
 def now() -> str:
@@ -24,36 +26,47 @@ class Artifact:
     question: str
     name: str
     created: str
-    meta: Mapping[str, Any]
+    stored_meta: str
+    reviewer: str
+    """Who made it; empty in format 1."""
+
+    def meta(self, kind: type[T]) -> T:
+        return decode(kind, self.stored_meta)
 
 
 class Artifacts:
-    def __init__(self, db: Database, action: Callable[[], AbstractContextManager[None]]) -> None:
+    def __init__(
+        self,
+        db: Database,
+        action: Callable[[], AbstractContextManager[None]],
+        reviewer: Callable[[], str],
+    ) -> None:
         self._db = db
         self._action = action
+        self._reviewer = reviewer
 
     def add(
-        self, kind: str, question: str, name: str, meta: Mapping[str, Any], content: bytes = b""
+        self, kind: str, question: str, name: str, meta: object, content: bytes = b""
     ) -> Artifact:
-        artifact = Artifact(new_uuid(), kind, question, name, now(), meta)
+        artifact = Artifact(new_uuid(), kind, question, name, now(), encode(meta), self._reviewer())
+        row = {("meta" if key == "stored_meta" else key): v for key, v in vars(artifact).items()}
         with self._action():
-            self._db.execute(
-                "INSERT INTO artifacts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-                [artifact.uuid, kind, question, name, artifact.created, json.dumps(meta), content],
-            )
+            self._db.table("artifacts").insert(row | {"content": content})
         return artifact
 
     def of_kind(self, kind: str, question: str | None = None) -> list[Artifact]:
         """Oldest first, without their content."""
         rows = self._db.execute(
-            """SELECT uuid, question, name, created, meta FROM artifacts
+            """SELECT uuid, kind, question, name, created, meta, reviewer FROM artifacts
             WHERE kind = ? AND question = coalesce(?, question) ORDER BY id""",
             [kind, question],
         )
-        return [
-            Artifact(uuid, kind, own_question, name, created, json.loads(meta))
-            for uuid, own_question, name, created, meta in rows.fetchall()
-        ]
+        return [Artifact(*row) for row in rows.fetchall()]
+
+    def names(self, question: str) -> dict[str, str]:
+        return dict(
+            self._db.execute("SELECT uuid, name FROM artifacts WHERE question = ?", [question])
+        )
 
     def content(self, uuid: str) -> bytes:
         rows = self._db.execute("SELECT content FROM artifacts WHERE uuid = ?", [uuid]).fetchall()
@@ -67,4 +80,4 @@ class Artifacts:
 
     def delete(self, uuid: str) -> None:
         with self._action():
-            self._db.execute("DELETE FROM artifacts WHERE uuid = ?", [uuid])
+            self._db.table("artifacts").delete_where("uuid = ?", [uuid])

@@ -1,114 +1,101 @@
-"""Which searches and records there are, and how the records group into articles."""
+"""Which searches and records there are, their numbers, and how the records group into articles."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
-from enum import StrEnum
-from typing import Any, Self
+from dataclasses import replace
 
-from citesieve.project.log import Kind, Log
-
-
-class SearchKind(StrEnum):
-    """The arm of the PRISMA diagram that a search belongs to."""
-
-    DATABASE = "database"
-    OTHER_SOURCE = "other_source"
-    PREVIOUS_REVIEW = "previous_review"
-    COMPLETION = "completion"
-    """Fills gaps in known articles. PRISMA does not count it."""
-
-
-@dataclass(frozen=True)
-class SearchDetails:
-    """`date` is "YYYY-MM-DD"; `update_of` is the uuid of the search that this one ran again."""
-
-    database: str = ""
-    query: str = ""
-    limits: str = ""
-    file_name: str = ""
-    date: str = ""
-    kind: SearchKind = SearchKind.DATABASE
-    update_of: str = ""
-    withdrawn: bool = False
-    counts: dict[str, int] = field(default_factory=dict)
-
-    def to_json(self) -> str:
-        return json.dumps(asdict(self))
-
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        return cls(**{**data, "kind": SearchKind(data["kind"])})
-
-
-@dataclass(frozen=True)
-class Search:
-    id: int
-    uuid: str
-    details: SearchDetails
-    records: int
-
-    @property
-    def is_counted(self) -> bool:
-        return not self.details.withdrawn and self.details.kind != SearchKind.COMPLETION
-
-    @property
-    def name(self) -> str:
-        details = self.details
-        source = details.file_name or details.query[:40]
-        named = " · ".join(filter(None, (details.database, source, details.date)))
-        return named or f"Search {self.id}"
+from citesieve.project.events import SearchEdit
+from citesieve.project.log import Event, Log
+from citesieve.project.searches import Search, SearchDetails, StoredSearch
+from citesieve.stored import decode
 
 
 class RecordList:
-    """Every stored record's identity. Ids count from 1 in import order."""
+    """Every stored record's identity. Ids count from 1 in the order that this copy got them."""
 
     def __init__(self) -> None:
         self.uuid_of: dict[int, str] = {}
         self.id_of: dict[str, int] = {}
         self.search_of: dict[int, int] = {}
+        self.held: Counter[int] = Counter()
+        self.first_of: dict[int, int] = {}
+        self.places: dict[int, int] = {}
+        """Only of the records that do not follow on from their search's first."""
 
     def __len__(self) -> int:
         return len(self.uuid_of)
 
-    def extend(self, rows: Iterable[tuple[int, str, int]]) -> None:
+    def extend(self, rows: Sequence[tuple[int, str, int]]) -> None:
         for record, uuid, search in rows:
             self.uuid_of[record] = uuid
             self.id_of[uuid] = record
             self.search_of[record] = search
+        self.held.update(search for _, _, search in rows)
+        self.first_of = {search: record for record, _, search in reversed(rows)} | self.first_of
+
+    def place(self, record: int) -> int:
+        """In its search, from 1."""
+        return self.places.get(record) or record - self.first_of[self.search_of[record]] + 1
+
+
+class Numbering:
+    """The numbers that colleagues quote: by search in turn, and then by place in the search.
+
+    They equal the ids unless a copy holds only a part, or two copies imported at the same time.
+    """
+
+    def __init__(self, searches: Iterable[StoredSearch], records: RecordList) -> None:
+        self.searches = sorted(searches, key=lambda search: (search.placing.turn, search.uuid))
+        self._records, self._before, count = records, {}, 0
+        for search in self.searches:
+            self._before[search.id] = count
+            count += search.placing.size
+        self._is_by_id = not records.places and all(
+            self._before[search] + 1 == first for search, first in records.first_of.items()
+        )
+
+    def number(self, record: int) -> int:
+        return self._before[self._records.search_of[record]] + self._records.place(record)
+
+    def in_order(self, records: Iterable[int]) -> list[int]:
+        if self._is_by_id:
+            return sorted(records)
+        return sorted(records, key=lambda r: (self.number(r), self._records.uuid_of[r]))
+
+    @property
+    def is_by_id(self) -> bool:
+        return self._is_by_id
 
 
 class Catalog:
-    """A snapshot. An article's id is its lowest record id.
+    """A snapshot. An article's id is its lowest record id, and its number its lowest number.
 
     Withdrawn records stay in their groups, so a decision that points at one still holds for the
     article that another search also found.
     """
 
     def __init__(
-        self, stored_searches: Iterable[tuple[int, str, str]], records: RecordList, log: Log
+        self, numbering: Numbering, records: RecordList, log: Log, groups: Iterable[Sequence[int]]
     ) -> None:
-        sizes = Counter(records.search_of.values())
-        self.searches: dict[int, Search] = {}
-        for search, uuid, delivered in stored_searches:
-            edit = log.current(Kind.SEARCH, uuid)
-            details = SearchDetails.from_data(dict(edit.data) if edit else json.loads(delivered))
-            self.searches[search] = Search(search, uuid, details, sizes[search])
-        self._search_of = records.search_of
-        self.merged: dict[int, list[int]] = _groups(records, log)
-        """The records of each article that has more than one."""
+        self._numbering, self._search_of = numbering, records.search_of
+        self.searches: dict[int, Search] = {
+            each.id: Search(each.id, each.uuid, _details(each, log), records.held[each.id], number)
+            for number, each in enumerate(numbering.searches, 1)
+        }
+        """In order of number."""
+        self.merged: dict[int, list[int]] = {min(g): numbering.in_order(g) for g in groups}
+        """The records of each article that has more than one, in order of number."""
         self.article_of: dict[int, int] = {record: record for record in records.uuid_of}
         for article, members in self.merged.items():
             self.article_of.update(dict.fromkeys(members, article))
         counted = {search.id for search in self.searches.values() if search.is_counted}
-        self.counted_records: list[int] = [
+        self.counted_records: list[int] = numbering.in_order(
             record for record, search in records.search_of.items() if search in counted
-        ]
+        )
         """What the searches identified, before de-duplication."""
         self.article_set = frozenset(map(self.article_of.__getitem__, self.counted_records))
         self.articles: list[int] = sorted(self.article_set)
-        """In import order, without those that only withdrawn searches found."""
+        """By id, without those that only withdrawn searches found."""
 
     @property
     def pool(self) -> tuple[int, int]:
@@ -117,6 +104,19 @@ class Catalog:
 
     def members(self, article: int) -> Sequence[int]:
         return self.merged.get(article) or (article,)
+
+    def number(self, article: int) -> int:
+        return self._numbering.number(self.members(article)[0])
+
+    def record_number(self, record: int) -> int:
+        return self._numbering.number(record)
+
+    def in_order(self, articles: Iterable[int]) -> list[int]:
+        """By number, and so the same in every copy."""
+        if self._numbering.is_by_id:
+            return sorted(articles)
+        firsts = self._numbering.in_order(self.members(article)[0] for article in articles)
+        return [self.article_of[record] for record in firsts]
 
     def search_of(self, record: int) -> Search:
         return self.searches[self._search_of[record]]
@@ -134,16 +134,13 @@ class Catalog:
         )
 
 
-def _groups(records: RecordList, log: Log) -> dict[int, list[int]]:
-    group_of: dict[int, list[int]] = {}
-    for link in log.standing(Kind.LINK):
-        ends = records.id_of.get(link.subject), records.id_of.get(link.data["other"])
-        if ends[0] is None or ends[1] is None:
-            continue
-        first, second = (group_of.setdefault(end, [end]) for end in (ends[0], ends[1]))
-        if first is not second:
-            smaller, larger = sorted((first, second), key=len)
-            larger.extend(smaller)
-            group_of.update(dict.fromkeys(smaller, larger))
-    distinct = {id(group): group for group in group_of.values() if len(group) > 1}
-    return {min(group): sorted(group) for group in distinct.values()}
+def _details(search: StoredSearch, log: Log) -> SearchDetails:
+    def turn(edit: Event[SearchEdit]) -> tuple[int, bool, int, str]:
+        # Format 1 has no numbers, and each of its edits supersedes all the earlier ones.
+        stands = log.stands(edit)
+        return edit.number, stands, 0 if stands else len(edit.supersedes), edit.uuid
+
+    details = decode(SearchDetails, search.delivered)
+    for edit in sorted(filter(log.is_live, log.all(SearchEdit, search.uuid)), key=turn):
+        details = replace(details, **edit.payload.changes)
+    return details

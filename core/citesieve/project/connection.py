@@ -1,31 +1,37 @@
 """Opening the SQLite file safely, and saying in plain words why it cannot be used."""
 
+import re
 import sqlite3
+import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from contextlib import closing, contextmanager
+from pathlib import Path, PurePath
 
 from sqlite_utils import Database
 
 from citesieve.errors import CiteSieveError
 from citesieve.files import replacing
-from citesieve.project.schema import APPLICATION_ID, FORMAT_VERSION, migrations
+from citesieve.project.schema import APPLICATION_ID, FORMAT_VERSION
 
 BUSY_SECONDS = 2
-_NOT_WRITABLE = "cannot be written where it is. Copy it to a folder of your own and open the copy."
+NOT_WRITABLE = "cannot be written where it is. Copy it to a folder of your own and open the copy."
+DISK_FULL = (
+    "could not be changed because the disk is full. Free some space and try again; "
+    "everything decided so far is safe."
+)
 _NOT_A_PROJECT = "is not a CiteSieve project."
 _REASONS = {
-    sqlite3.SQLITE_FULL: "could not be changed because the disk is full. Free some space and "
-    "try again; everything decided so far is safe.",
+    sqlite3.SQLITE_FULL: DISK_FULL,
     sqlite3.SQLITE_IOERR: "could not be read or written: the disk may be full or disconnected. "
     "Nothing was changed.",
     sqlite3.SQLITE_BUSY: "is being changed by another task. Try again when that has finished.",
-    sqlite3.SQLITE_READONLY: _NOT_WRITABLE,
-    sqlite3.SQLITE_CANTOPEN: _NOT_WRITABLE,
+    sqlite3.SQLITE_READONLY: NOT_WRITABLE,
+    sqlite3.SQLITE_CANTOPEN: NOT_WRITABLE,
     sqlite3.SQLITE_NOTADB: _NOT_A_PROJECT,
     sqlite3.SQLITE_CORRUPT: "is damaged or incomplete. If it is still being copied or synced, "
     "wait for that; otherwise use File > Restore a backup.",
 }
+_NETWORK_SYSTEMS = re.compile(r"nfs|cifs|smb|afs|9p|ceph|lustre|vboxsf|fuse\.")
 
 
 @contextmanager
@@ -40,56 +46,61 @@ def explained(path: Path) -> Iterator[None]:
         raise CiteSieveError(f"{path.name} {reason}") from error
 
 
-def connect(path: Path) -> Database:
-    """Open an existing project, writing nothing until it is known to be one of ours."""
-    if not path.is_file():
-        raise CiteSieveError(f"There is no project at {path}. It may have been moved or renamed.")
-    connection = sqlite3.connect(
-        f"{path.as_uri()}?mode=rw",
+def beside(path: Path, ending: str) -> Path:
+    return path.with_name(f"{path.name}-{ending}")
+
+
+def has_log(path: Path) -> bool:
+    """Whether the write-ahead log holds anything."""
+    try:
+        return beside(path, "wal").stat().st_size > 0
+    except OSError:
+        return False
+
+
+def uri(path: PurePath) -> str:
+    """SQLite takes no server as the authority, so that of a network path goes into the path."""
+    address = path.as_uri()
+    return address if address.startswith("file:///") else address.replace("file://", "file:////", 1)
+
+
+def is_on_network(path: Path) -> bool:
+    """A resolved path on a mapped drive is a network path too."""
+    if sys.platform == "win32":
+        return path.drive.startswith("\\\\")
+    if sys.platform != "linux":
+        return path.is_relative_to("/Volumes")
+    table = Path("/proc/mounts")
+    lines = table.read_text(errors="replace").splitlines() if table.exists() else []
+    systems = {line.split()[1].replace(r"\040", " "): line.split()[2] for line in lines}
+    mount = next((str(folder) for folder in path.parents if str(folder) in systems), "")
+    return bool(_NETWORK_SYSTEMS.match(systems.get(mount, "")))
+
+
+def connect(path: Path, options: str = "mode=rw") -> sqlite3.Connection:
+    return sqlite3.connect(
+        f"{uri(path)}?{options}",
         uri=True,
         timeout=BUSY_SECONDS,
         isolation_level=None,
         check_same_thread=False,
     )
-    try:
-        db = Database(connection, execute_plugins=False)
-        _check_format(db, path)
-        db.execute("PRAGMA journal_mode = WAL")
-        db.execute("PRAGMA synchronous = FULL")
-        db.execute("PRAGMA trusted_schema = OFF")
-    except BaseException:
-        connection.close()
-        raise
-    return db
 
 
-def _check_format(db: Database, path: Path) -> None:
+def format_of(db: Database, path: Path, name: str) -> int:
+    """Refuses a file that this release must not touch."""
     if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-        raise CiteSieveError(f"{path.name} {_NOT_A_PROJECT}")
-    version = db.execute("PRAGMA user_version").fetchone()[0]
+        raise CiteSieveError(f"{name} {_NOT_A_PROJECT}")
+    version: int = db.execute("PRAGMA user_version").fetchone()[0]
     if version > FORMAT_VERSION:
         raise CiteSieveError(
-            f"{path.name} was saved by a newer CiteSieve (format {version}). "
+            f"{name} was saved by a newer CiteSieve (format {version}). "
             "Update CiteSieve to open it."
         )
     # SQLite reads a last page that is cut short as zeros, without complaint.
-    if path.stat().st_size % db.execute("PRAGMA page_size").fetchone()[0]:
-        raise CiteSieveError(f"{path.name} {_REASONS[sqlite3.SQLITE_CORRUPT]}")
-    if version < FORMAT_VERSION:
-        migrations.apply(db)
-
-
-def create_tables(path: Path) -> None:
-    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
-        connection.execute("PRAGMA page_size = 8192")
-        migrations.apply(Database(connection, execute_plugins=False))
-
-
-def checkpoint(db: Database) -> None:
-    """Move the write-ahead log into the file, so that a copy of the file alone is complete."""
-    # The action is already durable in the log, and the next checkpoint catches up.
-    with suppress(sqlite3.OperationalError):
-        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    if not has_log(path) and path.stat().st_size % db.execute("PRAGMA page_size").fetchone()[0]:
+        raise CiteSieveError(f"{name} {_REASONS[sqlite3.SQLITE_CORRUPT]}")
+    return version
 
 
 def copy(db: Database, target: Path) -> None:
@@ -100,34 +111,10 @@ def copy(db: Database, target: Path) -> None:
     ):
         destination.execute("PRAGMA journal_mode = OFF")
         db.conn.backup(destination)
-        # SQLite would replay a log left by the replaced file over the new one.
-        target.with_name(f"{target.name}-wal").unlink(missing_ok=True)
+        forget_logs(target)
 
 
-class WriterLock:
-    """Keeps a second window or command out.
-
-    It is an SQLite lock on a side file, which works alike on every system and dies with its
-    process.
-    """
-
-    def __init__(self, project_path: Path) -> None:
-        self._path = project_path.with_name(f"{project_path.name}-lock")
-        with explained(project_path):
-            self._connection = sqlite3.connect(self._path, timeout=0, isolation_level=None)
-            try:
-                self._connection.execute("PRAGMA journal_mode = OFF")
-                self._connection.execute("BEGIN EXCLUSIVE")
-            except sqlite3.OperationalError as error:
-                self._connection.close()
-                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                    raise
-                raise CiteSieveError(
-                    f"{project_path.name} is open in another CiteSieve window or command. "
-                    "Close it there first."
-                ) from error
-
-    def release(self) -> None:
-        self._connection.close()
-        with suppress(OSError):
-            self._path.unlink()
+def forget_logs(path: Path) -> None:
+    """SQLite would replay what a deleted project of this name left behind over the new one."""
+    for ending in ("wal", "journal"):
+        beside(path, ending).unlink(missing_ok=True)

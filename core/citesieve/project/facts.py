@@ -61,6 +61,11 @@ def rows(records: Sequence[tuple[int, Article]]) -> Rows:
     }
 
 
+def pmids(db: Database, first: int, last: int) -> dict[int, str]:
+    query = "SELECT record, pmid FROM cache_facts WHERE record BETWEEN ? AND ? AND pmid IS NOT NULL"
+    return dict(db.execute(query, [first, last]))
+
+
 def by_article(db: Database, catalog: Catalog, fact: Fact) -> dict[int, Any]:
     """The first record's value that is not blank; articles with none are left out."""
     values = dict(db.execute(f"SELECT record, {fact} FROM cache_facts WHERE {fact} IS NOT NULL"))

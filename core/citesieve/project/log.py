@@ -1,50 +1,26 @@
 """The append-only log of everything reviewers did, and which of it still stands."""
 
-import json
 import uuid
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from enum import StrEnum
-from functools import lru_cache
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
 
+from citesieve.project.events import Step, Undo
+from citesieve.project.payload import Payload
 
-class Kind(StrEnum):
-    """What an event is about; docs/project-format.md gives each one's subject and data."""
-
-    REVIEWER = "reviewer"
-    QUESTION = "question"
-    SETTING = "setting"
-    SEARCH = "search"
-    LINK = "link"
-    UNLINK = "unlink"
-    DISTINCT = "distinct"
-    DECISION = "decision"
-    CONSENSUS = "consensus"
-    NOTE = "note"
-    RETRIEVAL = "retrieval"
-    STUDY = "study"
-    DRAW = "draw"
-    CUTOFF = "cutoff"
-    STOP = "stop"
-    HANDOVER = "handover"
-    UNDO = "undo"
-    REDO = "redo"
+P = TypeVar("P", bound=Payload, covariant=True)
+K = TypeVar("K", bound=Payload)
 
 
 def new_uuid() -> str:
     return uuid.uuid4().hex
 
 
-@lru_cache(maxsize=4096)
-def parsed(encoded: str) -> Mapping[str, Any]:
-    """Cached, since bulk decisions repeat one text thousands of times."""
-    data: Mapping[str, Any] = json.loads(encoded)
-    return data
+class Event(NamedTuple, Generic[P]):
+    """A row of the log, and its decoded `payload`. `id` orders events within this copy only.
 
-
-class Event(NamedTuple):
-    """A row of the log. `id` orders events within this copy only; `at` decides nothing."""
+    `number` exceeds that of every event which its `copy` had seen; format 1 has none, so 0.
+    """
 
     id: int
     uuid: str
@@ -57,10 +33,15 @@ class Event(NamedTuple):
     encoded: str
     supersedes: str
     at: str
+    copy: str
+    number: int
+    is_neutral: bool
+    payload: P
 
     @property
-    def data(self) -> Mapping[str, Any]:
-        return parsed(self.encoded)
+    def turn(self) -> tuple[int, str, str]:
+        """Oldest first, in an order that every copy shares."""
+        return self.number, "" if self.number else self.at, self.uuid
 
 
 class Draft(NamedTuple):
@@ -69,99 +50,112 @@ class Draft(NamedTuple):
     `reviewer` defaults to the reviewer at work.
     """
 
-    kind: Kind
+    payload: Payload
     subject: str
-    data: Mapping[str, Any]
     question: str = ""
-    supersedes: Sequence[Event] = ()
+    supersedes: Sequence[Event[Payload]] = ()
     reviewer: str = ""
+
+
+def winner(rivals: Iterable[Event[K]]) -> Event[K] | None:
+    return max(rivals, key=lambda e: (e.payload.precedence, e.number, e.uuid), default=None)
 
 
 class Log:
     """An event is live unless its batch is undone, and stands unless a live one supersedes it."""
 
     def __init__(self) -> None:
-        self.events: list[Event] = []
-        self.changes: list[Event] = []
+        self.events: list[Event[Payload]] = []
+        self.changes: list[Event[Payload]] = []
         """Each event, again whenever it is undone or redone: views catch up from a position."""
-        self._revisions: dict[str, int] = defaultdict(int)
-        self._by_kind: dict[str, list[Event]] = defaultdict(list)
-        self._by_subject: dict[str, list[Event]] = defaultdict(list)
-        self._by_batch: dict[str, list[Event]] = defaultdict(list)
+        self.latest_number = 0
+        self._revisions: dict[type[Payload], int] = defaultdict(int)
+        self._by_kind: dict[type[Payload], list[Event[Any]]] = defaultdict(list)
+        self._by_subject: dict[str, list[Event[Any]]] = defaultdict(list)
+        self._by_batch: dict[str, list[Event[Payload]]] = defaultdict(list)
         self._superseding_batches: dict[str, list[str]] = defaultdict(list)
         self._undone: set[str] = set()
 
-    def extend(self, events: Iterable[Event]) -> None:
+    def extend(self, events: Iterable[Event[Payload]]) -> None:
         for event in events:
-            kind = event.kind
+            kind = type(event.payload)
             self.events.append(event)
             self.changes.append(event)
             self._revisions[kind] += 1
             self._by_kind[kind].append(event)
             self._by_subject[event.subject].append(event)
             self._by_batch[event.batch].append(event)
+            if event.number > self.latest_number:
+                self.latest_number = event.number
             if event.supersedes:
-                for earlier in event.supersedes.split():
-                    self._superseding_batches[earlier].append(event.batch)
-            if kind in ("undo", "redo"):
+                self._supersede(event)
+            if isinstance(event.payload, Step):
                 self._reconsider(event.subject)
 
+    def _supersede(self, event: Event[Payload]) -> None:
+        for earlier in event.supersedes.split():
+            self._superseding_batches[earlier].append(event.batch)
+        # One of an unknown kind may take the place of events that views rest on.
+        if event.payload.kind == "":
+            for earlier_event in self.about(event.subject):
+                self.changes.append(earlier_event)
+                self._revisions[type(earlier_event.payload)] += 1
+
     def _reconsider(self, batch: str) -> None:
-        if self.standing(Kind.UNDO, batch):
+        if self.standing(Undo, batch):
             self._undone.add(batch)
         else:
             self._undone.discard(batch)
         for event in self.batch(batch):
             self.changes.append(event)
-            self._revisions[event.kind] += 1
+            self._revisions[type(event.payload)] += 1
 
-    def revision(self, *kinds: Kind) -> int:
+    def revision(self, *kinds: type[Payload]) -> int:
         """A number that grows whenever an event of these kinds is added, undone or redone."""
         return sum(self._revisions[kind] for kind in kinds)
 
-    def batch(self, batch: str) -> Sequence[Event]:
+    def batch(self, batch: str) -> Sequence[Event[Payload]]:
         return self._by_batch.get(batch, ())
 
-    def undoable_batches(self) -> Iterator[Sequence[Event]]:
+    def undoable_batches(self) -> Iterator[Sequence[Event[Payload]]]:
         """Newest first, undone ones too."""
         return (batch for batch in reversed(self._by_batch.values()) if batch[0].action)
 
-    def about(self, subject: str) -> Sequence[Event]:
+    def about(self, subject: str) -> Sequence[Event[Any]]:
         return self._by_subject.get(subject, ())
 
-    def is_live(self, event: Event) -> bool:
+    def is_live(self, event: Event[Payload]) -> bool:
         return event.batch not in self._undone
 
-    def stands(self, event: Event) -> bool:
+    def stands(self, event: Event[Payload]) -> bool:
         later = self._superseding_batches.get(event.uuid)
         return event.batch not in self._undone and (later is None or self._undone.issuperset(later))
 
-    def all(self, kind: Kind, subject: str | None = None) -> Sequence[Event]:
-        """Oldest first, undone and superseded ones too.
+    def all(self, kind: type[K], subject: str | None = None) -> Sequence[Event[K]]:
+        """In this copy's order, undone and superseded ones too.
 
         A replacement supersedes all of these in its slot, so that no undo can revive one
         beside it.
         """
         if subject is None:
             return self._by_kind[kind]
-        return [event for event in self.about(subject) if event.kind == kind]
+        return [event for event in self.about(subject) if type(event.payload) is kind]
 
     def standing(
-        self, kind: Kind, subject: str | None = None, question: str | None = None
-    ) -> list[Event]:
-        return [
+        self, kind: type[K], subject: str | None = None, question: str | None = None
+    ) -> list[Event[K]]:
+        """Oldest first, in the same order in every copy."""
+        events = [
             event
             for event in self.all(kind, subject)
             if question in (None, event.question) and self.stands(event)
         ]
+        return sorted(events, key=lambda event: event.turn) if len(events) > 1 else events
 
-    def current(self, kind: Kind, subject: str, question: str = "") -> Event | None:
+    def current(self, kind: type[K], subject: str, question: str = "") -> Event[K] | None:
         """The one that counts. Between edits made in two copies, every copy picks the same."""
-        rivals = self.standing(kind, subject, question)
-        return max(rivals, key=lambda event: event.uuid, default=None)
+        return winner(self.standing(kind, subject, question))
 
-    def replacement(
-        self, kind: Kind, subject: str, data: Mapping[str, Any], question: str = ""
-    ) -> Draft:
-        earlier = [event for event in self.all(kind, subject) if event.question == question]
-        return Draft(kind, subject, data, question, earlier)
+    def replacement(self, payload: Payload, subject: str, question: str = "") -> Draft:
+        earlier = [e for e in self.all(type(payload), subject) if e.question == question]
+        return Draft(payload, subject, question, earlier)

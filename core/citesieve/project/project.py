@@ -1,34 +1,46 @@
-"""One open project file."""
+"""One open project."""
 
-import json
 import os
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import datetime
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
 from citesieve.article import Article
 from citesieve.errors import CiteSieveError
-from citesieve.files import replacing
-from citesieve.limits import MAX_RECORDS
+from citesieve.files import refuse_project, replacing, together
 from citesieve.progress import Progress, silent
-from citesieve.project import bulk, connection, facts, records, text_index
+from citesieve.project import connection, facts, grouping, records, text_index
 from citesieve.project.artifacts import Artifacts, now
-from citesieve.project.catalog import Catalog, RecordList, SearchDetails
-from citesieve.project.log import Draft, Event, Kind, Log, new_uuid
+from citesieve.project.catalog import Catalog, RecordList
+from citesieve.project.copying import rescue
+from citesieve.project.events import (
+    Distinct,
+    Link,
+    QuestionNamed,
+    ReviewerNamed,
+    SearchEdit,
+    Unlink,
+    Vote,
+    payload_of,
+)
+from citesieve.project.file import Mode, ProjectFile, unused_sibling
+from citesieve.project.lock import WriterLock
+from citesieve.project.log import Draft, Event, Log, new_uuid
+from citesieve.project.payload import Payload
+from citesieve.project.searches import SearchDetails
+from citesieve.project.shelf import CACHE_VERSION, CHUNK, Shelf
+from citesieve.stored import decode, encode
 
 T = TypeVar("T")
 
-_CHUNK = 1000
-_CACHES = (facts, text_index)
-_CACHE_VERSION = [cache.VERSION for cache in _CACHES]
-
-
-def chunks(items: Iterable[T]) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while chunk := list(islice(remaining, _CHUNK)):
-        yield chunk
+_EVENT_COLUMNS = (
+    "uuid, batch, action, kind, reviewer, question, subject, data, supersedes, at, "
+    "copy, number, neutral"
+)
+_MOST_TEXTS_REMEMBERED_AT_ONCE = 1000
 
 
 class Project:
@@ -38,46 +50,90 @@ class Project:
     """
 
     def __init__(self, path: str | os.PathLike[str], *, lock: bool = True) -> None:
-        self.path = Path(path).resolve()
+        resolved = Path(path).resolve()
+        self._open(resolved, ProjectFile(resolved, Mode.OWNER if lock else Mode.GUEST))
+
+    def _open(self, path: Path, file: ProjectFile) -> None:
+        self.path, self.file, self.db = path, file, file.db
         self.before_commit: Callable[[], None] = lambda: None
         self.question_override = ""
+        self.decided_texts: dict[str, str] = {}
+        """The records decided one by one since opening, in case the file is replaced under us."""
         self._batch = self._action = ""
-        with ExitStack() as opened, connection.explained(self.path):
-            self.db = connection.connect(self.path)
-            opened.callback(self.db.close)
-            if lock:
-                opened.callback(connection.WriterLock(self.path).release)
-            self._identity = self.path.stat()
-            self.artifacts = Artifacts(self.db, self.action)
+        self.events_before_action = 0
+        with ExitStack() as opened, connection.explained(path):
+            opened.callback(file.close)
+            self.artifacts = Artifacts(self.db, self.action, lambda: self.reviewer)
             self._reload()
-            if self.local("caches") != _CACHE_VERSION:
-                self._rebuild_caches()
-            self._opened = opened.pop_all()
+            if self.local("caches") != CACHE_VERSION:
+                with self.action(is_upkeep=True):
+                    self.shelf.rebuild_caches()
+                    self.set_local("caches", CACHE_VERSION)
+            self._events_saved = len(self.log.events)
+            opened.pop_all()
 
     @classmethod
-    def create(cls, path: str | os.PathLike[str], *, blank: bool = False) -> Self:
-        """A new project with one reviewer and one question, or a `blank` one to copy into."""
-        target = Path(path)
-        if target.exists():
-            raise CiteSieveError(f"{target.name} already exists. Choose another name.")
-        with replacing(target) as draft, connection.explained(target):
-            connection.create_tables(draft)
-            with cls(draft, lock=False) as project:
-                if not blank:
-                    project._found()
-        return cls(target)
+    def snapshot(cls, path: Path) -> Self:
+        """To read someone else's file, of any format, without a trace on it or beside it."""
+        project = cls.__new__(cls)
+        project._open(path.resolve(), ProjectFile(path.resolve(), Mode.SNAPSHOT))
+        return project
 
-    def _found(self) -> None:
+    @classmethod
+    @contextmanager
+    def drafted(cls, target: Path) -> Iterator[Self]:
+        """An empty project to fill. It appears at `target` only once it is whole."""
+        target = target.resolve()
+        with ExitStack() as held:
+            if target.parent.is_dir():
+                held.callback(WriterLock(target).release)
+            if target.exists():
+                raise CiteSieveError(f"{target.name} already exists. Choose another name.")
+            with replacing(target) as draft:
+                project = cls.__new__(cls)
+                project._open(target, ProjectFile(draft, Mode.DRAFT, target))
+                with project:
+                    yield project
+                connection.forget_logs(target)
+
+    @classmethod
+    def create(cls, path: str | os.PathLike[str]) -> Self:
+        """A new project with one reviewer and one question."""
+        with together():
+            with cls.drafted(Path(path)) as project:
+                project.found()
+            return cls(path)
+
+    def found(self) -> None:
         with self.action():
             for key in ("uuid", "reviewer", "question"):
                 self.set_local(key, new_uuid())
             self.append(
-                Draft(Kind.REVIEWER, self.reviewer, {"name": "Reviewer 1"}),
-                Draft(Kind.QUESTION, self.question, {"name": "Main question"}),
+                Draft(ReviewerNamed("Reviewer 1"), self.reviewer),
+                Draft(QuestionNamed("Main question"), self.question),
             )
 
     def close(self) -> None:
-        self._opened.close()
+        try:
+            # Work that a replaced file has taken with it is kept beside the one that arrived.
+            if self._has_work and self.path.exists() and not self.is_in_place:
+                with suppress(CiteSieveError):
+                    self.rescue()
+        finally:
+            self._events_saved = len(self.log.events)
+            self.file.close()
+
+    @property
+    def _has_work(self) -> bool:
+        return self.file.is_owner and len(self.log.events) > self._events_saved
+
+    def rescue(self) -> Path:
+        """Save what a displaced project has shown under a new name, and give that."""
+        target = unused_sibling(
+            self.path, f"{self.path.stem} rescued {datetime.now():%Y-%m-%d %H.%M}"
+        )
+        self.save_copy(target)
+        return target
 
     def __enter__(self) -> Self:
         return self
@@ -86,27 +142,26 @@ class Project:
         self.close()
 
     def _reload(self) -> None:
-        self.log = Log()
-        self.records = RecordList()
+        self.log, self.shelf = Log(), Shelf(self.db, self.path)
         self._memos: dict[Hashable, tuple[object, object]] = {}
-        self.sync()
+        self._take_in()
 
     def sync(self) -> None:
         """Take in what another connection has committed."""
+        self.file.check_in_place()
+        self._take_in()
+        self.file.note_progress()
+
+    def _take_in(self) -> None:
         with connection.explained(self.path), self.db.atomic():
-            self._local = dict(self.db.execute("SELECT key, value FROM local"))
-            self._searches = self.db.execute("SELECT id, uuid, details FROM searches").fetchall()
-            self.records.extend(
-                self.db.execute(
-                    """SELECT id, uuid, search FROM records INDEXED BY records_listed
-                    WHERE id > ? ORDER BY id""",
-                    [len(self.records)],
-                )
-            )
-            events = self.db.execute(
-                "SELECT * FROM events WHERE id > ? ORDER BY id", [len(self.log.events)]
-            )
-            self.log.extend(map(Event._make, events))
+            self._local: dict[str, str] = dict(self.db.execute("SELECT key, value FROM local"))
+            self.shelf.take_in()
+            self._take_in_events()
+
+    def _take_in_events(self) -> None:
+        query = f"SELECT id, {_EVENT_COLUMNS} FROM events WHERE id > ? ORDER BY id"
+        rows = self.db.execute(query, [self.log.events[-1].id if self.log.events else 0])
+        self.log.extend(Event._make((*row, payload_of(row[4], row[8]))) for row in rows)
 
     def rows_behind(self) -> int:
         """How many records and events `sync` would have to take in."""
@@ -117,44 +172,48 @@ class Project:
 
     def adopt(self, twin: "Project") -> None:
         """Take over what another thread has read and derived from the same file."""
-        self.log, self.records, self._memos = twin.log, twin.records, twin._memos
+        self.log, self.shelf, self._memos = twin.log, twin.shelf, twin._memos
+        self.shelf.db = self.db
         self.sync()
 
     @contextmanager
-    def action(self, undo_label: str = "") -> Iterator[None]:
+    def action(self, undo_label: str = "", *, is_upkeep: bool = False) -> Iterator[None]:
         """One all-or-nothing batch, which Undo offers if it has a label. Inner ones just join."""
         if self._batch:
             yield
             return
-        self._check_in_place()
-        with connection.explained(self.path):
-            self.db.execute("BEGIN IMMEDIATE")
-            self._batch, self._action = new_uuid(), undo_label
-            changes = self.db.conn.total_changes
-            try:
-                self.sync()
+        before = self._extent()
+        try:
+            with self.file.transaction(is_upkeep=is_upkeep):
+                self._batch, self._action = new_uuid(), undo_label
+                self._take_in()
+                before = self._extent()
+                self.events_before_action = before[0]
                 yield
+                self.shelf.keep_matches(self.log)
                 self.before_commit()
-                self.db.commit()
-            except BaseException:
-                self.db.rollback()
-                if self.db.conn.total_changes != changes:
-                    self._reload()
-                raise
-            finally:
-                self._batch = ""
-        connection.checkpoint(self.db)
+        except BaseException:
+            if self._batch:
+                self._roll_back(*before)
+            raise
+        finally:
+            self._batch = ""
+
+    def _extent(self) -> tuple[int, int]:
+        return len(self.log.events), len(self.records)
+
+    def _roll_back(self, events: int, records: int) -> None:
+        """From memory, since the file may be one that can no longer be read."""
+        if (events, records) != self._extent():
+            kept, self.log, self._memos = self.log.events[:events], Log(), {}
+            self.log.extend(kept)
+            self.shelf.cut_to(records)
+        if self.file.is_in_place:
+            self._take_in()
 
     @property
     def is_in_place(self) -> bool:
-        return self.path.exists() and os.path.samestat(self._identity, self.path.stat())
-
-    def _check_in_place(self) -> None:
-        if not self.is_in_place:
-            raise CiteSieveError(
-                f"{self.path.name} was moved, replaced or deleted while it was open, so nothing "
-                "was changed. Use File > Save a copy to keep your work, then open the copy."
-            )
+        return self.file.is_in_place
 
     def memo(self, name: Hashable, version: object, build: Callable[[], T]) -> T:
         """What `build` gave last time under this name, unless `version` has changed since."""
@@ -163,15 +222,14 @@ class Project:
             self._memos[name] = (version, build())
         return cast(T, self._memos[name][1])
 
-    def local(self, key: str, default: Any = None) -> Any:
-        """A value of this copy alone, which merging leaves behind."""
-        return json.loads(self._local[key]) if key in self._local else default
+    def local(self, key: str, kind: Any = Any) -> Any:
+        """A value of this copy alone, which merging leaves behind; None if it has none."""
+        return decode(kind, self._local[key]) if key in self._local else None
 
     def set_local(self, key: str, value: object) -> None:
         with self.action():
-            text = json.dumps(value)
-            self.db.execute("INSERT OR REPLACE INTO local VALUES (?, ?)", [key, text])
-            self._local[key] = text
+            self._local[key] = encode(value)
+            self.db.execute("INSERT OR REPLACE INTO local VALUES (?, ?)", [key, self._local[key]])
 
     @property
     def uuid(self) -> str:
@@ -188,81 +246,68 @@ class Project:
 
     def append(self, *drafts: Draft) -> None:
         with self.action():
-            at, reviewer = now(), self.reviewer
-            self.add_events(
-                Event(
-                    0,
-                    new_uuid(),
+            at, reviewer, copy, stem = now(), self.reviewer, self.local("copy"), new_uuid()[:26]
+            texts = {id(draft.payload): draft.payload for draft in drafts}
+            encoded = {key: encode(payload) for key, payload in texts.items()}
+            self._insert_events(
+                (
+                    # Neighbours in the index of uuids are far quicker to store than random ones.
+                    f"{stem}{place:06x}",
                     self._batch,
                     self._action,
-                    draft.kind.value,
+                    draft.payload.kind,
                     draft.reviewer or reviewer,
                     draft.question,
                     draft.subject,
-                    json.dumps(draft.data),
+                    encoded[id(draft.payload)],
                     " ".join(event.uuid for event in draft.supersedes),
                     at,
+                    copy,
+                    self.log.latest_number + 1 + place,
+                    draft.payload.is_neutral(draft.subject),
                 )
-                for draft in drafts
+                for place, draft in enumerate(drafts)
             )
+            if len(drafts) <= _MOST_TEXTS_REMEMBERED_AT_ONCE:
+                decided = [d.subject for d in drafts if isinstance(d.payload, Vote)]
+                texts_read = self.shelf.texts(map(self.records.id_of.__getitem__, decided))
+                self.decided_texts.update(zip(decided, texts_read, strict=True))
 
-    def add_events(self, events: Iterable[Event]) -> None:
-        """Store events as they are, such as those of another copy."""
+    def add_events(self, events: Iterable[Event[Payload]]) -> None:
+        """Store another copy's events with their text as it is."""
         with self.action():
-            self.db.conn.executemany(
-                f"INSERT INTO events VALUES (NULL{', ?' * 10})", (event[1:] for event in events)
-            )
-            self.sync()
+            self._insert_events(event[1:-1] for event in events)
 
-    def add_search(self, details: SearchDetails, uuid: str = "") -> int:
+    def _insert_events(self, rows: Iterable[Sequence[object]]) -> None:
+        insert = f"INSERT INTO events ({_EVENT_COLUMNS}) VALUES (?{', ?' * 12})"
+        self.db.conn.executemany(insert, rows)
+        self._take_in_events()
+
+    def add_search(self, details: SearchDetails) -> int:
         with self.action():
-            self.db.execute(
-                "INSERT INTO searches VALUES (NULL, ?, ?)", [uuid or new_uuid(), details.to_json()]
-            )
-            self.sync()
-        return len(self._searches)
+            return self.shelf.add_search(details)
 
-    def add_records(
-        self, search: int, articles: Iterable[Article], uuids: Iterable[str] = ()
-    ) -> range:
+    def add_records(self, search: int, articles: Iterable[Article]) -> range:
         """Store and index a stream of records, and give their ids."""
-        given = iter(uuids)
         with self.action():
-            first = following = len(self.records) + 1
-            with bulk.inserting(self.db) as insert:
-                for chunk in chunks(articles):
-                    numbered = list(enumerate(chunk, following))
-                    following += len(chunk)
-                    if following - 1 > MAX_RECORDS:
-                        raise CiteSieveError(f"A project holds at most {MAX_RECORDS:,} records.")
-                    stored: list[Sequence[object]] = [
-                        (record, next(given, "") or new_uuid(), search, records.encode(article))
-                        for record, article in numbered
-                    ]
-                    insert({"records": stored} | facts.rows(numbered) | text_index.rows(numbered))
-            self.sync()
-        return range(first, following)
+            return self.shelf.add_articles(search, articles)
 
-    def _rebuild_caches(self) -> None:
-        with self.action():
-            for cache in _CACHES:
-                cache.drop(self.db)
-                cache.create(self.db)
-            for chunk in chunks(self.records.uuid_of):
-                numbered = list(zip(chunk, self.read_records(chunk), strict=True))
-                for cache in _CACHES:
-                    bulk.insert(self.db, cache.rows(numbered))
-            self.set_local("caches", _CACHE_VERSION)
+    @property
+    def records(self) -> RecordList:
+        return self.shelf.records
 
     @property
     def catalog(self) -> Catalog:
         """The same object until records, links or searches change, so it can version a memo."""
-        links = self.log.revision(Kind.LINK, Kind.UNLINK, Kind.SEARCH)
-        return self.memo(
-            "catalog",
-            (len(self._searches), len(self.records), links),
-            lambda: Catalog(self._searches, self.records, self.log),
-        )
+        shelf, log = self.shelf, self.log
+
+        def build() -> Catalog:
+            numbering = shelf.numbering()
+            groups = grouping.grouped(self.records, numbering, log, shelf.matches(log), shelf.pmids)
+            return Catalog(numbering, self.records, log, groups)
+
+        version = shelf.version, log.revision(Link, Unlink, Distinct, SearchEdit)
+        return self.memo("catalog", version, build)
 
     @property
     def text_index(self) -> text_index.TextIndex:
@@ -274,12 +319,7 @@ class Project:
             return self.memo(fact, catalog, lambda: facts.by_article(self.db, catalog, fact))
 
     def read_records(self, ids: Iterable[int]) -> Iterator[Article]:
-        """In the order asked for. Short reads never hold up the writer's checkpoint."""
-        for chunk in chunks(ids):
-            with connection.explained(self.path):
-                query = f"SELECT id, data FROM records WHERE id IN (?{', ?' * (len(chunk) - 1)})"
-                texts = dict(self.db.execute(query, chunk))
-            yield from (records.decode(texts[record]) for record in chunk)
+        return self.shelf.read(ids)
 
     def read_articles(
         self, ids: Sequence[int] | None = None, progress: Progress = silent
@@ -289,7 +329,7 @@ class Project:
         wanted = catalog.articles if ids is None else ids
         stored = self.read_records(r for article in wanted for r in catalog.shown_members(article))
         for done, article in enumerate(wanted):
-            if done % _CHUNK == 0:
+            if done % CHUNK == 0:
                 progress("Reading articles", done, len(wanted))
             yield records.best_of(list(islice(stored, len(catalog.shown_members(article)))))
 
@@ -307,10 +347,16 @@ class Project:
         return article if article in catalog.article_set else None
 
     def save_copy(self, target: str | os.PathLike[str]) -> None:
+        """Of a project whose file has been displaced, the copy holds what was last shown."""
         destination = Path(target).resolve()
-        if destination.exists() and os.path.samestat(self._identity, destination.stat()):
+        if destination == self.path and self.is_in_place:
             raise CiteSieveError("That is the open project itself, which is always saved.")
-        lock = connection.WriterLock(destination)
+        refuse_project(destination)
+        if not self.is_in_place:
+            rescue(self, destination)
+            self._events_saved = len(self.log.events)
+            return
+        lock = WriterLock(destination)
         try:
             connection.copy(self.db, destination)
         finally:

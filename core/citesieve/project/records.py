@@ -1,12 +1,14 @@
 """Articles as stored text, and the best of several records of one article."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import fields
 from operator import attrgetter
 from typing import Any
 
-from citesieve.article import Article, Heading, Qualifier
+from citesieve import stored
+from citesieve.article import Article
 
 _FIELDS = tuple(field.name for field in fields(Article))
 _values = attrgetter(*_FIELDS)
@@ -21,16 +23,27 @@ def encode(article: Article) -> str:
 
 
 def decode(text: str) -> Article:
-    values: dict[str, Any] = json.loads(text)
+    try:
+        return stored.decode(Article, text)
+    except ValueError:
+        return _readable_part(stored.decode(dict[str, Any], text))
+
+
+def _readable_part(values: Mapping[str, Any]) -> Article:
+    """Without the fields that a later release has filled in a way that this one cannot read."""
+    readable = {}
     for name, value in values.items():
-        if name == "mesh":
-            values[name] = tuple(
-                Heading(heading, ui, major, tuple(map(Qualifier._make, qualifiers)))
-                for heading, ui, major, qualifiers in value
-            )
-        elif type(value) is list:
-            values[name] = tuple(value)
-    return Article(**values)
+        with suppress(ValueError):
+            stored.from_json(Article, {name: value})
+            readable[name] = value
+    return stored.from_json(Article, readable)
+
+
+def without_source_notes(text: str) -> str:
+    if '"source_notes":' not in text:
+        return text
+    values = stored.decode(dict[str, Any], text)
+    return _encode({name: value for name, value in values.items() if name != "source_notes"})
 
 
 def best_of(records: Sequence[Article]) -> Article:

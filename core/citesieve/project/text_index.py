@@ -1,7 +1,6 @@
 """The FTS5 index of a project's records. Records never change, so it only grows."""
 
 import itertools
-import json
 import math
 import re
 from collections.abc import Iterable, Sequence
@@ -12,10 +11,11 @@ from citesieve.article import Article
 from citesieve.errors import CiteSieveError
 from citesieve.project.bulk import Rows
 from citesieve.query.index import COLUMNS, KEYS, KeyRange
+from citesieve.stored import decode
 from citesieve.text.wildcards import expression
 
 # Raise this when what is indexed changes, the bundled MeSH included.
-VERSION = 1
+VERSION = 2
 
 _MAX_SPELLINGS = 5_000
 _KEYS_PER_MATCH = 50
@@ -95,11 +95,6 @@ class TextIndex:
     def keys(self, within: KeyRange, limit: int | None = None) -> list[str]:
         return self._terms("cache_key_list", within, limit)
 
-    def pmids(self) -> dict[int, str]:
-        """The zero-padded PMID key of each record that has one, in import order."""
-        select = "SELECT doc, term FROM cache_key_holders WHERE term BETWEEN ? AND ? ORDER BY doc"
-        return dict(self._db.conn.execute(select, KeyRange.starting("pmid:")))
-
     def _terms(self, table: str, within: KeyRange, limit: int | None = None) -> list[str]:
         select = f"SELECT term FROM {table} WHERE term BETWEEN ? AND ? LIMIT ?"
         return [term for (term,) in self._db.conn.execute(select, (*within, limit or -1))]
@@ -119,5 +114,4 @@ class TextIndex:
 
     def _numbers(self, select: str, parameters: Sequence[str]) -> list[int]:
         # One JSON array crosses into Python several times faster than a row for each record.
-        numbers: list[int] = json.loads(self._db.conn.execute(select, parameters).fetchall()[0][0])
-        return numbers
+        return decode(list[int], self._db.conn.execute(select, parameters).fetchall()[0][0])

@@ -29,6 +29,9 @@ RULE_NAMES = {
 _GAPS = {
     Gap.NO_SAMPLE: "Only a random sample of them can tell.",
     Gap.SAMPLE_UNFINISHED: "The random sample has yet to be screened to its end.",
+    Gap.SAMPLE_OF_A_PART: "The random sample covered only a part of them. A new one can tell.",
+    Gap.ADDED_AFTER_STOP: "Articles have joined the unread since your stop. Once you have screened "
+    "all that wait, what was known at the stop counts again.",
     Gap.SAMPLE_CHANGED: "Decisions in the random sample were changed or cleared afterwards.",
     Gap.NOT_RANKED: "That takes screening likeliest first, or a random sample.",
     Gap.MIXED_ORDER: "Too many articles were decided outside the ranked order. "
@@ -37,7 +40,7 @@ _GAPS = {
     Gap.NOT_FALLING: "Includes are still coming as fast as at the start.",
     Gap.ADDED: "Articles have joined the unread, and the ranking has to work through them first.",
     Gap.SET_ASIDE: "What a stop or a filter excluded is still unread, and later screening says "
-    "nothing of it. Take that back, or screen a random sample.",
+    "nothing of it. Take that back, or screen a random sample of all the unread.",
 }
 
 
@@ -72,7 +75,7 @@ def left_detail(evidence: Evidence) -> str:
         return f"By the {source}; no include has been found yet."
     likely = f"about {_floor_percent(found / (found + claim.expected))}, " * bool(claim.expected)
     least = _floor_percent(found / (found + claim.upper))
-    return f"Recall so far, by the {source}: {likely}at least {least}."
+    return f"Recall so far, by the {source}: {likely}at least {least}. Both bounds are 95% sure."
 
 
 def worth_sentence(evidence: Evidence, utility: float) -> str:
@@ -83,8 +86,8 @@ def worth_sentence(evidence: Evidence, utility: float) -> str:
     worth = "worth" if stretch.pays(utility) else "not worth"
     return (
         f"The next {counted(stretch.articles, 'article')} should hold {held} "
-        f"include{'s' * (held != 'about 1')}; at your U_r of {utility:g} that is {worth} the "
-        "reading."
+        f"include{'s' * (held != 'about 1')}; at your U_r of {utility:g} (one miss costs "
+        f"{utility:g} articles read) that is {worth} the reading."
     )
 
 
@@ -111,7 +114,9 @@ def stop_detail(evidence: Evidence, stopped: Stopped | None) -> str:
     if evidence.rule != Rule.NONE:
         return f"It shows at least {target}, with 95% confidence."
     if stopped:
-        return f"Your stop's {evidence.set_aside:,} articles count as unread."
+        return f"The {evidence.set_aside:,} that your stop left count as unread."
+    if evidence.left.upper is not None:
+        return f"The chance of falling short of {target} is still too high."
     return f"Nothing shows {target} so far."
 
 
@@ -123,23 +128,28 @@ def test_sentence(evidence: Evidence) -> str:
     target = f"{percent(evidence.target)} recall"
     if evidence.p is None:
         if evidence.set_aside:
-            return f"Does not apply. {_GAPS[Gap.SET_ASIDE]}"
+            return f"Does not apply. {_set_aside(evidence)}"
         return "Does not apply: it needs decisions made in ranked or random order."
     if evidence.passed:
         return f"Passed: it shows at least {target} ({p_text(evidence.p)})."
     if evidence.set_aside:
-        return f"Not passed ({p_text(evidence.p)}). {_GAPS[Gap.SET_ASIDE] * bool(evidence.waiting)}"
+        return f"Not passed ({p_text(evidence.p)}). {_set_aside(evidence) * bool(evidence.waiting)}"
     return (
         f"Not passed ({p_text(evidence.p)}). About {evidence.more_excludes:,} more excludes in a "
         f"row would show {target}."
     )
 
 
+def _set_aside(evidence: Evidence) -> str:
+    is_added = evidence.estimate.gap == Gap.ADDED_AFTER_STOP
+    return _GAPS[Gap.ADDED_AFTER_STOP if is_added else Gap.SET_ASIDE]
+
+
 def rule_sentence(evidence: Evidence, rule: Rule) -> str:
     """Where the estimate or the sample stands."""
     claim = evidence.estimate if rule == Rule.ESTIMATE else evidence.sample
     if claim.basis == Basis.UNKNOWN:
-        return f"Not known. {_GAPS[claim.gap]}" if rule == Rule.ESTIMATE else "None so far."
+        return "None so far." if claim.gap == Gap.NO_SAMPLE else f"Not known. {_GAPS[claim.gap]}"
     if rule == Rule.ESTIMATE and evidence.is_contradicted:
         return "Set aside: the random sample found more includes than it allows."
     verb = "Supports" if evidence.meets(rule) else "Does not support"
@@ -152,22 +162,21 @@ def rule_sentence(evidence: Evidence, rule: Rule) -> str:
 def record_sentence(target: float) -> str:
     record = shipped_model().record_near(target)
     return (
-        f"In {record.runs} replays of {record.reviews} finished reviews with a target of "
-        f"{percent(record.target)}, it stopped short in {record.short} "
-        f"({record.short / record.runs:.1%}), and the lowest recall was "
-        f"{math.floor(1000 * record.lowest_recall) / 10:.1f}%."
+        f"When it was tried on {record.reviews} other, finished reviews with a target of "
+        f"{percent(record.target)}, it fell short in {record.short} of {record.runs} replays "
+        f"({record.short / record.runs:.1%}), and the lowest recall was {record.lowest_recall:.1%}."
     )
 
 
 def estimate_about(target: float) -> str:
-    return f"A track record, not a guarantee, and usually much earlier. {record_sentence(target)}"
+    return f"A track record, no guarantee; usually well before the test. {record_sentence(target)}"
 
 
-def _sample_sentence(drawn: Drawn, counted_as: str = "kept") -> str:
+def _sample_sentence(drawn: Drawn, which: str = "") -> str:
     kind = "sample, random by the reviewers' account," if drawn.is_stated else "random sample"
     return (
-        f"In a {kind} of {drawn.size:,} of {counted(drawn.population, 'article')}, "
-        f"{drawn.includes or 'none'} {'were' if drawn.includes > 1 else 'was'} {counted_as}."
+        f"In a {kind} of {drawn.size:,} of {counted(drawn.population, 'article')}, reviewers "
+        f"found and kept {drawn.includes or 'none'}{which}."
     )
 
 
@@ -175,17 +184,21 @@ def loss_sentence(claim: Claim) -> str:
     """Of the articles that a filter excludes."""
     if claim.expected is None or claim.drawn is None:
         return f"How many of them are relevant is not known. {_GAPS[claim.gap]}"
-    bound = f"at most {claim.upper:,} (95% confidence)"
-    count = f"about {about(claim.expected)}, and {bound}" if claim.expected else bound
-    sample = _sample_sentence(claim.drawn, "counted as a relevant article that the filter misses")
-    return f"Relevant articles among them: {count}. {sample}"
+    likely = f", and the best estimate is {about(claim.expected)}" * bool(claim.expected)
+    sample = _sample_sentence(claim.drawn, " that the filter could have missed")
+    most = f"at most {claim.upper:,} of the {claim.unread:,} unread are relevant"
+    return f"{sample} So {most} (95% confidence){likely}."
 
 
 def loss_statement(claim: Claim) -> str:
     """The same, without the advice."""
-    if claim.expected is None and claim.gap != Gap.SAMPLE_CHANGED:
-        return "How many of them are relevant is not known, as no random sample was screened."
-    return loss_sentence(claim)
+    if claim.expected is not None or claim.gap == Gap.SAMPLE_CHANGED:
+        return loss_sentence(claim)
+    why = {
+        Gap.SAMPLE_UNFINISHED: "the random sample was not screened to its end",
+        Gap.SAMPLE_OF_A_PART: "no random sample covered them all",
+    }.get(claim.gap, "no random sample was screened")
+    return f"How many of them are relevant is not known, as {why}."
 
 
 def sample_advice(population: int, size: int, found: int) -> str:
@@ -214,6 +227,8 @@ def _statement(evidence: Evidence) -> Iterator[str]:
         why = "they were not in ranked or random order"
         if evidence.set_aside and evidence.estimate.gap == Gap.SET_ASIDE:
             why = "articles had been excluded unread before the latest screening"
+        elif evidence.estimate.gap == Gap.ADDED_AFTER_STOP:
+            why = "articles had joined the unread after the stop"
         yield f"{read}, no stopping test applied, as {why}."
     else:
         outcome = "was rejected" if evidence.passed else "could not be rejected"
@@ -239,28 +254,39 @@ def _left(evidence: Evidence) -> Iterator[str]:
     else:
         yield (
             f"From the falling yield of ranked screening, CiteSieve estimated that {unread} hold "
-            f"about {about(claim.expected)} relevant (95% upper bound {claim.upper:,})."
+            f"about {about(claim.expected)} relevant ones (95% upper bound {claim.upper:,})."
         )
 
 
 def stop_statement(stopped: Stopped) -> str:
-    """Only the figures of today are given, so that one that has lapsed is never quoted."""
+    """In order. Only today's test is quoted, since an earlier one may have lapsed."""
+    return " ".join(_stop_statement(stopped))
+
+
+def _stop_statement(stopped: Stopped) -> Iterator[str]:
     then, now = stopped.then, stopped.now
-    if not now.unread:
-        return statement(now)
-    if stopped.holds:
-        rule = f"{RULE_NAMES[then.rule]} supported a recall of at least {percent(now.target)}"
-        ending = f"Screening was stopped because {rule}."
-        if then.rule == Rule.ESTIMATE:
-            ending += f" That rule is no statistical guarantee. {record_sentence(now.target)}"
-    elif then.rule != Rule.NONE:
-        ending = (
-            f"Screening was stopped when {RULE_NAMES[then.rule]} supported a recall of "
-            f"{percent(then.target)}, but later changes to the articles, the decisions or the "
-            "target altered its answer, and it no longer does."
+    for place, (excluded, evidence) in enumerate(stopped.stops):
+        yield (
+            f"Screening was stopped{' again' * bool(place)} with {evidence.screened:,} read, "
+            f"leaving {excluded:,} unread, {_support(evidence)}."
         )
-    else:
-        ending = "Screening was stopped without the support of a stopping rule."
+    if stopped.target != then.target:
+        yield f"The recall target was changed to {percent(stopped.target)} only afterwards."
+    if (now.total, now.screened, now.included) != (then.total, then.screened, then.included):
+        yield "Articles or decisions have changed since, and the figures now stand as follows."
+    yield statement(now)
+    if not now.unread:
+        return
+    if then.rule != Rule.NONE and not stopped.holds:
+        yield "Those changes altered the rule's answer, and it no longer supports the stop."
     if not stopped.holds and now.rule != Rule.NONE:
-        ending += f" A recall of {percent(now.target)} is now supported by {RULE_NAMES[now.rule]}."
-    return f"{statement(now)} {ending}"
+        yield f"A recall of {percent(now.target)} is now supported by {RULE_NAMES[now.rule]}."
+    if Rule.ESTIMATE in (then.rule, now.rule):
+        yield f"The estimate is no statistical guarantee. {record_sentence(now.target)}"
+
+
+def _support(evidence: Evidence) -> str:
+    if evidence.rule == Rule.NONE:
+        return "without the support of a stopping rule"
+    verdict = "made likely" if evidence.rule == Rule.ESTIMATE else "supported"
+    return f"because {RULE_NAMES[evidence.rule]} {verdict} a recall of {percent(evidence.target)}"

@@ -85,6 +85,8 @@ def exclusion_sentences(plan: Exclusion) -> list[str]:
         "that the random sample does not speak for": plan.outside_sample,
     }
     reasons = [f"{count:,} {reason}" for reason, count in staying.items() if count]
+    if not plan.unread:
+        return ["No article is waiting: each has been screened, or excluded by automation."]
     sentences = [
         f"“{plan.filter_name}” would exclude {len(plan.articles):,} of "
         f"{counted(plan.unread, 'unread article')}."

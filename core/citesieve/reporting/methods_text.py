@@ -34,12 +34,14 @@ class SearchRun:
 
 @dataclass(frozen=True)
 class Screening:
-    """One stage, in articles. `twice` were decided by two or more people."""
+    """One stage, in articles. `twice` were decided by two or more people, and
+    `independently` by two or more who are known not to have seen each other's decision."""
 
     stage: Stage
     reviewers: int
     read: int
     twice: int
+    independently: int
     imported: int
     piloted: int
     ranked: int
@@ -52,7 +54,7 @@ class Screening:
 
 @dataclass(frozen=True)
 class FilterUse:
-    """`exclusions` has a claim for each time that it excluded articles."""
+    """`exclusions` has a count and a claim for each time that it excluded articles."""
 
     name: str
     settings: Settings
@@ -61,7 +63,7 @@ class FilterUse:
     provenance: Provenance
     imported: bool
     is_fair: bool
-    exclusions: Sequence[Claim]
+    exclusions: Sequence[tuple[int, Claim]]
 
 
 @dataclass(frozen=True)
@@ -150,20 +152,22 @@ def _screening(work: Screening) -> Iterator[str]:
     verb = "screened" if work.stage == Stage.ABSTRACT else "assessed"
     who = {1: "One reviewer", 2: "Two reviewers"}.get(work.reviewers, f"{work.reviewers} reviewers")
     done = f"{who} {verb} {counted(work.read, noun)} on {_STAGE_WORDS[work.stage]}"
-    # The project cannot vouch for the independence of decisions made in another tool.
-    by_two = "by at least two reviewers" + ("" if work.imported else " working independently")
+    is_independent = work.independently == work.twice
+    by_two = "by at least two reviewers" + " working independently" * is_independent
     if work.twice == work.read:
         yield f"{done}, each {by_two}."
     elif work.twice:
         yield f"{done}: {work.twice:,} {by_two} and {work.read - work.twice:,} by one."
     else:
         yield f"{done}{', each by one reviewer' * (work.reviewers > 1)}."
+    if work.independently and not is_independent:
+        yield f"Two worked independently on {work.independently:,} of them."
     if work.piloted:
         yield f"A random sample of {counted(work.piloted, noun)} served as a pilot."
     if work.imported:
         yield f"Decisions on {counted(work.imported, noun)} were imported from a file."
     if work.kappas:
-        yield "Cohen's kappa was {}.".format(
+        yield "Before any change in sight of another's decision, Cohen's kappa was {}.".format(
             _listed(
                 [
                     f"{kappa.value:.2f} (95% CI {kappa.low:.2f} to {kappa.high:.2f}; n = {both:,})"
@@ -221,8 +225,8 @@ def _filter(use: FilterUse) -> Iterator[str]:
         )
     if not use.exclusions:
         yield "It was used only to score records."
-    for claim in use.exclusions:
-        unread = counted(claim.unread, "unread record")
+    for excluded, claim in use.exclusions:
+        unread = counted(excluded, "unread record")
         yield f"It was used to exclude {unread} below that threshold."
         yield loss_statement(claim)
 

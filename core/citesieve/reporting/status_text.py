@@ -1,5 +1,8 @@
 """Where an article stands, in words."""
 
+import math
+
+from citesieve.state.agreement import Agreement
 from citesieve.state.outcomes import Status
 
 STATUS_WORDS = {
@@ -8,7 +11,7 @@ STATUS_WORDS = {
     Status.MAYBE: "Maybe",
     Status.EXCLUDED: "Excluded",
     Status.AUTOMATED: "Excluded by automation",
-    Status.UNFINISHED: "Needs a second screener",
+    Status.UNFINISHED: "Needs another screener",
     Status.CONFLICT: "Conflict",
 }
 WHICH_COUNTS = (
@@ -16,3 +19,24 @@ WHICH_COUNTS = (
     "A conflict counts for nothing until it is settled. Where two must screen, an article "
     "screened once is unfinished: it can train a filter, but is exported without a decision."
 )
+
+
+def agreement_sentence(pair: Agreement) -> str:
+    agreed = (
+        f"{pair.names[0]} and {pair.names[1]} agreed on {pair.agreed:,} of the {pair.both:,} "
+        f"articles that each screened without seeing the other's decision "
+        f"({pair.agreed / pair.both:.1%})"
+    )
+    if pair.unvouched:
+        agreed = (
+            f"{pair.names[0]} and {pair.names[1]} agreed on {pair.agreed:,} of {pair.both:,} "
+            f"articles ({pair.agreed / pair.both:.1%}; for {pair.unvouched:,} it is not recorded "
+            "whether they screened blind)"
+        )
+    if pair.kappa is None:
+        return f"{agreed}; kappa is undefined, as only one verdict was used."
+    kappa = f"{agreed}; Cohen's kappa was {pair.kappa.value:z.2f}"
+    # With no disagreement, or one verdict from one reviewer, the formula's variance is 0.
+    if math.isclose(pair.kappa.low, pair.kappa.high, abs_tol=1e-6):
+        return f"{kappa} (too little variation for an interval)."
+    return f"{kappa} (95% CI {pair.kappa.low:z.2f} to {pair.kappa.high:z.2f})."

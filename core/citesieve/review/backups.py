@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from citesieve.errors import CiteSieveError
 from citesieve.files import replacing
+from citesieve.project.file import backup_folder, stamp_of, unused_sibling
 from citesieve.project.project import Project
 from citesieve.project.schema import SUFFIX
-from citesieve.wording import unused_name
 
 KEPT = 5
 INTERVAL = timedelta(hours=1)
@@ -22,17 +22,16 @@ class Backup(NamedTuple):
     path: Path
 
 
-def _folder(project_path: Path) -> Path:
-    return project_path.with_name(f"{project_path.stem} backups")
-
-
 def backups_of(project_path: Path) -> list[Backup]:
-    """Newest first. Other files in the folder are not ours to list or rotate."""
-    found = []
-    for path in _folder(project_path).glob(f"*{SUFFIX}"):
+    """Newest first, but those that a wrong clock dated ahead last.
+
+    Other files in the folder are not ours to list or rotate.
+    """
+    found, now = [], datetime.now()
+    for path in backup_folder(project_path).glob(f"*{SUFFIX}"):
         with suppress(ValueError):
             found.append(Backup(datetime.strptime(path.name, _NAME), path))
-    return sorted(found, reverse=True)
+    return sorted(found, key=lambda backup: (backup.taken <= now, backup), reverse=True)
 
 
 def is_due(project: Project) -> bool:
@@ -42,17 +41,20 @@ def is_due(project: Project) -> bool:
     earlier = backups_of(project.path)
     if not earlier:
         return True
-    changed = datetime.fromtimestamp(project.path.stat().st_mtime)
-    return changed > earlier[0].taken and datetime.now() - earlier[0].taken > INTERVAL
+    is_recent = timedelta() <= datetime.now() - earlier[0].taken <= INTERVAL
+    return not is_recent and stamp_of(earlier[0].path) != stamp_of(project.path)
 
 
 def back_up(project: Project) -> Backup:
-    taken, folder = datetime.now().replace(microsecond=0), _folder(project.path)
+    taken, folder = datetime.now().replace(microsecond=0), backup_folder(project.path)
+    while (folder / taken.strftime(_NAME)).exists():
+        taken += timedelta(seconds=1)
     backup = Backup(taken, folder / taken.strftime(_NAME))
     try:
         folder.mkdir(exist_ok=True)
         project.save_copy(backup.path)
-        for old in backups_of(project.path)[KEPT:]:
+        others = [each for each in backups_of(project.path) if each != backup]
+        for old in others[KEPT - 1 :]:
             old.path.unlink()
     except OSError as error:
         raise CiteSieveError(f"No backup could be kept in {folder}: {error.strerror}.") from error
@@ -62,8 +64,7 @@ def back_up(project: Project) -> Backup:
 def restore(project_path: Path, backup: Backup) -> Path:
     """Into a new file, so that decisions made since the backup are never overwritten."""
     stem = f"{project_path.stem} restored from {backup.taken:%Y-%m-%d %H.%M}"
-    stem = unused_name(stem, lambda name: project_path.with_name(name + SUFFIX).exists())
-    target = project_path.with_name(stem + SUFFIX)
+    target = unused_sibling(project_path, stem)
     with replacing(target) as draft:
         shutil.copyfile(backup.path, draft)
     return target

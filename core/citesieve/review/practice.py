@@ -4,8 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from citesieve.article import Article, Verdict
-from citesieve.files import replacing
 from citesieve.progress import Progress, silent
+from citesieve.project.events import Origin, Retrieval
 from citesieve.project.project import Project
 from citesieve.ranking.ranker import Hints, Ranker
 from citesieve.review.filters.training import question_settings, train
@@ -14,8 +14,8 @@ from citesieve.review.questions import change_protocol, rename_question
 from citesieve.review.screening.decisions import decide, write_note
 from citesieve.review.screening.full_text import assess, set_retrieval
 from citesieve.review.sources.importing import add_search
-from citesieve.state.outcomes import Origin, Status, outcomes
-from citesieve.state.reports import Retrieval
+from citesieve.state.outcomes import Status
+from citesieve.state.seat import outcomes
 
 FIRST_SEARCH = 420
 SECOND_SEARCH = 140
@@ -30,24 +30,23 @@ def create_practice_review(path: Path, progress: Progress = silent) -> None:
     progress("Inventing articles")
     phrases = load_phrases()
     studies = invent_studies(phrases, FIRST_SEARCH + SECOND_SEARCH)
-    with replacing(path) as draft:
-        draft.unlink()
-        with Project.create(draft) as project:
-            # One action with no label, so that Undo does not take the practice review apart.
-            with project.action():
-                rename_question(project, project.question, phrases["name"])
-                change_protocol(
-                    project,
-                    criteria=phrases["criteria"],
-                    include_keywords=tuple(phrases["include_keywords"]),
-                    exclude_keywords=tuple(phrases["exclude_keywords"]),
-                    utility=8.0,
-                )
-                records = _search(project, [study.article for study in studies])
-                progress("Screening the first articles")
-                _screen(project, records, studies, phrases)
-                _read_full_texts(project)
-            train(project, question_settings(project), "Practice filter", progress)
+    with Project.drafted(path) as project:
+        project.found()
+        # One action with no label, so that Undo does not take the practice review apart.
+        with project.action():
+            rename_question(project, project.question, phrases["name"])
+            change_protocol(
+                project,
+                criteria=phrases["criteria"],
+                include_keywords=tuple(phrases["include_keywords"]),
+                exclude_keywords=tuple(phrases["exclude_keywords"]),
+                utility=8.0,
+            )
+            records = _search(project, [study.article for study in studies])
+            progress("Screening the first articles")
+            _screen(project, records, studies, phrases)
+            _read_full_texts(project)
+        train(project, question_settings(project), "Practice filter", progress)
 
 
 def _search(project: Project, articles: list[Article]) -> list[int]:

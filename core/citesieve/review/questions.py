@@ -1,24 +1,28 @@
 """A project's questions, and the settings that each one has."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import replace
 
 from citesieve.article import Stage
-from citesieve.project.log import Kind, new_uuid
+from citesieve.project.events import LISTS, Item, QuestionNamed, Setting
+from citesieve.project.log import new_uuid
 from citesieve.project.project import Project
 from citesieve.review.team.people import give_name
 from citesieve.state.corpus import STAGE_SETTING, training_stage
-from citesieve.state.protocol import protocol
+from citesieve.state.protocol import listed, protocol, slot
 from citesieve.text.keywords import tidy
 
 
 def add_question(project: Project, name: str) -> str:
     uuid = new_uuid()
-    give_name(project, Kind.QUESTION, uuid, name)
+    give_name(project, QuestionNamed, uuid, name)
     return uuid
 
 
 def rename_question(project: Project, question: str, name: str) -> None:
-    give_name(project, Kind.QUESTION, question, name)
+    give_name(project, QuestionNamed, question, name)
 
 
 def switch_question(project: Project, question: str) -> None:
@@ -31,19 +35,36 @@ def set_settings(
     owner = project.question if question is None else question
     with project.action():
         project.append(
-            *(
-                project.log.replacement(Kind.SETTING, key, {"value": value}, owner)
-                for key, value in values.items()
-            )
+            *(project.log.replacement(Setting(value), key, owner) for key, value in values.items())
         )
 
 
-def change_protocol(project: Project, /, **changes: object) -> None:
+def change_protocol(project: Project, /, **changes: Any) -> None:
     """Store those of the given `Protocol` fields that differ."""
     before = protocol(project)
     changed = {name: value for name, value in changes.items() if getattr(before, name) != value}
     if changed:
-        set_settings(project, changed)
+        with project.action():
+            set_settings(project, {name: changed[name] for name in changed if name not in LISTS})
+            for name in changed.keys() & set(LISTS):
+                _change_list(project, name, changed[name])
+
+
+def _change_list(project: Project, name: str, texts: Sequence[str]) -> None:
+    """Only what differs is written, so that it cannot undo a colleague's change to the rest."""
+    before = listed(project, name, project.question)
+    items = {subject: replace(item, listed=False) for subject, item in before.items()}
+    place = -1
+    for subject, text in {slot(name, text): text for text in texts}.items():
+        place = max(place + 1, before[subject].place if subject in before else 0)
+        items[subject] = Item(name, text, True, place)
+    project.append(
+        *(
+            project.log.replacement(item, subject, project.question)
+            for subject, item in items.items()
+            if item != before.get(subject)
+        )
+    )
 
 
 def set_training_stage(project: Project, stage: Stage) -> None:

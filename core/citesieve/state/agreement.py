@@ -1,56 +1,48 @@
-"""How well each pair of reviewers agreed, on their own decisions before any consensus."""
+"""How well each pair of reviewers agreed, on the votes cast before they saw each other's."""
 
-import math
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import combinations
 
-from citesieve.article import Stage, Verdict
+from citesieve.article import Stage
 from citesieve.evaluation.agreement import Kappa, cohen_kappa
 from citesieve.project.project import Project
-from citesieve.state.outcomes import outcomes
+from citesieve.state.independence import OwnVote, own_votes
 from citesieve.state.people import reviewers
 
 
 @dataclass(frozen=True)
 class Agreement:
-    """Over the three verdicts. `both` is the number of articles that the two screened."""
+    """Over the three verdicts. `both` is the number of articles that the two screened, of which
+    `unvouched` were decided elsewhere or by a release that did not record who saw what."""
 
     names: tuple[str, str]
     both: int
     agreed: int
     kappa: Kappa | None
-
-    def statement(self) -> str:
-        agreed = (
-            f"{self.names[0]} and {self.names[1]} agreed on {self.agreed:,} of the {self.both:,} "
-            f"articles that both screened ({self.agreed / self.both:.1%})"
-        )
-        if self.kappa is None:
-            return f"{agreed}; kappa is undefined, as only one verdict was used."
-        kappa = f"{agreed}; Cohen's kappa was {self.kappa.value:z.2f}"
-        # With no disagreement, or one verdict from one reviewer, the formula's variance is 0.
-        if math.isclose(self.kappa.low, self.kappa.high, abs_tol=1e-6):
-            return f"{kappa} (too little variation for an interval)."
-        return f"{kappa} (95% CI {self.kappa.low:z.2f} to {self.kappa.high:z.2f})."
+    unvouched: int = 0
 
 
 def agreements(project: Project, stage: Stage = Stage.ABSTRACT) -> list[Agreement]:
     names = reviewers(project)
-    pairs: dict[tuple[str, str], list[tuple[Verdict, Verdict]]] = defaultdict(list)
-    for outcome in outcomes(project, stage).decided.values():
-        screeners = sorted({d.event.reviewer for d in outcome.decisions}, key=names.__getitem__)
-        for one, other in combinations(screeners, 2):
-            first, second = outcome.by(one), outcome.by(other)
-            if first and second:
-                pairs[one, other].append((first.verdict, second.verdict))
-    found = (
+    pairs: dict[tuple[str, str], list[tuple[OwnVote, OwnVote]]] = defaultdict(list)
+    for votes in own_votes(project, stage).values():
+        named = sorted((names.get(reviewer, "Reviewer"), vote) for reviewer, vote in votes.items())
+        for (one, first), (other, second) in combinations(named, 2):
+            pairs[one, other].append((first, second))
+    return [
         Agreement(
-            (names[one], names[other]),
-            len(verdicts),
-            sum(first == second for first, second in verdicts),
-            cohen_kappa(verdicts),
+            pair,
+            len(votes),
+            sum(first.verdict == second.verdict for first, second in votes),
+            cohen_kappa([(first.verdict, second.verdict) for first, second in votes]),
+            sum(not (first.is_blind and second.is_blind) for first, second in votes),
         )
-        for (one, other), verdicts in pairs.items()
-    )
-    return sorted(found, key=lambda agreement: agreement.names)
+        for pair, votes in sorted(pairs.items())
+    ]
+
+
+def screened_independently(project: Project, stage: Stage) -> int:
+    """The articles on which at least two reviewers are known to have voted blind."""
+    by_article = own_votes(project, stage).values()
+    return sum(sum(vote.is_blind for vote in votes.values()) > 1 for votes in by_article)

@@ -12,10 +12,10 @@ from citesieve.learning.arrays import Flags, Integers
 from citesieve.learning.kept import Identity, identify
 from citesieve.learning.terms import Corpus, count_terms
 from citesieve.progress import Progress, silent
-from citesieve.project.log import Kind
+from citesieve.project.events import Origin
 from citesieve.project.project import Project
-from citesieve.state.outcomes import Origin, outcomes, training_labels
 from citesieve.state.protocol import setting
+from citesieve.state.seat import decisions_revision, outcomes, training_labels
 
 STAGE_SETTING = "training_stage"
 
@@ -53,7 +53,7 @@ def tally(project: Project, stage: Stage | None = None) -> Tally:
         includes = sum(labels.values())
         return Tally(includes, len(labels) - includes, labels_digest(labels))
 
-    version = project.catalog, project.log.revision(Kind.DECISION, Kind.CONSENSUS)
+    version = outcomes(project), outcomes(project, asked), decisions_revision(project)
     return project.memo(("tally", project.question, asked), version, build)
 
 
@@ -63,7 +63,7 @@ def labels_digest(labels: Mapping[int, bool]) -> str:
 
 
 def training_stage(project: Project) -> Stage:
-    return Stage(setting(project, STAGE_SETTING, Stage.ABSTRACT))
+    return setting(project, STAGE_SETTING, Stage.ABSTRACT)
 
 
 def project_corpus(project: Project, progress: Progress = silent) -> ProjectCorpus:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from citesieve.errors import CiteSieveError
-from citesieve.evaluation.claims import Basis, Claim, Gap, expected_outside, most_outside
+from citesieve.evaluation.claims import Basis, Claim, expected_outside, most_outside
 from citesieve.learning.coverage import fields_relied_on
 from citesieve.learning.kept import KeptFilter
 from citesieve.progress import Progress, silent
@@ -14,9 +14,10 @@ from citesieve.project.project import Project
 from citesieve.state.corpus import ProjectCorpus, project_corpus
 from citesieve.state.fair_samples import fair_samples
 from citesieve.state.filters import filter_summary, load_filter
-from citesieve.state.outcomes import Status, outcomes
-from citesieve.state.samples import Sample, latest_sample
+from citesieve.state.outcomes import Status
+from citesieve.state.samples import Sample, latest_sample, sample_gap
 from citesieve.state.scores import current_filter
+from citesieve.state.seat import outcomes
 
 _INDEXING_FIELDS = ("mesh", "publication_types")
 
@@ -72,7 +73,7 @@ def plan_exclusion(project: Project, progress: Progress = silent) -> Exclusion:
     if sample and articles:
         loss, sampled = _loss(sample, kept, whole, len(articles)), sample.articles
     else:
-        gap = Gap.SAMPLE_UNFINISHED if latest and latest.unread else Gap.NO_SAMPLE
+        gap = sample_gap(project)
         articles, loss, sampled = candidates, Claim(len(candidates), gap=gap), []
     return Exclusion(
         stored.uuid,

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterable
 
+from citesieve.project.events import Origin
 from citesieve.project.project import Project
-from citesieve.state.outcomes import Origin, outcomes
-from citesieve.state.queue import waiting_test
 from citesieve.state.reading import Reading, is_kept, reading
-from citesieve.state.samples import UNREAD, Sample, finished_samples
+from citesieve.state.samples import Sample, finished_samples
+from citesieve.state.seat import outcomes
 
 
 def fair_samples(project: Project, read: Reading | None = None) -> list[Sample]:
@@ -29,9 +29,9 @@ def sample_of_unread(project: Project, read: Reading, reviewer: str) -> Sample |
 def are_fair(project: Project, decided: Collection[int]) -> bool:
     """Whether these articles can stand for the project's unread ones, if there are any."""
     view = outcomes(project)
-    if not any(map(view.count, UNREAD)):
+    if not view.unread_count:
         return True
-    unread, own = view.with_status(*UNREAD), frozenset(decided)
+    unread, own = view.unread(), frozenset(decided)
     # A maybe trains nothing, and need not be there.
     return any(
         own.issubset(sample.articles)
@@ -53,5 +53,5 @@ def _unread(project: Project, reviewer: str) -> frozenset[int]:
         if any(decision.event.reviewer == reviewer for decision in outcome.automation)
     }
     if reviewer == project.reviewer:
-        unread.update(filter(waiting_test(project), project.catalog.articles))
+        unread.update(filter(outcomes(project).waits, project.catalog.articles))
     return frozenset(unread)

@@ -1,9 +1,7 @@
 """The filters that a question keeps."""
 
 import io
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 from citesieve.article import Stage
 from citesieve.errors import CiteSieveError
@@ -13,13 +11,13 @@ from citesieve.learning.filterfile import parse_filter
 from citesieve.learning.kept import Figures, KeptFilter, Provenance
 from citesieve.learning.settings import Settings
 from citesieve.project.artifacts import Artifact
-from citesieve.project.log import Kind
+from citesieve.project.events import Cutoff
+from citesieve.project.log import Event
 from citesieve.project.project import Project
 from citesieve.state.corpus import tally
-from citesieve.state.outcomes import outcomes
-from citesieve.state.samples import UNREAD, is_kept, is_read
+from citesieve.state.samples import finished_samples, sample_gap
 from citesieve.state.scores import FILTER_KIND, current_filter
-from citesieve.stored import from_json
+from citesieve.state.seat import artifacts, outcomes
 
 
 @dataclass(frozen=True)
@@ -57,11 +55,10 @@ class FilterSummary(Details):
 def list_filters(project: Project) -> list[FilterSummary]:
     """The current question's, oldest first."""
     current = current_filter(project)
-    view = outcomes(project)
-    is_all_read = not any(map(view.count, UNREAD))
+    is_all_read = not outcomes(project).unread_count
     summaries = []
     for stored in stored_filters(project):
-        details = from_json(Details, stored.meta)
+        details = stored.meta(Details)
         if is_all_read:
             is_fair = details.was_fair or _is_up_to_date(project, details)
         else:
@@ -104,13 +101,13 @@ def _is_up_to_date(project: Project, details: Details) -> bool:
     return tally(project, Stage(details.provenance.stage)).digest == details.labels_digest
 
 
-def exclusions(project: Project) -> list[Mapping[str, Any]]:
+def exclusions(project: Project) -> list[Event[Cutoff]]:
     """What is on record about each exclusion by a filter that stands, a colleague's too."""
-    return [event.data for event in project.log.standing(Kind.CUTOFF, question=project.question)]
+    return project.log.standing(Cutoff, question=project.question)
 
 
 def stored_filters(project: Project) -> list[Artifact]:
-    return project.artifacts.of_kind(FILTER_KIND, project.question)
+    return artifacts(project, FILTER_KIND)
 
 
 def filter_named(project: Project, name: str) -> Artifact:
@@ -122,12 +119,25 @@ def filter_named(project: Project, name: str) -> Artifact:
     raise CiteSieveError(f"There is no filter called {name}. This question has: {known}.")
 
 
-def recorded_loss(project: Project, step: Mapping[str, Any]) -> Claim:
-    """An exclusion's claim, as long as the decisions that it rested on stand."""
-    if "loss" not in step:
-        return Claim(step["articles"])
-    view = outcomes(project)
-    sampled = [view[a] for a in set(map(project.article_at, step["sampled"])) if a is not None]
-    if not all(map(is_read, sampled)) or sum(map(is_kept, sampled)) > step["sample_kept"]:
-        return Claim(step["articles"], gap=Gap.SAMPLE_CHANGED)
-    return from_json(Claim, step["loss"])
+def excluded_by(project: Project, exclusion: Event[Cutoff]) -> list[int]:
+    """Those of its articles that are still unread."""
+    view, batch = outcomes(project), project.log.batch(exclusion.batch)
+    articles = filter(None, {project.article_at(event.subject) for event in batch})
+    return sorted(article for article in articles if not view[article].is_read)
+
+
+def recorded_loss(project: Project, exclusion: Event[Cutoff]) -> Claim:
+    """Its claim, while the decisions that it rested on stand; else that of a later sample."""
+    step, view = exclusion.payload, outcomes(project)
+    gap = sample_gap(project)
+    if step.loss and step.loss.upper is not None:
+        sampled = [view[a] for a in set(map(project.article_at, step.sampled)) if a is not None]
+        kept = sum(outcome.is_kept for outcome in sampled)
+        if all(outcome.is_read for outcome in sampled) and kept <= step.sample_kept:
+            return step.loss
+        return Claim(step.articles, gap=Gap.SAMPLE_CHANGED)
+    unread = excluded_by(project, exclusion)
+    for sample in sorted(finished_samples(project), key=lambda sample: -sample.share):
+        if sample.population.issuperset(unread):
+            return sample.claim(len(unread))
+    return Claim(step.articles, gap=gap)

@@ -3,10 +3,12 @@
 from collections import defaultdict
 
 from citesieve.evaluation.flow import Arm, Articles, Flow
-from citesieve.project.catalog import Search, SearchKind
+from citesieve.project.events import Retrieval
 from citesieve.project.project import Project
-from citesieve.state.outcomes import Outcome, Status, outcomes
-from citesieve.state.reports import Report, Retrieval, reports
+from citesieve.project.searches import Search, SearchKind
+from citesieve.state.outcomes import Outcome, Status
+from citesieve.state.reports import Report, reports
+from citesieve.state.seat import outcomes
 
 NO_REASON = "No reason recorded"
 
@@ -36,12 +38,10 @@ def review_flow(project: Project) -> Flow:
                 box = _screening_box(arm, screening[article])
             box.append(article)
             placed.add(article)
-    for article in sorted(previous):
+    for article in project.catalog.in_order(previous):
         last_word = moved_on[article].outcome if article in moved_on else screening[article]
         (flow.dropped if last_word.status == Status.EXCLUDED else flow.previous).append(article)
-    first_reports: dict[str, int] = {}
-    for article, report in moved_on.items():
-        flow.study_of[article] = first_reports.setdefault(report.study, article)
+    flow.study_of.update({article: report.study for article, report in moved_on.items()})
     return flow
 
 

@@ -7,8 +7,9 @@ from typing import Any
 
 from citesieve.project.facts import Fact
 from citesieve.project.project import Project
-from citesieve.state.outcomes import Status, outcomes
-from citesieve.state.queue import visible_scores
+from citesieve.state.outcomes import Status
+from citesieve.state.scores import current_scores
+from citesieve.state.seat import outcomes
 
 
 class Sort(StrEnum):
@@ -66,11 +67,12 @@ def _conditions(project: Project, narrowing: Narrowing) -> list[Collection[int]]
 
 def _sorted(project: Project, sort: Sort, descending: bool) -> list[int]:
     catalog = project.catalog
+    numbered = project.memo("by number", catalog, lambda: catalog.in_order(catalog.articles))
 
     def by(keys: Mapping[int, Any], key: Callable[[int], Any] | None = None) -> list[int]:
-        known = [article for article in catalog.articles if article in keys]
+        known = [article for article in numbered if article in keys]
         known.sort(key=key or keys.__getitem__, reverse=descending)
-        return known + [article for article in catalog.articles if article not in keys]
+        return known + [article for article in numbered if article not in keys]
 
     if sort in _FACTS:
         return project.memo(
@@ -79,8 +81,8 @@ def _sorted(project: Project, sort: Sort, descending: bool) -> list[int]:
     if sort == Sort.DECISION:
         places = {status: place for place, status in enumerate(Status)}
         return by({a: places[each.status] for a, each in outcomes(project).decided.items()})
-    if sort in (Sort.SCORE, Sort.VOTES) and (scores := visible_scores(project)):
+    if sort in (Sort.SCORE, Sort.VOTES) and (scores := current_scores(project)):
         known = scores.by_article
         key = (lambda a: (known[a].votes, known[a].score)) if sort == Sort.VOTES else None
         return project.memo("sorted", (catalog, sort, descending, scores), lambda: by(known, key))
-    return catalog.articles[::-1] if descending else catalog.articles
+    return numbered[::-1] if descending else numbered

@@ -10,14 +10,15 @@ from citesieve.evaluation.claims import Basis, Claim, Gap
 from citesieve.evaluation.evidence import Evidence, Stopped, Stretch
 from citesieve.evaluation.remaining import FEWEST_INCLUDES, Forecast, forecast
 from citesieve.evaluation.stopping import stopping_test
-from citesieve.project.log import Event, Kind
+from citesieve.project.events import Origin, Stop
+from citesieve.project.log import Event
 from citesieve.project.project import Project
 from citesieve.state.fair_samples import sample_of_unread
-from citesieve.state.outcomes import Origin
 from citesieve.state.protocol import protocol
 from citesieve.state.queue import Step
 from citesieve.state.reading import Reading, is_kept, pool_at, reading
-from citesieve.stored import from_json
+from citesieve.state.samples import sample_gap
+from citesieve.state.seat import is_blind
 
 STRETCH = 100
 # Past this many decisions made another way for each ranked one, the track record says nothing.
@@ -39,28 +40,30 @@ class ScreeningProgress:
 
 def screening_progress(project: Project) -> ScreeningProgress:
     read = reading(project)
-    known, told = _evidence(project, read, project.reviewer)
+    known, told = _evidence(project, read, project.reviewer, protocol(project).recall_target)
     own = stop_events(project).get(project.reviewer)
     return ScreeningProgress(
         list(map(is_kept, read.steps)),
         known,
         told if known.left.basis == Basis.TRACK_RECORD else None,
         _pace(read.steps),
-        _stop(own, known) if own else None,
+        _stop(project, own, read) if own else None,
     )
 
 
-def _evidence(project: Project, read: Reading, reviewer: str) -> tuple[Evidence, Forecast | None]:
+def _evidence(
+    project: Project, read: Reading, reviewer: str, target: float
+) -> tuple[Evidence, Forecast | None]:
     total, found = len(read.steps) + read.unread, sum(map(is_kept, read.steps))
     sample = sample_of_unread(project, read, reviewer)
     known = Evidence(
         total,
         len(read.steps),
         found,
-        protocol(project).recall_target,
+        target,
         set_aside=read.set_aside,
         elsewhere=max(0, len(project.catalog.articles) - total),
-        sample=sample.claim(read.unread) if sample else Claim(read.unread),
+        sample=sample.claim(read.unread) if sample else Claim(read.unread, gap=sample_gap(project)),
     )
     known, told = _with_test(known, read), _forecast(read)
     if isinstance(told, Gap):
@@ -95,6 +98,8 @@ def _with_test(known: Evidence, read: Reading) -> Evidence:
 
 
 def _forecast(read: Reading) -> Forecast | Gap:
+    if read.has_stopped and read.waiting:
+        return Gap.ADDED_AFTER_STOP
     if not read.ranked:
         return Gap.NOT_RANKED
     start, newest = read.ranked[0].first.id, pool_at(read.ranked[-1].first).newest
@@ -124,21 +129,22 @@ def _pace(steps: Sequence[Step]) -> float | None:
 
 
 def stops(project: Project) -> dict[str, Stopped]:
-    """By reviewer."""
+    """By reviewer. While blind only their own, since a colleague's tells how much they kept."""
     return {
-        reviewer: _stop(events, _evidence(project, reading(project, reviewer), reviewer)[0])
+        reviewer: _stop(project, events, reading(project, reviewer))
         for reviewer, events in stop_events(project).items()
+        if reviewer == project.reviewer or not is_blind(project)
     }
 
 
-def stop_events(project: Project) -> dict[str, list[Event]]:
-    by_reviewer: dict[str, list[Event]] = {}
-    for event in project.log.standing(Kind.STOP, question=project.question):
+def stop_events(project: Project) -> dict[str, list[Event[Stop]]]:
+    by_reviewer: dict[str, list[Event[Stop]]] = {}
+    for event in project.log.standing(Stop, question=project.question):
         by_reviewer.setdefault(event.reviewer, []).append(event)
     return by_reviewer
 
 
-def _stop(events: Sequence[Event], now: Evidence) -> Stopped:
-    then = from_json(Evidence, events[-1].data["evidence"])
-    excluded = sum(event.data["excluded"] for event in events)
-    return Stopped(excluded, then, now)
+def _stop(project: Project, events: Sequence[Event[Stop]], read: Reading) -> Stopped:
+    made = tuple((event.payload.excluded, event.payload.evidence) for event in events)
+    now, _ = _evidence(project, read, events[-1].reviewer, made[-1][1].target)
+    return Stopped(made, now, protocol(project).recall_target)

@@ -8,13 +8,12 @@ from citesieve.article import Stage
 from citesieve.evaluation.rates import Confusion, confusion
 from citesieve.progress import Progress, silent
 from citesieve.project.connection import explained
-from citesieve.project.log import Kind
+from citesieve.project.events import Setting
 from citesieve.project.project import Project
 from citesieve.query.evaluate import Matches, evaluate
 from citesieve.query.published import published_filter
-from citesieve.state.blinding import hidden_articles
-from citesieve.state.outcomes import training_labels
 from citesieve.state.protocol import setting
+from citesieve.state.seat import training_labels
 
 # Each saved query is a setting of its own, so that colleagues' copies merge without loss.
 QUERY_SETTING = "query:"
@@ -46,8 +45,11 @@ def search(project: Project, query: str) -> Matches:
 
 def saved_queries(project: Project) -> dict[str, str]:
     """Name to text, in order of name."""
-    keys = {e.subject for e in project.log.all(Kind.SETTING) if e.subject.startswith(QUERY_SETTING)}
-    texts = {key: setting(project, key, question="") for key in sorted(keys, key=str.casefold)}
+    keys = {e.subject for e in project.log.all(Setting) if e.subject.startswith(QUERY_SETTING)}
+    texts = {
+        key: setting(project, key, "", question="")
+        for key in sorted(keys, key=lambda key: (key.casefold(), key))
+    }
     return {key.removeprefix(QUERY_SETTING): text for key, text in texts.items() if text}
 
 
@@ -62,8 +64,7 @@ def score_query(
     """Set a query against the decisions on the current question that the reviewer may see."""
     progress("Running the query")
     matches = search(project, query)
-    hidden = hidden_articles(project, Stage.ABSTRACT, stage)
-    labels = {a: label for a, label in training_labels(project, stage).items() if a not in hidden}
+    labels = training_labels(project, stage)
     included = np.fromiter(labels.values(), dtype=bool, count=len(labels))
     selected = np.array([article in matches.articles for article in labels], dtype=bool)
     missed = [a for a, is_include in labels.items() if is_include and a not in matches.articles]

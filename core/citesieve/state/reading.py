@@ -10,12 +10,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from citesieve.article import Stage, Verdict
-from citesieve.project.log import Event, Kind
+from citesieve.project.events import Assignment, Origin, Setting, Undo, Vote
+from citesieve.project.log import Event
 from citesieve.project.project import Project
-from citesieve.state.outcomes import Origin, Status, outcomes
-from citesieve.state.queue import Step, history, is_waiting, waiting_count, waiting_test
+from citesieve.state.queue import Step, history
+from citesieve.state.seat import outcomes
 
-_CHOSEN = (Origin.PICKED, Origin.IMPORTED, Origin.SUBSET, Origin.SAMPLE)
+_CHOSEN = (Origin.PICKED, Origin.IMPORTED, Origin.SUBSET, Origin.SAMPLE, Origin.UNKNOWN)
 
 
 class Pool(NamedTuple):
@@ -24,12 +25,15 @@ class Pool(NamedTuple):
     articles: int
     newest: int
 
-    def grew_from(self, earlier: "Pool") -> bool:
-        return self.articles > earlier.articles or self.newest > earlier.newest
+    def grew_from(self, earlier: "Pool", newest_unread: float) -> bool:
+        """Articles that were added and have all been read leave the unread as they were."""
+        new_ids = max(0, self.newest - earlier.newest)
+        is_one_unread = new_ids > 0 and newest_unread > earlier.newest
+        return is_one_unread or self.articles - earlier.articles > new_ids
 
 
-def pool_at(event: Event) -> Pool:
-    return Pool(*event.data["pool"])
+def pool_at(event: Event[Vote]) -> Pool:
+    return Pool(*event.payload.pool)
 
 
 def is_kept(step: Step) -> bool:
@@ -50,6 +54,8 @@ class Reading:
     pool: Pool
     gaps: Sequence[tuple[float, float]]
     cleared: Sequence[int]
+    newest_unread: float
+    has_stopped: bool
 
     @property
     def unread(self) -> int:
@@ -61,7 +67,7 @@ class Reading:
         return [
             step
             for step in self.steps
-            if step.first.data["origin"] not in _CHOSEN
+            if step.first.payload.origin not in _CHOSEN
             and not any(start < step.first.id < end for start, end in self.gaps)
         ]
 
@@ -71,8 +77,12 @@ class Reading:
         run: list[Step] = []
         pool, since = self.pool, max(self.cleared, default=0)
         for step in reversed(self.ordered):
-            is_other_order = run and step.first.data["origin"] != run[0].first.data["origin"]
-            if is_other_order or step.first.id < since or pool.grew_from(pool_at(step.first)):
+            is_other_order = run and step.first.payload.origin != run[0].first.payload.origin
+            if (
+                is_other_order
+                or step.first.id < since
+                or pool.grew_from(pool_at(step.first), self.newest_unread)
+            ):
                 break
             pool = pool_at(step.first)
             run.append(step)
@@ -80,7 +90,7 @@ class Reading:
 
     @property
     def order(self) -> str:
-        return str(self.ordered[-1].first.data["origin"]) if self.ordered else ""
+        return str(self.ordered[-1].first.payload.origin) if self.ordered else ""
 
     @cached_property
     def beside_run(self) -> list[Step]:
@@ -94,7 +104,7 @@ class Reading:
 
     @cached_property
     def ranked(self) -> list[Step]:
-        return [step for step in self.ordered if step.first.data["origin"] == Origin.RANKED]
+        return [step for step in self.ordered if step.first.payload.origin == Origin.RANKED]
 
     def still_to_catch_up(self) -> int:
         """How many ranked decisions it takes until articles that joined late have had their turn.
@@ -105,7 +115,7 @@ class Reading:
         pools = [*(pool_at(step.first) for step in ranked), self.pool]
         for place in range(1, len(pools)):
             before, after = pools[place - 1 : place + 1]
-            if after.grew_from(before):
+            if after.grew_from(before, self.newest_unread):
                 added = max(after.articles - before.articles, after.newest - before.newest)
                 turn = min(added, math.ceil(2 * added * place / before.articles))
                 lacking = max(lacking, turn - (len(ranked) - place))
@@ -121,54 +131,59 @@ def reading(project: Project, reviewer: str = "") -> Reading:
     article_of, id_of = project.catalog.article_of, project.records.id_of
     steps = history(project, reviewer)
     read = {step.article for step in steps}
-    exclusions: dict[str, Event] = {}
+    exclusions: dict[str, Event[Vote]] = {}
     set_aside: set[int] = set()
     cleared: dict[int, int] = {}
     pool = Pool(0, 0)
-    for event in log.all(Kind.DECISION):
-        data = event.data
-        if (event.reviewer, event.question, data["stage"]) != (reviewer, question, Stage.ABSTRACT):
+    for event in log.all(Vote):
+        vote = event.payload
+        if (event.reviewer, event.question, vote.stage) != (reviewer, question, Stage.ABSTRACT):
             continue
         article = article_of.get(id_of.get(event.subject, 0), 0)
         if article in read or article not in project.catalog.article_set:
             continue
-        if data["origin"] == Origin.AUTOMATION:
+        if vote.origin == Origin.AUTOMATION:
             exclusions[event.batch] = event
             if log.stands(event):
                 set_aside.add(article)
                 pool = pool_at(event)
-        elif not data["verdict"] and log.is_live(event) and event.supersedes:
+        elif not vote.given and log.is_live(event) and event.supersedes:
             cleared[article] = event.id
+    newest = math.inf
     if reviewer == project.reviewer:
         # What they set aside waits for them again once a colleague keeps it.
-        set_aside = {article for article in set_aside if not is_waiting(view[article], reviewer)}
-        waiting = waiting_count(project)
+        set_aside = {article for article in set_aside if not view.waits(article)}
+        waiting = view.waiting_count
         cleared |= _handed_back(project, read)
+        unread = (a for a in reversed(project.catalog.articles) if a in set_aside or view.waits(a))
+        newest = next(unread, 0)
     else:
         waiting = len(cleared.keys() - set_aside)
     if (waiting and reviewer == project.reviewer) or not set_aside:
         pool = Pool(*project.catalog.pool)
     gaps = [(event.id, _ended(project, event)) for event in exclusions.values()]
-    return Reading(steps, waiting, len(set_aside), pool, gaps, sorted(cleared.values()))
+    has_stopped = any(e.payload.detail == "stop" and log.is_live(e) for e in exclusions.values())
+    returned = sorted(cleared.values())
+    return Reading(steps, waiting, len(set_aside), pool, gaps, returned, newest, has_stopped)
 
 
 def _handed_back(project: Project, read: set[int]) -> dict[int, int]:
     """The articles that were once a colleague's alone, with the event that made them wait here."""
     log, view = project.log, outcomes(project)
     since: dict[int, int] = {}
-    for event in log.all(Kind.HANDOVER):
+    for event in log.all(Assignment):
         if event.question == project.question and not log.stands(event):
-            shared = filter(None, map(project.article_at, event.data["share"]))
-            since |= dict.fromkeys(shared, log.all(Kind.HANDOVER, event.subject)[-1].id)
-    if view.count(Status.UNFINISHED):
-        raised = log.current(Kind.SETTING, "screeners", project.question)
-        for article, outcome in view.decided.items():
-            if raised and any(d.event.id < raised.id for d in outcome.decisions):
+            shared = filter(None, map(project.article_at, event.payload.share))
+            since |= dict.fromkeys(shared, log.all(Assignment, event.subject)[-1].id)
+    if raised := log.current(Setting, "screeners", project.question):
+        # Only the times of the votes are read here, not what they say.
+        for article in view.hidden:
+            votes = (e for uuid in project.record_uuids(article) for e in log.all(Vote, uuid))
+            if any(vote.id < raised.id for vote in votes):
                 since[article] = raised.id
-    waits = waiting_test(project)
-    return {a: event for a, event in since.items() if a not in read and waits(a)}
+    return {a: event for a, event in since.items() if a not in read and view.waits(a)}
 
 
-def _ended(project: Project, exclusion: Event) -> float:
-    undone = project.log.standing(Kind.UNDO, exclusion.batch)
+def _ended(project: Project, exclusion: Event[Vote]) -> float:
+    undone = project.log.standing(Undo, exclusion.batch)
     return undone[-1].id if undone else math.inf

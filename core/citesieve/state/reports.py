@@ -1,56 +1,61 @@
 """The articles that moved on to full text."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import StrEnum
 
 from citesieve.article import Stage
-from citesieve.project.log import Event, Kind
+from citesieve.matching.sets import Groups
+from citesieve.project.events import Fetch, Grouping, Retrieval
+from citesieve.project.log import Event, winner
 from citesieve.project.project import Project
-from citesieve.state.outcomes import Outcome, Status, outcomes
-
-HANDED_OVER = "full text handed over"
-"""The local list of what a blind copy is to assess, since it holds no earlier decisions."""
-
-
-class Retrieval(StrEnum):
-    SOUGHT = "sought"
-    RETRIEVED = "retrieved"
-    NOT_RETRIEVED = "not_retrieved"
+from citesieve.state.outcomes import Outcome, Status
+from citesieve.state.seat import outcomes
 
 
 @dataclass(frozen=True)
 class Report:
-    """An article that moved on. `study` is a uuid that the reports of one study share."""
+    """An article that moved on. `study` is the id of its study's first report."""
 
     retrieval: Retrieval
     pdf: str
     outcome: Outcome
-    study: str
+    study: int
     study_name: str
 
 
 def reports(project: Project) -> dict[int, Report]:
-    """The includes and maybes, in import order. One that was assessed counts as retrieved."""
+    """The includes and maybes, by number. One that was assessed counts as retrieved."""
+    view, log = outcomes(project, Stage.FULL_TEXT), project.log
     moved_on = set(outcomes(project).with_status(Status.INCLUDED, Status.MAYBE))
-    handed_over = project.local(HANDED_OVER, {}).get(project.question, ())
-    moved_on.update(filter(None, map(project.article_at, handed_over)))
-    view = outcomes(project, Stage.FULL_TEXT)
-    return {article: report_of(project, article, view[article]) for article in sorted(moved_on)}
+    ordered = project.catalog.in_order(moved_on.union(view.assigned.mine))
+    studies, found = _studies(project, ordered), {}
+    for article in ordered:
+        fetches = [e for uuid in project.record_uuids(article) for e in log.all(Fetch, uuid)]
+        fetched = winner(filter(log.stands, fetches))
+        linked = winner(e for e in fetches if e.payload.pdf and log.is_live(e))
+        retrieval = fetched.payload.state if fetched else Retrieval.SOUGHT
+        found[article] = Report(
+            retrieval if view[article].status == Status.UNSCREENED else Retrieval.RETRIEVED,
+            linked.payload.pdf if linked else "",
+            view[article],
+            *studies.get(article, (article, "")),
+        )
+    return found
 
 
-def _current(project: Project, kind: Kind, article: int, question: str = "") -> Event | None:
-    found = (project.log.current(kind, uuid, question) for uuid in project.record_uuids(article))
-    return max(filter(None, found), key=lambda event: event.uuid, default=None)
-
-
-def report_of(project: Project, article: int, outcome: Outcome) -> Report:
-    fetched = _current(project, Kind.RETRIEVAL, article)
-    grouped = _current(project, Kind.STUDY, article, project.question)
-    retrieval = Retrieval(fetched.data["state"]) if fetched else Retrieval.SOUGHT
-    return Report(
-        retrieval if outcome.status == Status.UNSCREENED else Retrieval.RETRIEVED,
-        fetched.data["pdf"] if fetched else "",
-        outcome,
-        (grouped and grouped.data["study"]) or project.records.uuid_of[article],
-        grouped.data["name"] if grouped else "",
-    )
+def _studies(project: Project, ordered: Iterable[int]) -> dict[int, tuple[int, str]]:
+    """For each grouped report, its study's first report and name."""
+    groupings: dict[int, list[Event[Grouping]]] = {}
+    for event in project.log.standing(Grouping, question=project.question):
+        if event.payload.study and (article := project.article_at(event.subject)):
+            groupings.setdefault(article, []).append(event)
+    groups, first_of = Groups(), dict[str, int]()
+    grouped = [article for article in ordered if article in groupings]
+    for article in grouped:
+        for event in groupings[article]:
+            groups.join(first_of.setdefault(event.payload.study, article), article)
+    leaders: dict[int, tuple[int, str]] = {}
+    for article in grouped:
+        latest = winner(event for member in groups.of(article) for event in groupings[member])
+        leaders.setdefault(groups.leader(article), (article, latest.payload.name if latest else ""))
+    return {article: leaders[groups.leader(article)] for article in grouped}

@@ -4,22 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from citesieve.article import Verdict
 from citesieve.evaluation.claims import (
     Basis,
     Claim,
     Drawn,
+    Gap,
     affordable_misses,
     expected_outside,
     most_outside,
     size_needed,
 )
-from citesieve.project.log import Event, Kind
+from citesieve.project.events import Draw
+from citesieve.project.log import Event
 from citesieve.project.project import Project
-from citesieve.state.outcomes import Outcome, Status, outcomes
 from citesieve.state.protocol import protocol
-
-UNREAD = (Status.UNSCREENED, Status.AUTOMATED)
+from citesieve.state.seat import outcomes
 
 
 @dataclass(frozen=True)
@@ -66,18 +65,8 @@ class Sample:
         return Claim(unread, Basis.SAMPLE, expected, upper, drawn)
 
 
-def is_read(outcome: Outcome) -> bool:
-    return outcome.status not in UNREAD
-
-
-def is_kept(outcome: Outcome) -> bool:
-    """Until a disagreement is settled, one reviewer's include or maybe keeps an article."""
-    counting = [outcome.consensus] if outcome.consensus else outcome.decisions
-    return any(decision.verdict != Verdict.EXCLUDE for decision in counting)
-
-
 def found_so_far(project: Project) -> int:
-    return sum(map(is_kept, outcomes(project).decided.values()))
+    return sum(outcome.is_kept for outcome in outcomes(project).decided.values())
 
 
 def suggested_size(project: Project, population: int) -> int:
@@ -87,34 +76,42 @@ def suggested_size(project: Project, population: int) -> int:
 
 
 def latest_sample(project: Project) -> Sample | None:
-    draws = project.log.standing(Kind.DRAW, question=project.question)
+    draws = project.log.standing(Draw, question=project.question)
     return sample_of(project, draws[-1]) if draws else None
 
 
+def sample_gap(project: Project) -> Gap:
+    """Why no sample speaks for some articles, given that none does."""
+    latest = latest_sample(project)
+    if latest is None:
+        return Gap.NO_SAMPLE
+    return Gap.SAMPLE_UNFINISHED if latest.unread else Gap.SAMPLE_OF_A_PART
+
+
 def finished_samples(project: Project) -> list[Sample]:
-    draws = project.log.standing(Kind.DRAW, question=project.question)
+    draws = project.log.standing(Draw, question=project.question)
     samples = (sample_of(project, draw) for draw in draws)
     return [sample for sample in samples if sample.articles and not sample.unread]
 
 
-def sample_of(project: Project, draw: Event) -> Sample:
-    view, data = outcomes(project), draw.data
+def sample_of(project: Project, draw: Event[Draw]) -> Sample:
+    view, data = outcomes(project), draw.payload
 
     def locate() -> tuple[list[int], frozenset[int]]:
-        drawn = dict.fromkeys(filter(None, map(project.article_at, data["records"])))
-        among = filter(None, map(project.article_at, data.get("among", ())))
+        drawn = dict.fromkeys(filter(None, map(project.article_at, data.records)))
+        among = filter(None, map(project.article_at, data.among))
         return list(drawn), frozenset(among).union(drawn)
 
     articles, population = project.memo(("draw", draw.uuid), project.catalog, locate)
-    if "among" not in data:
+    if not data.among:
         # Format 1 kept only the population's size, which tells it while nothing else has changed.
-        whole = population.union(view.with_status(*UNREAD))
-        population = whole if len(whole) == data["population"] else population
+        whole = population.union(view.unread())
+        population = whole if len(whole) == data.population else population
     return Sample(
         articles,
         population,
-        frozenset(a for a in population.intersection(view.decided) if is_kept(view[a])),
-        [article for article in articles if not is_read(view[article])],
-        data.get("general", True),
-        data.get("stated", False),
+        frozenset(a for a in population.intersection(view.decided) if view[a].is_kept),
+        [article for article in articles if not view[article].is_read],
+        data.general,
+        data.stated,
     )

@@ -8,9 +8,24 @@ from typing import NamedTuple
 
 from citesieve.project.artifacts import Artifact
 from citesieve.project.project import Project
+from citesieve.state.seat import artifacts
 
 FILTER_KIND = "filter"
 SCORES_KIND = "scores"
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """What is stored beside the scores."""
+
+    filter: str
+    members: int
+    count: int
+
+
+@dataclass(frozen=True)
+class _Threshold:
+    threshold: float
 
 
 class Score(NamedTuple):
@@ -57,8 +72,8 @@ class Scores:
 def current_filter(project: Project) -> Artifact | None:
     """The filter whose scores the question shows."""
     stored = project.artifacts.of_kind(SCORES_KIND, project.question)
-    filters = project.artifacts.of_kind(FILTER_KIND, project.question) if stored else []
-    return next((kept for kept in filters if kept.uuid == stored[-1].meta["filter"]), None)
+    filters = artifacts(project, FILTER_KIND) if stored else []
+    return next((kept for kept in filters if kept.uuid == stored[-1].meta(Scoring).filter), None)
 
 
 def current_scores(project: Project) -> Scores | None:
@@ -69,8 +84,9 @@ def current_scores(project: Project) -> Scores | None:
     stored = project.artifacts.of_kind(SCORES_KIND, project.question)[-1]
 
     def load() -> Scores:
-        content, threshold = project.artifacts.content(stored.uuid), kept.meta["threshold"]
-        by_article = _ByArticle(content, stored.meta["count"], stored.meta["members"], threshold)
+        content, threshold = project.artifacts.content(stored.uuid), kept.meta(_Threshold).threshold
+        scoring = stored.meta(Scoring)
+        by_article = _ByArticle(content, scoring.count, scoring.members, threshold)
         return Scores(kept.name, threshold, by_article)
 
     return project.memo("scores", (stored.uuid, kept.name), load)

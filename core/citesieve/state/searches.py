@@ -1,7 +1,7 @@
 """The searches that a reviewer ran."""
 
-from citesieve.project.catalog import Search, SearchKind
 from citesieve.project.project import Project
+from citesieve.project.searches import Search, SearchKind
 
 
 def searches(project: Project) -> list[Search]:

@@ -1,7 +1,8 @@
 """A project's totals."""
 
 from citesieve.project.project import Project
-from citesieve.state.outcomes import Status, outcomes
+from citesieve.state.outcomes import Status
+from citesieve.state.seat import outcomes
 
 
 def totals(project: Project) -> dict[str, int]:

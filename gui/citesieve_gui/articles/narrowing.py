@@ -12,9 +12,10 @@ from citesieve.project.project import Project
 from citesieve.query.syntax import QueryError
 from citesieve.reporting.status_text import STATUS_WORDS
 from citesieve.state.listing import Narrowing
-from citesieve.state.outcomes import Status, outcomes
+from citesieve.state.outcomes import Status
 from citesieve.state.queries import search
 from citesieve.state.searches import searches
+from citesieve.state.seat import outcomes
 from citesieve_gui.widgets.basics import Notice, button, column, named, row, tooltip
 
 _ALWAYS_OFFERED = (Status.UNSCREENED, Status.INCLUDED, Status.MAYBE, Status.EXCLUDED)

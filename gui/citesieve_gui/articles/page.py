@@ -10,10 +10,9 @@ from citesieve.article import Article, Verdict
 from citesieve.review.screening import decisions
 from citesieve.review.sources import duplicates
 from citesieve.state.listing import Sort, list_articles
-from citesieve.state.outcomes import outcomes
 from citesieve.state.protocol import protocol
-from citesieve.state.queue import visible_scores
-from citesieve.state.scores import Score, Scores
+from citesieve.state.scores import Score, Scores, current_scores
+from citesieve.state.seat import outcomes
 from citesieve.wording import counted
 from citesieve_gui import actions
 from citesieve_gui.articles.narrowing import NarrowingBar
@@ -25,6 +24,7 @@ from citesieve_gui.widgets.deciding import (
     DecisionBar,
     NoteBox,
     key_action,
+    may_change,
     outcome_lines,
     status_colour,
     status_text,
@@ -106,7 +106,12 @@ class ArticlesPage(Page):
             return cell
 
         return [
-            Column("No.", 58, lambda article, _: str(article), help="Place in import order"),
+            Column(
+                "No.",
+                58,
+                lambda article, _: str(self.session.project.catalog.number(article)),
+                help="Place in import order, the same in every colleague's copy",
+            ),
             Column(
                 "Decision",
                 112,
@@ -136,7 +141,7 @@ class ArticlesPage(Page):
 
     def refresh(self) -> None:
         project = self.session.project
-        self._outcomes, self._scores = outcomes(project), visible_scores(project)
+        self._outcomes, self._scores = outcomes(project), current_scores(project)
         self._views.setCurrentIndex(int(bool(project.catalog.articles)))
         for place, sort in enumerate(_SORTS):
             if sort in (Sort.SCORE, Sort.VOTES):
@@ -190,6 +195,8 @@ class ArticlesPage(Page):
         selected, chosen = self.table.selected(), verdict and Verdict(verdict)
         doing = f"{(chosen or 'clear').capitalize()} {counted(len(selected), 'article')}"
         warning = f"{doing}? This replaces your own decisions on them. Undo takes it back."
+        if not may_change(self, map(self._outcomes.__getitem__, selected), self._reviewer):
+            return
         if len(selected) >= _MANY and not confirm(self, "Decide many", warning, doing):
             return
         if len(selected) >= _TOO_MANY_TO_WAIT_FOR:

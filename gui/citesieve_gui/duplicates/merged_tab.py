@@ -65,7 +65,9 @@ class MergedTab(QWidget):
         members = self._session.project.catalog.members(self._article)
         self.record.clear()
         for record in members:
-            self.record.addItem(f"Record {record}", record)
+            self.record.addItem(
+                f"Record {self._session.project.catalog.record_number(record)}", record
+            )
         for control in (self.take_out, self.record):
             control.setVisible(len(members) > 2)
         self._show_records()
@@ -78,7 +80,12 @@ class MergedTab(QWidget):
         shown = members[start : start + _COLUMNS]
         self.view.show_sides(
             [
-                side(project, f"Record {record} ({place} of {len(members)})", read, [record])
+                side(
+                    project,
+                    f"Record {project.catalog.record_number(record)} ({place} of {len(members)})",
+                    read,
+                    [record],
+                )
                 for place, (record, read) in enumerate(
                     zip(shown, project.read_records(shown), strict=True), start + 1
                 )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QPushButton, QStackedLayout, QWidget
 
-from citesieve.matching.groups import Pair
+from citesieve.matching.sets import Pair
 from citesieve.project.project import Project
 from citesieve.review.screening import undo
 from citesieve.review.sources import duplicates

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel
 
 from citesieve.article import Article
 from citesieve.project.project import Project
-from citesieve.state.outcomes import outcomes
+from citesieve.state.seat import outcomes
 from citesieve.text.folding import words
 from citesieve_gui.theme import colours
 

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from citesieve.errors import CiteSieveError
 from citesieve.evaluation.results import Evaluation
-from citesieve.project.log import Kind
 from citesieve.review.assessing.evaluation import evaluate_filter
 from citesieve.review.filters.training import question_settings
+from citesieve.state.changes import Change
 from citesieve.state.filters import FilterSummary, list_filters
 from citesieve.state.queries import saved_queries
-from citesieve_gui.changes import Change
+from citesieve.state.seat import decisions_revision
 from citesieve_gui.evaluate.comparison_tab import ComparisonTab
 from citesieve_gui.evaluate.overlay_tab import OverlayTab
 from citesieve_gui.evaluate.overview_tab import OverviewTab
@@ -104,7 +104,7 @@ class EvaluatePage(Page):
 
     def _show_evaluation(self, chosen: FilterSummary, body: PerformanceTab | ComparisonTab) -> None:
         project = self.session.project
-        decisions = project.log.revision(Kind.DECISION, Kind.CONSENSUS)
+        decisions = decisions_revision(project)
         wanted = (chosen, project.catalog, decisions, saved_queries(project))
         if wanted != self._asked_for:
             self._asked_for, self.evaluation = wanted, None

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QComboBox, QInputDialog, QStackedLayout
 
 from citesieve.article import Article, Verdict
 from citesieve.errors import CiteSieveError
+from citesieve.project.events import Retrieval
 from citesieve.review.screening import full_text
 from citesieve.state.outcomes import Status
 from citesieve.state.protocol import protocol
-from citesieve.state.reports import Report, Retrieval, reports
+from citesieve.state.reports import Report, reports
 from citesieve.text.names import parse_name
 from citesieve.wording import counted
 from citesieve_gui import actions
@@ -33,6 +34,7 @@ from citesieve_gui.widgets.deciding import (
     DecisionBar,
     NoteBox,
     key_action,
+    may_change,
     outcome_lines,
     status_colour,
     status_text,
@@ -191,7 +193,11 @@ class FullTextPage(Page):
         selected, chosen = self.table.selected(), verdict and Verdict(verdict)
         if chosen == Verdict.EXCLUDE and not reason and protocol(self.session.project).reasons:
             self.bar.ask_reason()
-        elif self.session.act(full_text.assess, selected, chosen, reason) and chosen:
+            return
+        seen = (self._reports[article].outcome for article in selected)
+        if not may_change(self, seen, self.session.project.reviewer):
+            return
+        if self.session.act(full_text.assess, selected, chosen, reason) and chosen:
             self.table.move_past(selected[0])
 
     def _mark(self, state: Retrieval) -> None:

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QTabWidget, QWidget
 from citesieve.errors import CiteSieveError
 from citesieve.formats.columns import ColumnChoice
 from citesieve.formats.survey import Survey
-from citesieve.project.catalog import SearchDetails
 from citesieve.project.project import Project
+from citesieve.project.searches import SearchDetails
 from citesieve.review.sources.importing import FileImport
 from citesieve.state.people import reviewers
 from citesieve.wording import counted

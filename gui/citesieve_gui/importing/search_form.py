@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QDate, Signal
 from PySide6.QtWidgets import QComboBox, QDateEdit, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
-from citesieve.project.catalog import SearchDetails, SearchKind
+from citesieve.project.searches import SearchDetails, SearchKind
 from citesieve_gui.widgets.basics import label, row, tooltip
 
 KIND_WORDS = {

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget
 
-from citesieve.project.catalog import Search
+from citesieve.project.searches import Search
 from citesieve.review.sources.pubmed import can_update
 from citesieve.review.sources.searches import edit_search, withdraw_search
 from citesieve.state.searches import searches

@@ -1,6 +1,6 @@
 """Several questions over the same articles."""
 
-from citesieve.project.log import Kind
+from citesieve.project.events import QuestionNamed
 from citesieve.review.questions import switch_question
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import label
@@ -8,7 +8,7 @@ from citesieve_gui.widgets.dialog import ProjectDialog
 from citesieve_gui.widgets.names import NameList, Naming
 
 _NAMING = Naming(
-    Kind.QUESTION, lambda project: project.question, switch_question, "Work on this one", "open"
+    QuestionNamed, lambda project: project.question, switch_question, "Work on this one", "open"
 )
 
 

@@ -1,6 +1,6 @@
 """What the menus call. Opening a dialog sends nothing; only its buttons reach PubMed."""
 
-from citesieve.project.catalog import Search
+from citesieve.project.searches import Search
 from citesieve_gui.pubmed.list_dialog import ListDialog
 from citesieve_gui.pubmed.refresh_dialogs import CompleteDialog, UpdateDialog
 from citesieve_gui.pubmed.search_dialog import SearchDialog

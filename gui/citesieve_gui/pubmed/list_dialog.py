@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit
 
 from citesieve.entrez.queries import parse_pmids
-from citesieve.project.catalog import SearchDetails, SearchKind
+from citesieve.project.searches import SearchDetails, SearchKind
 from citesieve.review.sources import pubmed
 from citesieve_gui.pubmed.dialog import PubMedDialog
 from citesieve_gui.session import Session

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QPlainTextEdit
 
-from citesieve.project.catalog import Search
+from citesieve.project.searches import Search
 from citesieve.review.sources import pubmed
 from citesieve.wording import counted
 from citesieve_gui.pubmed.dialog import PubMedDialog

@@ -9,13 +9,15 @@ from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QStackedLayout, QSt
 
 from citesieve.article import Verdict
 from citesieve.errors import CiteSieveError
-from citesieve.project.log import Event, Kind
+from citesieve.project.events import Origin
+from citesieve.reporting.filter_text import sample_sentence
 from citesieve.review.screening import place
-from citesieve.state.outcomes import Origin, outcomes
+from citesieve.review.screening.undo import Stepped
 from citesieve.state.progress import ScreeningProgress
 from citesieve.state.protocol import protocol
-from citesieve.state.queue import ORIGIN_OF, Order, saved_place, waiting_count
+from citesieve.state.queue import ORIGIN_OF, Order, saved_place
 from citesieve.state.samples import latest_sample
+from citesieve.state.seat import outcomes
 from citesieve.wording import counted
 from citesieve_gui import actions
 from citesieve_gui.pages import PageName
@@ -33,7 +35,13 @@ from citesieve_gui.widgets.basics import (
     panel,
     row,
 )
-from citesieve_gui.widgets.deciding import DecisionBar, NoteBox, decision_text, key_action
+from citesieve_gui.widgets.deciding import (
+    DecisionBar,
+    NoteBox,
+    decision_text,
+    key_action,
+    may_change,
+)
 from citesieve_gui.widgets.no_articles import no_articles
 from citesieve_gui.widgets.page import Page
 from citesieve_gui.widgets.reading_pane import ReadingPane, text_size
@@ -46,6 +54,7 @@ _ORDERS = {
     Order.IMPORT: "Import order",
     Order.SAMPLE: "The random sample",
 }
+_SAMPLE_ONWARD = "That bounds what the filter loses."
 _TEXT_SIZES = range(11, 29)
 
 
@@ -80,8 +89,11 @@ class ScreenPage(Page):
         self._rest_button = button(
             "Screen the rest", partial(self._choose, Order.RANKED), "primary"
         )
+        self._loss_button = button(
+            "See the loss…", lambda: session.perform(actions.exclude_with_filter)
+        )
         self.finished = EmptyState(
-            "", "", self._rest_button, self._onward_button, self._articles_button
+            "", "", self._loss_button, self._rest_button, self._onward_button, self._articles_button
         )
         self._lay_out(self._add_actions())
         session.stepped.connect(self._return_to)
@@ -164,7 +176,7 @@ class ScreenPage(Page):
 
     def _list_orders(self) -> None:
         titles = dict(_ORDERS)
-        if not self.session.project.log.all(Kind.DRAW):
+        if latest_sample(self.session.project) is None:
             del titles[Order.SAMPLE]
         if self.queue.subset is not None:
             titles[Order.SUBSET] = f"Subset: {self.queue.subset.title[:28]}"
@@ -229,12 +241,16 @@ class ScreenPage(Page):
             )
 
     def _explain_no_article(self) -> None:
-        left = waiting_count(self.session.project)
-        ranking = self.queue.is_ranking and left > 0
+        left = outcomes(self.session.project).waiting_count
+        ranking, is_for_filter = self.queue.is_ranking and left > 0, False
         if self.queue.problem:
             words = "This order cannot be used", self.queue.problem
         elif ranking:
             words = "Ranking the articles…", "In a large project the first ranking takes a minute."
+        elif self.queue.order == Order.SAMPLE and (sample := latest_sample(self.session.project)):
+            onward = "The panel says what that means." if sample.is_general else _SAMPLE_ONWARD
+            words = "You have screened the sample", f"{sample_sentence(sample)} {onward}"
+            is_for_filter = not sample.is_general
         elif left:
             words = "You have finished these", f"{counted(left, 'other article')} still to screen."
         else:
@@ -243,7 +259,8 @@ class ScreenPage(Page):
         self.finished.advice.setText(words[1])
         self._rest_button.setVisible(left > 0 and not ranking)
         self._onward_button.setVisible(not left)
-        self._articles_button.setVisible(not ranking)
+        self._articles_button.setVisible(not ranking and not is_for_filter)
+        self._loss_button.setVisible(is_for_filter and left > 0)
 
     def _show_progress(self, progress: ScreeningProgress) -> None:
         evidence, seconds = progress.evidence, progress.seconds_each
@@ -251,6 +268,9 @@ class ScreenPage(Page):
         if evidence.set_aside:
             seconds = None
             facts = [f"{evidence.screened:,} read", facts[1], f"{evidence.unread:,} unread"]
+        if self.queue.order == Order.SAMPLE and (sample := latest_sample(self.session.project)):
+            size = len(sample.articles)
+            facts[0], seconds = f"{size - len(sample.unread):,} of the sample's {size:,}", None
         self.count.setText(
             " · ".join(facts + ([f"{3600 / seconds:,.0f} an hour"] if seconds else []))
         )
@@ -264,6 +284,9 @@ class ScreenPage(Page):
         if article is None or not self.note.save():
             return
         revisited = article != self.waiting
+        project = self.session.project
+        if not may_change(self, [outcomes(project)[article]], project.reviewer):
+            return
         following = self.waiting if revisited else self.queue.following(article)
         origin = Origin.PICKED if revisited else self._origin
         arguments = (article, Verdict(verdict), reason, origin, self.queue.order, following)
@@ -286,20 +309,16 @@ class ScreenPage(Page):
         self._show()
         self.queue.update(self.shown)
 
-    def _return_to(self, step: Event) -> None:
+    def _return_to(self, step: Stepped) -> None:
         """After an undo, the article that it was about comes back."""
-        project = self.session.project
-        article = project.article_at(step.subject)
-        events = project.log.batch(step.batch)
-        if article is None or step.kind != Kind.DECISION or not self.isVisible():
-            return
-        if events[0].subject not in project.record_uuids(article):
+        article = step.article
+        if article is None or not self.isVisible():
             return
         if self.queue.waits()(article):
             self.history.leave()
-            self.waiting, self._origin = article, Origin(step.data["origin"])
+            self.waiting, self._origin = article, step.origin
             self._look_back()
-        elif not project.log.is_live(step):
+        elif step.is_undone:
             self.history.go_to(article)
 
     def _resize_text(self, change: int) -> None:

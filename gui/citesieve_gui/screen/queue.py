@@ -9,7 +9,6 @@ from shiboken6 import isValid
 
 from citesieve.errors import CiteSieveError
 from citesieve.review.screening import place
-from citesieve.state.outcomes import outcomes
 from citesieve.state.queue import (
     Order,
     Subset,
@@ -17,13 +16,12 @@ from citesieve.state.queue import (
     sample_test,
     saved_ranking,
     saved_subset,
-    waiting_test,
 )
+from citesieve.state.seat import outcomes
 from citesieve_gui.session import Session
 from citesieve_gui.tasks import deferred
 from citesieve_gui.tasks.operation import Operation, on_project
 from citesieve_gui.tasks.runner import Task
-from citesieve_gui.tasks.worker import Request
 
 _KEPT_AHEAD = 50
 
@@ -83,7 +81,7 @@ class Queue(QObject):
         if self.order == Order.SAMPLE:
             return sample_test(project)
         if self.order != Order.SUBSET or self.subset is None:
-            return waiting_test(project)
+            return outcomes(project).waits
         view, reviewer, since = outcomes(project), project.reviewer, self.subset.since
 
         def undecided_since(article: int) -> bool:
@@ -115,9 +113,7 @@ class Queue(QObject):
                 self.problem, self._under_way = str(error), False
                 self.ordered.emit()
 
-        project = self._session.project
-        request = Request(operation, project.path, project.question)
-        self._session.ranking.submit(Task("The ranking", request, finish))
+        self._session.ranking.submit(Task("The ranking", self._session.request(operation), finish))
 
     def _take_progress(self, progress: object) -> None:
         if self.order == Order.RANKED:

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QSpinBox
 
 from citesieve.reporting.claim_text import sample_advice
 from citesieve.review.screening import sampling
-from citesieve.state.outcomes import outcomes
-from citesieve.state.samples import UNREAD, found_so_far, latest_sample, suggested_size
+from citesieve.state.samples import found_so_far, latest_sample, suggested_size
+from citesieve.state.seat import outcomes
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import button, label, named, row
 from citesieve_gui.widgets.dialog import ProjectDialog
@@ -17,7 +17,7 @@ class SampleDialog(ProjectDialog):
     def __init__(self, session: Session, among: Sequence[int] | None = None) -> None:
         super().__init__(session, "Draw a random sample", 520)
         project = session.project
-        unread = sum(map(outcomes(project).count, UNREAD))
+        unread = outcomes(project).unread_count
         self._among, self._population = among, unread if among is None else len(among)
         self._found = found_so_far(project)
         self.count = named(QSpinBox(minimum=1, maximum=max(self._population, 1)), "Sample size")
@@ -26,7 +26,7 @@ class SampleDialog(ProjectDialog):
         self.advice = label(role="section")
         self.draw = button("Draw and screen it", self._draw, "primary")
         about = (
-            "Only a random sample tells for sure how many includes the others hold. This size is "
+            "Only a random sample can show how many includes the others hold. This size is "
             "the smallest that could show your recall target; a smaller one gives a looser bound."
         )
         earlier = latest_sample(project)

@@ -62,14 +62,14 @@ class SidePanel(QWidget):
         )
         self.why_card = card(label("Why it ranks here", "section"), self.why)
         self.plot = PlotView("Includes found against articles read", compact=True)
-        self.plot.setFixedHeight(112)
+        self.plot.setFixedHeight(132)
         self.safe, self.evidence = label(role="section"), label(role="muted")
         self.left, self.recall, self.worth = label(role="section"), label(role="muted"), label()
         for each in (self.left, self.recall):
             each.setToolTip(tooltip(f"“At most” holds 95 times in 100. {text.SCOPE}"))
         self.worth.setToolTip(tooltip(_UTILITY_HELP))
         edit = self._link("Edit…", session, actions.edit_criteria)
-        stop = self._link("Stop…", session, actions.ask_to_stop)
+        stop = self._stop = self._link("Stop…", session, actions.ask_to_stop)
         criteria = card(row(label("Criteria", "section"), None, edit), self.criteria)
         progress = card(
             self.left,
@@ -138,6 +138,7 @@ class SidePanel(QWidget):
             each.setVisible(evidence.unread > 0)
         self.worth.setText(text.worth_sentence(evidence, utility))
         self.worth.setVisible(bool(self.worth.text()))
+        self._stop.setText("Stop…" if evidence.waiting else "Details…")
         self.safe.setText(text.stop_headline(evidence, stopped))
         self.evidence.setText(text.stop_detail(evidence, stopped))
         if earlier is None or (earlier.found, earlier.evidence) != (progress.found, evidence):

@@ -9,6 +9,7 @@ from citesieve.review.questions import change_protocol
 from citesieve.review.screening import stopping
 from citesieve.state.progress import screening_progress
 from citesieve.state.protocol import protocol
+from citesieve.state.seat import outcomes
 from citesieve.wording import counted
 from citesieve_gui.screen.sample import draw_sample
 from citesieve_gui.session import Session
@@ -83,8 +84,8 @@ class StopDialog(ProjectDialog):
             f"Stopping records {counted(rest, 'unread article')} as excluded by automation, apart "
             "from your own exclusions. You can take it back at any time."
         )
-        if kept := evidence.waiting - rest:
-            consequence += f" Another reviewer kept {kept:,} more, which stay for you to read."
+        if outcomes(self.session.project).assigned.screeners > 1:
+            consequence += " Any that another reviewer keeps will come back for you to read."
         self.consequence.setText(consequence if rest else "")
         is_supported = evidence.rule != Rule.NONE
         self.stop.setText(

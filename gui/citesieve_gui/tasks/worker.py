@@ -17,6 +17,7 @@ from citesieve.errors import Cancelled, CiteSieveError
 from citesieve_gui.tasks.operation import Operation
 
 if TYPE_CHECKING:
+    from citesieve.project.file import Ticket
     from citesieve.project.project import Project
 
 _PROGRESS_SECONDS = 0.05
@@ -28,6 +29,7 @@ class Request(NamedTuple):
     operation: Operation[Any]
     path: Path | None = None
     question: str = ""
+    ticket: "Ticket | None" = None
 
 
 class Worker:
@@ -60,11 +62,11 @@ class Worker:
     def _call(self, request: Request) -> Any:
         project = None
         if request.path is not None and request.operation.needs_project:
-            project = self._open(request.path)
+            project = self._open(request.path, request.ticket)
             project.question_override = request.question
         return request.operation.call(project, self._report)
 
-    def _open(self, path: Path) -> "Project":
+    def _open(self, path: Path, ticket: "Ticket | None") -> "Project":
         # The window imports this module before it is on screen.
         from citesieve.project.project import Project
 
@@ -72,6 +74,8 @@ class Worker:
             self._release()
             self._project = Project(path, lock=False)
             self._project.before_commit = self._ask_to_commit
+        if ticket is not None:
+            self._project.file.work_for(ticket)
         self._project.sync()
         return self._project
 

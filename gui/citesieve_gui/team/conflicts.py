@@ -4,13 +4,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from citesieve.article import Stage, Verdict
-from citesieve.project.log import Kind
-from citesieve.reporting.status_text import WHICH_COUNTS
+from citesieve.reporting.status_text import WHICH_COUNTS, agreement_sentence
 from citesieve.review.screening import undo
 from citesieve.review.screening.decisions import record_consensus
 from citesieve.state.agreement import agreements
-from citesieve.state.outcomes import Outcomes, Status, outcomes
+from citesieve.state.outcomes import Status
 from citesieve.state.protocol import protocol
+from citesieve.state.seat import Outcomes, outcomes
 from citesieve.wording import counted
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.article_table import TITLE, ArticleTable, Column
@@ -27,7 +27,7 @@ from citesieve_gui.widgets.reading_pane import ReadingPane
 
 _KAPPA_HELP = (
     "Cohen's kappa is agreement beyond chance over include, maybe and exclude: 1 is perfect and 0 "
-    "is chance. It uses each reviewer's own decisions, not the consensus. With few includes it "
+    "is chance. It uses the votes cast before seeing each other's.  With few includes it "
     "can be low although most decisions agree."
 )
 
@@ -89,15 +89,17 @@ class ConflictsDialog(ProjectDialog):
         return outcomes(self.session.project, stage).with_status(Status.CONFLICT)
 
     def _list(self) -> None:
-        statements = [each.statement() for each in agreements(self.session.project, self._stage)]
-        nothing = "No article has been screened by two reviewers at this stage yet."
+        statements = [
+            agreement_sentence(each) for each in agreements(self.session.project, self._stage)
+        ]
+        nothing = "No article has yet been screened blind by two reviewers at this stage."
         self.agreement.setText("\n".join(statements) or nothing)
         listed = self._conflicts(self._stage)
         self.count.setText(f"{counted(len(listed), 'conflict')} to settle")
         if self.show_settled.isChecked():
             listed += sorted(a for a, outcome in self._view.decided.items() if outcome.consensus)
         self.table.show_articles(listed)
-        self._undo_button.setEnabled(self._can_undo())
+        self._undo_button.setEnabled(undo.undoes_consensus(self.session.project))
         self._show_selection()
 
     def _show_selection(self) -> None:
@@ -112,12 +114,8 @@ class ConflictsDialog(ProjectDialog):
         article = self.table.selected()[0]
         self.attempt(record_consensus, article, Verdict(verdict), stage=self._stage, reason=reason)
 
-    def _can_undo(self) -> bool:
-        step = undo.next_undo(self.session.project)
-        return step is not None and step.kind == Kind.CONSENSUS
-
     def _undo(self) -> None:
-        if self._can_undo():
+        if undo.undoes_consensus(self.session.project):
             self.attempt(undo.undo)
 
 

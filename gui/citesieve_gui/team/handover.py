@@ -1,13 +1,16 @@
 """Making a blind copy for a colleague, and merging their file back."""
 
 import re
+from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit, QRadioButton, QSpinBox
 
 from citesieve.article import Stage
+from citesieve.project.events import Portion
 from citesieve.project.schema import SUFFIX
-from citesieve.review.team import colleagues
-from citesieve.review.team.colleagues import Handover, Merged, Portion
+from citesieve.review.team import colleagues, merging
+from citesieve.review.team.colleagues import Handover
+from citesieve.review.team.merging import Merged
 from citesieve.wording import counted
 from citesieve_gui.session import Session
 from citesieve_gui.tasks.operation import on_project
@@ -86,21 +89,14 @@ def make_blind_copy(session: Session) -> None:
 
 def merge_colleague(session: Session) -> None:
     path = ask_open_path(session.window, "Merge a colleague's file", PROJECT_FILES)
-    if path is None:
-        return
+    if path is not None:
+        merge_file(session, path)
 
+
+def merge_file(session: Session, path: Path) -> None:
     def done(merged: Merged) -> None:
-        if not merged.events and not merged.records:
-            session.notify(f"{path.name} holds nothing that is not here already.")
-            return
-        records = f" and {counted(merged.records, 'record')}" if merged.records else ""
-        session.notify(
-            f"Merged {counted(merged.decisions, 'decision')}{records} from {path.name}. "
-            f"{counted(merged.conflicts, 'conflict')} to settle."
-        )
+        session.notify(f"{path.name}: {merged}")
         if merged.conflicts:
             resolve_conflicts(session)
 
-    session.run(
-        "The merge", on_project(colleagues.merge_colleague, path), done=done, holds_file=True
-    )
+    session.run("The merge", on_project(merging.merge_colleague, path), done=done, holds_file=True)

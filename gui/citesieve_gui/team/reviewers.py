@@ -4,14 +4,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox
 
-from citesieve.project.log import Kind
+from citesieve.project.events import ReviewerNamed
 from citesieve.reporting.status_text import WHICH_COUNTS
 from citesieve.review.questions import change_protocol
 from citesieve.review.team.colleagues import take_back_shares
 from citesieve.review.team.people import switch_reviewer
-from citesieve.state.outcomes import outcomes
 from citesieve.state.protocol import protocol
-from citesieve.state.queue import shared_out
+from citesieve.state.seat import outcomes
 from citesieve.wording import counted
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import button, label
@@ -19,7 +18,7 @@ from citesieve_gui.widgets.dialog import ProjectDialog
 from citesieve_gui.widgets.names import NameList, Naming
 
 _NAMING = Naming(
-    Kind.REVIEWER, lambda project: project.reviewer, switch_reviewer, "Screen as this one", "you"
+    ReviewerNamed, lambda project: project.reviewer, switch_reviewer, "Screen as this one", "you"
 )
 
 
@@ -34,7 +33,8 @@ class ReviewersDialog(ProjectDialog):
         for setting, box in self.needs_two.items():
             box.setChecked(getattr(protocol(session.project), setting) > 1)
             box.clicked.connect(partial(self._require, setting))
-        shared = len(shared_out(session.project).difference(outcomes(session.project).decided))
+        view = outcomes(session.project)
+        shared = len(view.assigned.shared_out.difference(view.decided))
         self.take_back = button(
             f"Take back the {counted(shared, 'article')} shared out and not returned",
             self._take_back,

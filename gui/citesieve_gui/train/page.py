@@ -12,11 +12,11 @@ from citesieve.learning.advice import shortfall
 from citesieve.learning.settings import Settings
 from citesieve.review.filters import training
 from citesieve.review.questions import change_protocol, set_training_stage
+from citesieve.state.changes import Change
 from citesieve.state.corpus import tally, training_stage
 from citesieve.state.filters import list_filters
 from citesieve.state.protocol import protocol
 from citesieve.wording import counted
-from citesieve_gui.changes import Change
 from citesieve_gui.pages import PageName
 from citesieve_gui.session import Session
 from citesieve_gui.tasks.operation import on_project

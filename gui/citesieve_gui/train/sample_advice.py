@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QWidget
 
 from citesieve.reporting.filter_text import caveat, sample_sentence
 from citesieve.state.filters import FilterSummary
-from citesieve.state.outcomes import Status, outcomes
-from citesieve.state.samples import UNREAD, latest_sample
+from citesieve.state.outcomes import Status
+from citesieve.state.samples import latest_sample
+from citesieve.state.seat import outcomes
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.basics import Notice, button, column, row
 
@@ -36,7 +37,7 @@ class SampleAdvice(QWidget):
         self.resume.setVisible(bool(sample and sample.unread))
         self.use_prevalence.setVisible(0 < self._prevalence < 1)
         view = outcomes(project)
-        doubt = caveat(summary) if any(map(view.count, UNREAD)) else ""
+        doubt = caveat(summary) if view.unread_count else ""
         way = _THE_WAY if doubt and view.count(Status.UNSCREENED) else ""
         self.notice.say(" ".join(filter(None, (doubt, sample_sentence(sample) if sample else way))))
         self.setVisible(bool(self.notice.text()))

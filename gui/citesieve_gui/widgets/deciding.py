@@ -1,6 +1,6 @@
 """What every page that takes decisions shares: buttons, keys, reasons, the note and the wording."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -11,14 +11,13 @@ from citesieve.article import Verdict
 from citesieve.project.project import Project
 from citesieve.reporting.status_text import STATUS_WORDS
 from citesieve.review.screening import decisions
-from citesieve.state.blinding import visible_notes
-from citesieve.state.notes import notes
 from citesieve.state.outcomes import STATUS_OF, Decision, Outcome, Status
 from citesieve.state.people import reviewers
-from citesieve.state.queue import is_waiting
+from citesieve.state.seat import notes
+from citesieve.wording import counted
 from citesieve_gui.session import Session
 from citesieve_gui.theme import colours
-from citesieve_gui.widgets.basics import literal, row
+from citesieve_gui.widgets.basics import confirm, literal, row
 
 _MARKS = {Status.INCLUDED: "✓", Status.MAYBE: "?", Status.EXCLUDED: "✗", Status.CONFLICT: "!"}
 _REASON_KEYS = 9
@@ -38,7 +37,9 @@ def key_action(
 def status_text(outcome: Outcome, reviewer: str) -> str:
     mine = outcome.by(reviewer)
     if outcome.status == Status.UNFINISHED:
-        return f"{mine.verdict.capitalize()} (1 of 2)" if mine else "Yours to screen"
+        if mine:
+            return f"{mine.verdict.capitalize()} (so far)"
+        return "Yours to screen" if outcome.is_owed else "Unfinished"
     if outcome.status in (Status.UNSCREENED, Status.AUTOMATED):
         return "" if outcome.status == Status.UNSCREENED else "Automated out"
     return f"{_MARKS[outcome.status]} {STATUS_WORDS[outcome.status]}"
@@ -59,17 +60,33 @@ def decision_text(decision: Decision) -> str:
     return f"{word} ({decision.reason})" if decision.reason else word
 
 
+def may_change(parent: QWidget, seen: Iterable[Outcome], reviewer: str) -> bool:
+    """Asks before a decision is changed in sight of a colleague's that differs."""
+    conflicts = sum(
+        outcome.status == Status.CONFLICT
+        and any(d.event.reviewer != reviewer for d in outcome.decisions)
+        for outcome in seen
+    )
+    warning = (
+        f"You and a colleague differ on {counted(conflicts, 'article')} here. A decision that "
+        "matches theirs settles that as a consensus. Agreement is still counted on the first votes."
+    )
+    return not conflicts or confirm(parent, "Decide on a conflict", warning, "Change my decision")
+
+
 def outcome_lines(project: Project, article: int, outcome: Outcome) -> list[str]:
-    """Who decided what; nothing of others' while the article waits for the reviewer at work."""
-    if is_waiting(outcome, project.reviewer) or not (outcome.decisions or outcome.consensus):
+    """Who decided what."""
+    if outcome.is_hidden:
+        return ["Others' decisions are shown once you have made yours."]
+    if not outcome.is_read:
         return [STATUS_WORDS[outcome.status]]
     names = reviewers(project)
     if len(names) == 1 and outcome.consensus is None:
         return [" and ".join(dict.fromkeys(map(decision_text, outcome.decisions)))]
     lines = [f"Consensus: {decision_text(outcome.consensus)}"] if outcome.consensus else []
     lines += [f"{names[each.event.reviewer]}: {decision_text(each)}" for each in outcome.decisions]
-    notes = visible_notes(project, article).items()
-    lines += [f"Note by {names[who]}: {text}" for who, text in notes if who != project.reviewer]
+    written = notes(project, article).items()
+    lines += [f"Note by {names[who]}: {text}" for who, text in written if who != project.reviewer]
     return list(dict.fromkeys(lines))
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from citesieve.project.log import Kind, new_uuid
+from citesieve.project.events import Named
+from citesieve.project.log import new_uuid
 from citesieve.project.project import Project
 from citesieve.review.team import people
 from citesieve.state.people import names
@@ -16,7 +17,7 @@ from citesieve_gui.widgets.dialog import ProjectDialog
 
 @dataclass(frozen=True)
 class Naming:
-    kind: Kind
+    kind: type[Named]
     current: Callable[[Project], str]
     switch: Callable[[Project, str], None]
     switch_title: str
@@ -28,7 +29,7 @@ class NameList(QWidget):
         super().__init__()
         self._dialog, self._naming = dialog, naming
         self.names = QListWidget()
-        self.names.setAccessibleName(f"{naming.kind.capitalize()}s")
+        self.names.setAccessibleName(f"{naming.kind.kind.capitalize()}s")
         self.name = named(QLineEdit(placeholderText="Name", maxLength=80), "Name")
         self.add = button("Add", self._add)
         self.rename = button("Rename selected", self._rename)

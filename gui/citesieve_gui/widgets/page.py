@@ -3,7 +3,7 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from citesieve_gui.changes import Change
+from citesieve.state.changes import Change
 from citesieve_gui.session import Session
 
 

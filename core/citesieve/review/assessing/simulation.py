@@ -10,7 +10,7 @@ from citesieve.evaluation.simulation import Simulation, replay
 from citesieve.evaluation.stopping import DEFAULT_TARGET
 from citesieve.progress import Progress, silent
 from citesieve.project.project import Project
-from citesieve.state.outcomes import outcomes
+from citesieve.state.seat import outcomes
 from citesieve.wording import counted
 
 

@@ -65,7 +65,7 @@ def validate_by_search(
         ordered.sort(key=lambda found: found.details.date)
     ids = [found.id for found in ordered]
     if search not in ids:
-        known = "; ".join(f"{found.id} is {found.name}" for found in ordered) or "it has none"
+        known = "; ".join(f"{found.number} is {found.name}" for found in ordered) or "it has none"
         raise CiteSieveError(f"The project has no search {search}: {known}.")
     name = catalog.searches[search].name
     if search == ids[0]:

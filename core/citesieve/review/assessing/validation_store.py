@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,9 +15,7 @@ from citesieve.project.artifacts import Artifact
 from citesieve.project.project import Project
 from citesieve.review.assessing.booleans import chosen_category
 from citesieve.state.corpus import tally, training_stage
-from citesieve.state.outcomes import outcomes
-from citesieve.state.samples import UNREAD
-from citesieve.stored import from_json
+from citesieve.state.seat import artifacts, outcomes
 from citesieve.version import VERSION
 
 KIND = "validation"
@@ -41,23 +39,32 @@ class _Side:
     is_fair: bool = False
 
 
+@dataclass(frozen=True)
+class _Stored:
+    format: int
+    software: str
+    stage: Stage
+    labels_digest: str
+    estimate: _Side
+    test: _Side
+    articles: int = 0
+
+
+@dataclass(frozen=True)
+class _Format:
+    format: int
+
+
 def store_validation(
     project: Project, validation: Validation, trained_on: Sequence[str], tested_on: Sequence[str]
 ) -> Validation:
     """`trained_on` and `tested_on` hold one record uuid for each score."""
     stage = training_stage(project)
-    meta: dict[str, object] = {
-        "format": FORMAT,
-        "software": VERSION,
-        "stage": stage,
-        "labels_digest": tally(project, stage).digest,
-        "articles": len(project.catalog.articles),
-    }
-    arrays = {}
+    arrays, described = {}, []
     sides = (("estimate", validation.estimate, trained_on), ("test", validation.test, tested_on))
     for key, evaluation, records in sides:
         performance = evaluation.performance
-        meta[key] = asdict(
+        described.append(
             _Side(
                 evaluation.name,
                 evaluation.settings,
@@ -71,6 +78,8 @@ def store_validation(
         )
         arrays[f"{key}_records"] = np.array([record.encode() for record in records])
         arrays |= {f"{key}_{name}": getattr(performance, name) for name in _ARRAYS}
+    digest, articles = tally(project, stage).digest, len(project.catalog.articles)
+    meta = _Stored(FORMAT, VERSION, stage, digest, described[0], described[1], articles)
     content = io.BytesIO()
     np.savez_compressed(content, allow_pickle=False, **arrays)
     added = project.artifacts.add(KIND, project.question, validation.name, meta, content.getvalue())
@@ -79,11 +88,11 @@ def store_validation(
 
 def stored_validations(project: Project) -> list[Validation]:
     """The current question's, oldest first."""
-    return [_load(project, stored) for stored in project.artifacts.of_kind(KIND, project.question)]
+    return [_load(project, stored) for stored in artifacts(project, KIND)]
 
 
 def has_validations(project: Project) -> bool:
-    return bool(project.artifacts.of_kind(KIND, project.question))
+    return bool(artifacts(project, KIND))
 
 
 def delete_validation(project: Project, uuid: str) -> None:
@@ -91,13 +100,13 @@ def delete_validation(project: Project, uuid: str) -> None:
 
 
 def _load(project: Project, stored: Artifact) -> Validation:
-    meta = stored.meta
-    if meta["format"] > FORMAT:
+    if stored.meta(_Format).format > FORMAT:
         raise CiteSieveError("A newer CiteSieve made a validation here. Update to see it.")
+    meta = stored.meta(_Stored)
     arrays = np.load(io.BytesIO(project.artifacts.content(stored.uuid)), allow_pickle=False)
 
     def evaluation(key: str, *caveats: str) -> Evaluation:
-        side = from_json(_Side, meta[key])
+        side: _Side = getattr(meta, key)
         included, scores, folds = (arrays[f"{key}_{name}"] for name in _ARRAYS)
         performance = Performance(
             included, scores, folds, side.threshold, side.settings.utility, side.prevalence
@@ -112,10 +121,10 @@ def _load(project: Project, stored: Artifact) -> Validation:
             side.is_fair and not caveats,
         )
 
-    digest = tally(project, Stage(meta["stage"])).digest
-    outdated = [_OUTDATED] * (digest != meta["labels_digest"])
-    is_fair = meta["test"].get("is_fair") and meta["articles"] == len(project.catalog.articles)
-    if any(map(outcomes(project).count, UNREAD)) and (outdated or not is_fair):
+    digest = tally(project, meta.stage).digest
+    outdated = [_OUTDATED] * (digest != meta.labels_digest)
+    is_fair = meta.test.is_fair and meta.articles == len(project.catalog.articles)
+    if outcomes(project).unread_count and (outdated or not is_fair):
         outdated.append(_NOT_FAIR)
     return Validation(
         stored.name,

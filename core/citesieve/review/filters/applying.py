@@ -14,7 +14,7 @@ from citesieve.learning.filterfile import read_filter
 from citesieve.learning.settings import FIELD_NAMES
 from citesieve.learning.terms import count_terms
 from citesieve.progress import Progress, silent
-from citesieve.project.project import chunks
+from citesieve.project.shelf import chunks
 from citesieve.wording import counted
 
 _PROBLEMS_LISTED = 5

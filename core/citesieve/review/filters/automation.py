@@ -1,16 +1,17 @@
 """Letting the current filter exclude the unread articles below its threshold."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from citesieve.errors import CiteSieveError
 from citesieve.progress import Progress, silent
-from citesieve.project.log import Draft, Kind, new_uuid
+from citesieve.project.events import Cutoff
+from citesieve.project.log import Draft, new_uuid
 from citesieve.project.project import Project
 from citesieve.review.screening.decisions import exclude_by_automation
 from citesieve.state.exclusion import Exclusion
-from citesieve.state.outcomes import Status, outcomes
-from citesieve.state.samples import is_kept
+from citesieve.state.outcomes import Status
 from citesieve.state.scores import current_filter
+from citesieve.state.seat import outcomes
 
 
 def exclude_below_threshold(project: Project, plan: Exclusion, progress: Progress = silent) -> int:
@@ -23,15 +24,15 @@ def exclude_below_threshold(project: Project, plan: Exclusion, progress: Progres
         articles = [a for a in plan.articles if view[a].status == Status.UNSCREENED]
         if not articles:
             raise CiteSieveError("No unread article is left for this filter to exclude.")
-        step = {
-            "filter": plan.filter_uuid,
-            "name": plan.filter_name,
-            "threshold": plan.threshold,
-            "articles": len(articles),
-            "loss": asdict(replace(plan.loss, unread=len(articles))),
-            "sampled": [project.records.uuid_of[article] for article in plan.sampled],
-            "sample_kept": sum(is_kept(view[article]) for article in plan.sampled),
-        }
-        project.append(Draft(Kind.CUTOFF, new_uuid(), step, project.question))
+        step = Cutoff(
+            plan.filter_uuid,
+            plan.filter_name,
+            plan.threshold,
+            len(articles),
+            replace(plan.loss, unread=len(articles)),
+            tuple(project.records.uuid_of[article] for article in plan.sampled),
+            sum(view[article].is_kept for article in plan.sampled),
+        )
+        project.append(Draft(step, new_uuid(), project.question))
         exclude_by_automation(project, articles, "filter")
     return len(articles)

@@ -1,7 +1,7 @@
 """The filters that a question keeps: listing, using, renaming, saving and loading them."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from struct import pack
 
@@ -25,15 +25,16 @@ from citesieve.state.filters import (
     filter_named,
     filter_summary,
     load_filter,
-    stored_filters,
 )
-from citesieve.state.outcomes import training_labels
-from citesieve.state.scores import FILTER_KIND, SCORES_KIND, current_filter, scores_layout
+from citesieve.state.scores import FILTER_KIND, SCORES_KIND, Scoring, current_filter, scores_layout
+from citesieve.state.seat import training_labels
 from citesieve.wording import unused_name
 
 
 def free_name(project: Project, wanted: str) -> str:
-    taken = {stored.name.casefold() for stored in stored_filters(project)}
+    taken = {
+        kept.name.casefold() for kept in project.artifacts.of_kind(FILTER_KIND, project.question)
+    }
     return unused_name(wanted, lambda name: name.casefold() in taken)
 
 
@@ -62,7 +63,7 @@ def keep_filter(
     name = free_name(project, " ".join(kept.name.split()) or "Filter")
     content = filter_bytes(replace(kept, name=name))
     with project.action():
-        added = project.artifacts.add(FILTER_KIND, project.question, name, asdict(details), content)
+        added = project.artifacts.add(FILTER_KIND, project.question, name, details, content)
         _store(project, added, kept, whole.ids, scored)
     return filter_summary(project, name)
 
@@ -92,7 +93,7 @@ def rename_filter(project: Project, name: str, new_name: str) -> None:
 
 def delete_filter(project: Project, name: str) -> None:
     stored = filter_named(project, name)
-    if any(step["filter"] == stored.uuid for step in exclusions(project)):
+    if any(step.payload.filter == stored.uuid for step in exclusions(project)):
         raise CiteSieveError(
             f"{stored.name} has excluded articles, and the report must describe it. "
             "Undo that exclusion first."
@@ -105,13 +106,7 @@ def delete_filter(project: Project, name: str) -> None:
 
 def export_filter(project: Project, name: str, path: Path, progress: Progress = silent) -> None:
     progress("Saving the filter")
-    save_filter(project, load_filter(project, name), path)
-
-
-def save_filter(project: Project, kept: KeptFilter, path: Path) -> None:
-    if path.exists() and path.samefile(project.path):
-        raise CiteSieveError("That is the project itself. Choose another name for the filter.")
-    write_filter(kept, path)
+    write_filter(load_filter(project, name), path)
 
 
 def import_filter(project: Project, path: Path, progress: Progress = silent) -> FilterSummary:
@@ -133,7 +128,7 @@ def store_scores(
     scores: Sequence[float],
     votes: Sequence[int],
 ) -> None:
-    meta = {"filter": filter_uuid, "members": members, "count": len(articles)}
+    meta = Scoring(filter_uuid, members, len(articles))
     content = pack(scores_layout(len(articles)), *articles, *scores, *votes)
     with project.action():
         clear_scores(project)

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from citesieve.errors import CiteSieveError
 from citesieve.evaluation.measuring import performance_of
+from citesieve.files import together
 from citesieve.learning.coverage import field_shares
+from citesieve.learning.filterfile import write_filter
 from citesieve.learning.heldout import HeldOut
 from citesieve.learning.kept import Figures, KeptFilter, Provenance
 from citesieve.learning.settings import Settings
@@ -15,7 +17,7 @@ from citesieve.mesh.vocabulary import MESH_YEAR
 from citesieve.progress import Progress, silent
 from citesieve.project.artifacts import now
 from citesieve.project.project import Project
-from citesieve.review.filters.keeping import keep_filter, save_filter
+from citesieve.review.filters.keeping import keep_filter
 from citesieve.state.corpus import LabelledCorpus, labelled_corpus, labels_digest, training_stage
 from citesieve.state.filters import FilterSummary
 from citesieve.state.protocol import protocol, questions
@@ -38,10 +40,11 @@ def train(
     """Build a filter from every decision, keep it, and score every article with it."""
     labelled = labelled_corpus(project, progress)
     kept = build_filter(project, labelled, settings, name, progress)
-    if save_as:
-        save_filter(project, kept, save_as)
     labels = dict(zip(labelled.ids.tolist(), labelled.labels.tolist(), strict=True))
-    return keep_filter(project, kept, labels_digest(labels), progress)
+    with together():
+        if save_as:
+            write_filter(kept, save_as)
+        return keep_filter(project, kept, labels_digest(labels), progress)
 
 
 def build_filter(

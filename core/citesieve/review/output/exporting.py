@@ -1,7 +1,7 @@
 """Saving articles with their decisions, notes and scores."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
@@ -13,10 +13,10 @@ from citesieve.formats.writing import PMID_LIST, output_format, write_file
 from citesieve.progress import Progress, silent, tracked
 from citesieve.project.project import Project
 from citesieve.review.sources.label_plans import AUTOMATED, OWN_PREFIXES, STOP_REASON
-from citesieve.state.blinding import hidden_articles, visible_notes
-from citesieve.state.outcomes import Outcome, Status, outcomes
+from citesieve.state.outcomes import Outcome, Status
 from citesieve.state.people import reviewers
-from citesieve.state.queue import is_hidden, visible_scores
+from citesieve.state.scores import current_scores
+from citesieve.state.seat import hidden_articles, notes, outcomes
 from citesieve.wording import counted
 
 
@@ -60,9 +60,9 @@ def groups(project: Project) -> dict[Which, list[int]]:
         if moved_on and outcome.verdict in (Verdict.INCLUDE, Verdict.EXCLUDE):
             group_of[article] = _GROUP_OF[outcome.status]
     grouped: dict[Which, list[int]] = {which: [] for which in Which}
-    for article in project.catalog.articles:
+    grouped[Which.ALL] = project.catalog.in_order(project.catalog.articles)
+    for article in grouped[Which.ALL]:
         grouped[group_of.get(article, Which.UNSCREENED)].append(article)
-    grouped[Which.ALL] = project.catalog.articles
     return grouped
 
 
@@ -73,7 +73,7 @@ class _ReviewColumns:
         self._project = project
         self._names = reviewers(project)
         self._views = {stage: outcomes(project, stage) for stage in Stage}
-        self._scores = visible_scores(project)
+        self._scores = current_scores(project)
         self._teams: dict[Stage, list[str]] = {}
         for stage, view in self._views.items():
             deciders = {
@@ -91,7 +91,7 @@ class _ReviewColumns:
         cells: dict[str, str] = {}
         for stage, view in self._views.items():
             cells |= self._decisions(stage, view[article])
-        written = visible_notes(self._project, article)
+        written = notes(self._project, article)
         cells["note"] = "\n".join(
             text if len(written) == 1 else f"{self._names.get(uuid, 'Reviewer')}: {text}"
             for uuid, text in written.items()
@@ -108,8 +108,6 @@ class _ReviewColumns:
         stopped = {d.event.reviewer for d in outcome.automation if d.detail == "stop"}
         if stopped and outcome.status == Status.AUTOMATED:
             cells["reason"] = STOP_REASON
-        if self._teams[stage] and is_hidden(outcome, self._project.reviewer):
-            outcome = outcome._replace(decisions=())
         for uuid in self._teams[stage]:
             own, name = outcome.by(uuid), self._names[uuid]
             automated = any(decision.event.reviewer == uuid for decision in outcome.automation)
@@ -129,7 +127,7 @@ def export_articles(
     """Save a group, or the given articles in their order, in the format of `path`'s extension."""
     kind = output_format(path)
     ids = groups(project)[Which(which)] if isinstance(which, str) else which
-    columns = _ReviewColumns(project)
+    columns, withheld = _ReviewColumns(project), hidden_articles(project)
     without_pmid = 0
 
     def entries() -> Iterator[Entry]:
@@ -137,13 +135,16 @@ def export_articles(
         read = tracked(project.read_articles(ids), progress, f"Saving {path.name}", len(ids))
         for done, article in enumerate(read):
             without_pmid += not article.pmid
+            if ids[done] in withheld:
+                # Other tools keep their decisions in a record's notes.
+                article = replace(article, source_notes=())
             yield Entry(article, f"article {done + 1}", columns.of(ids[done]))
 
     remarks = write_file(path, entries(), columns.names)
     left_out = without_pmid if kind == PMID_LIST else 0
     if left_out:
         remarks.append(f"Left out for lack of a PMID: {counted(left_out, 'article')}.")
-    if not kind.drops and (hidden := hidden_articles(project, *Stage).intersection(ids)):
+    if not kind.drops and (hidden := withheld.intersection(ids)):
         remarks.append(
             f"Left out until you have had your own say: other reviewers' decisions and notes on "
             f"{counted(len(hidden), 'article')}."

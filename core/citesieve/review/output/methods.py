@@ -4,25 +4,28 @@ from collections.abc import Iterator
 
 from citesieve.article import Stage
 from citesieve.evaluation.flow import Flow
-from citesieve.project.catalog import SearchKind
+from citesieve.project.events import Link, Origin
 from citesieve.project.facts import Fact
-from citesieve.project.log import Kind
 from citesieve.project.project import Project
+from citesieve.project.searches import SearchKind
 from citesieve.reporting.methods_text import FilterUse, Methods, Screening, SearchRun, paragraph
 from citesieve.review.assessing.validation_store import stored_validations
-from citesieve.state.agreement import agreements
+from citesieve.state.agreement import agreements, screened_independently
 from citesieve.state.filters import exclusions, list_filters, recorded_loss
 from citesieve.state.flow import NO_REASON, source_name
-from citesieve.state.outcomes import Origin, Status, outcomes
+from citesieve.state.outcomes import Status
 from citesieve.state.people import reviewers
 from citesieve.state.progress import stops
 from citesieve.state.scores import FILTER_KIND
 from citesieve.state.searches import reported_searches
+from citesieve.state.seat import hidden_articles, outcomes
 from citesieve.wording import counted
 
 
 def methods_paragraph(project: Project, flow: Flow) -> str:
-    merged_by = {link.data.get("by") for link in project.log.standing(Kind.LINK)}
+    merged_by = {link.payload.by for link in project.log.standing(Link)}
+    if project.shelf.matches(project.log).same:
+        merged_by.add("match")
     screening, names = _screening(project, Stage.ABSTRACT), reviewers(project)
     runs = [
         SearchRun(
@@ -55,7 +58,7 @@ def methods_paragraph(project: Project, flow: Flow) -> str:
 
 def _screening(project: Project, stage: Stage) -> Screening:
     view = outcomes(project, stage)
-    read = [outcome for outcome in view.decided.values() if outcome.status != Status.AUTOMATED]
+    read = [outcome for outcome in view.decided.values() if outcome.is_read]
     people = [
         {d.event.reviewer for d in outcome.decisions or filter(None, [outcome.consensus])}
         for outcome in read
@@ -66,7 +69,11 @@ def _screening(project: Project, stage: Stage) -> Screening:
 
     def ordered_by(origin: Origin) -> int:
         """Chance chose a pilot's articles, whatever order they were then read in."""
-        chosen = (outcome for article, outcome in view.decided.items() if article not in view.pilot)
+        chosen = (
+            outcome
+            for article, outcome in view.decided.items()
+            if article not in view.assigned.pilot
+        )
         return sum(any(d.origin == origin for d in outcome.decisions) for outcome in chosen)
 
     return Screening(
@@ -74,11 +81,16 @@ def _screening(project: Project, stage: Stage) -> Screening:
         reviewers=len(set().union(*people)),
         read=len(read),
         twice=sum(len(deciders) > 1 for deciders in people),
+        independently=screened_independently(project, stage),
         imported=came_by(Origin.IMPORTED),
-        piloted=len(view.pilot),
+        piloted=len(view.assigned.pilot),
         ranked=ordered_by(Origin.RANKED),
         in_filter_order=ordered_by(Origin.FILTER_ORDER),
-        settled=sum(len({d.verdict for d in o.decisions}) > 1 for o in read if o.consensus),
+        settled=sum(
+            o.consensus.settles or len({d.verdict for d in o.decisions}) > 1
+            for o in read
+            if o.consensus
+        ),
         open_conflicts=view.count(Status.CONFLICT),
         kappas=[(pair.kappa, pair.both) for pair in agreements(project, stage) if pair.kappa],
     )
@@ -88,7 +100,7 @@ def _filters(project: Project) -> Iterator[FilterUse]:
     """The current filter, and any other that excluded articles."""
     uuids = {f.name: f.uuid for f in project.artifacts.of_kind(FILTER_KIND, project.question)}
     for kept in list_filters(project):
-        own = [step for step in exclusions(project) if step["filter"] == uuids[kept.name]]
+        own = [step for step in exclusions(project) if step.payload.filter == uuids[kept.name]]
         if own or kept.is_current:
             yield FilterUse(
                 kept.name,
@@ -98,7 +110,7 @@ def _filters(project: Project) -> Iterator[FilterUse]:
                 kept.provenance,
                 kept.imported,
                 kept.is_fair,
-                [recorded_loss(project, step) for step in own],
+                [(step.payload.articles, recorded_loss(project, step)) for step in own],
             )
 
 
@@ -107,6 +119,11 @@ def gaps(project: Project, flow: Flow) -> list[str]:
     found = []
     if flow.unfinished:
         found.append(f"Unfinished: {counted(len(flow.unfinished), 'article')}, in dashed boxes.")
+    if hidden := hidden_articles(project):
+        found.append(
+            f"Colleagues' work on {counted(len(hidden), 'article')} is left out here until you "
+            "have screened them."
+        )
     if not all(stop.holds or not stop.now.unread for stop in stops(project).values()):
         found.append("Screening was stopped early, and no stopping rule supports that stop.")
     if any(recorded_loss(project, step).upper is None for step in exclusions(project)):
@@ -127,9 +144,9 @@ def gaps(project: Project, flow: Flow) -> list[str]:
         found.append(f"Retracted, yet included: {counted(len(retracted), 'report')}.")
     held = {stored.uuid for stored in project.artifacts.of_kind(FILTER_KIND)}
     found += dict.fromkeys(
-        f"The filter {step['name']} excluded articles in a colleague's copy. "
+        f"The filter {step.payload.name} excluded articles in a colleague's copy. "
         "Take its description from the report of that copy."
         for step in exclusions(project)
-        if step["filter"] not in held
+        if step.payload.filter not in held
     )
     return found

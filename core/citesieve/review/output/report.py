@@ -25,11 +25,11 @@ from citesieve.review.assessing.evaluation import question_summary
 from citesieve.review.output import audit
 from citesieve.review.output.methods import gaps, methods_paragraph
 from citesieve.review.output.report_preview import Preview
-from citesieve.state.blinding import visible_notes
 from citesieve.state.flow import review_flow, source_name
 from citesieve.state.progress import screening_progress
 from citesieve.state.protocol import protocol, questions
 from citesieve.state.searches import reported_searches
+from citesieve.state.seat import notes
 
 AUDIT_ROWS_IN_REPORT = 5_000
 # Twice the largest size at which the window shows it, for screens at 200%.
@@ -76,7 +76,7 @@ def _report(project: Project, progress: Progress) -> Report:
         criteria=protocol(project).criteria,
         searches=_searches(project),
         sections=list(_sections(project, progress)),
-        studies=[cite(study) for study in flow.studies(sorted(flow.included))],
+        studies=[cite(study) for study in flow.studies(project.catalog.in_order(flow.included))],
         undecided={
             "Passed screening, awaiting a decision on full text": cite(
                 [a for arm in arms for a in arm.awaiting_retrieval + arm.awaiting_assessment]
@@ -92,7 +92,7 @@ def _report(project: Project, progress: Progress) -> Report:
 
 def _citations(project: Project, articles: Articles) -> list[Citation]:
     return [
-        Citation(record, list(visible_notes(project, article).values()))
+        Citation(record, list(notes(project, article).values()))
         for article, record in zip(articles, project.read_articles(articles), strict=True)
     ]
 

@@ -1,13 +1,17 @@
 """Deciding on articles, and writing notes on them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from citesieve.article import Stage, Verdict
 from citesieve.errors import CiteSieveError
-from citesieve.project.log import Draft, Event, Kind
+from citesieve.project.events import Consensus, Given, Note, Origin, Ruling, Vote
+from citesieve.project.log import Draft, Event
+from citesieve.project.payload import Payload
 from citesieve.project.project import Project
-from citesieve.state.notes import notes
-from citesieve.state.outcomes import Origin, outcomes
+from citesieve.state.independence import unseen
+from citesieve.state.outcomes import Status
+from citesieve.state.seat import notes, outcomes
 from citesieve.wording import counted
 
 
@@ -23,13 +27,30 @@ def decide(
     reviewer: str = "",
 ) -> None:
     """Replace one reviewer's decisions, by default those of the one at work. None clears them."""
-    who = reviewer or project.reviewer
+    who, stage = reviewer or project.reviewer, Stage(stage)
     if unknown := set(articles).difference(project.catalog.article_of):
         raise CiteSieveError(f"There is no article number {min(unknown)} in this project.")
-    data = _data(verdict, stage, reason, origin, detail) | {"pool": project.catalog.pool}
-    label = f"{verdict or 'clear'} {counted(len(articles), 'article')}"
-    with project.action(label):
-        project.append(*_replacements(project, Kind.DECISION, articles, data, who, of_all=False))
+    with project.action(f"{verdict or 'clear'} {counted(len(articles), 'article')}"):
+        catalog = project.catalog
+        articles = [catalog.article_of[article] for article in articles]
+        is_own = who == project.reviewer and origin != Origin.AUTOMATION
+        seen = set(articles) - unseen(project, articles, stage) if is_own else set()
+        # Nobody can vouch for what was in sight where an imported decision was made.
+        is_vouched = is_own and origin != Origin.IMPORTED
+        fields = _fields(verdict, stage, reason)
+
+        @cache
+        def vote(blind: bool | None, settles: bool) -> Vote:
+            return Vote(*fields, Origin(origin), detail, catalog.pool, blind, settles)
+
+        view = outcomes(project, stage)
+        votes = (
+            (article, vote(False, view[article].status == Status.CONFLICT))
+            if article in seen
+            else (article, vote(is_vouched or None, False))
+            for article in articles
+        )
+        project.append(*_replacements(project, votes, who))
 
 
 def record_consensus(
@@ -46,11 +67,9 @@ def record_consensus(
         reasons = set(filter(None, given))
         reason = reason or (reasons.pop() if len(reasons) == 1 else "")
         check_full_text_verdict(verdict, reason)
-    data = _data(verdict, stage, reason, Origin.PICKED, "")
+    consensus = Consensus(*_fields(verdict, Stage(stage), reason), Origin.PICKED)
     with project.action("record the consensus" if verdict else "clear the consensus"):
-        project.append(
-            *_replacements(project, Kind.CONSENSUS, [article], data, project.reviewer, of_all=True)
-        )
+        project.append(*_replacements(project, [(article, consensus)], project.reviewer))
 
 
 def check_full_text_verdict(verdict: Verdict | None, reason: str) -> None:
@@ -66,51 +85,40 @@ def exclude_by_automation(project: Project, articles: Sequence[int], automation:
         decide(project, articles, Verdict.EXCLUDE, origin=Origin.AUTOMATION, detail=automation)
 
 
-def _data(
-    verdict: Verdict | None, stage: Stage, reason: str, origin: Origin, detail: str
-) -> dict[str, object]:
-    return {
-        "stage": Stage(stage),
-        "verdict": Verdict(verdict) if verdict else "",
-        "reason": reason.strip() if verdict == Verdict.EXCLUDE else "",
-        "origin": Origin(origin),
-        "detail": detail,
-    }
+def _fields(verdict: Verdict | None, stage: Stage, reason: str) -> tuple[Stage, Given, str]:
+    given: Given = Verdict(verdict).value if verdict else ""
+    return stage, given, reason.strip() if verdict == Verdict.EXCLUDE else ""
 
 
 def _replacements(
-    project: Project,
-    kind: Kind,
-    articles: Iterable[int],
-    data: Mapping[str, object],
-    reviewer: str,
-    *,
-    of_all: bool,
+    project: Project, payloads: Iterable[tuple[int, Ruling | Note]], reviewer: str
 ) -> Iterator[Draft]:
     """One event for each record that had a decision, so that none is lost if they are unmerged."""
     question, log = project.question, project.log
     catalog, uuid_of = project.catalog, project.records.uuid_of
 
-    def in_slot(event: Event) -> bool:
+    def is_replaced(event: Event[Payload], by: Ruling | Note) -> bool:
         return (
             event.question == question
-            and (of_all or event.reviewer == reviewer)
-            and event.data.get("stage") == data.get("stage")
+            and (isinstance(by, Consensus) or event.reviewer == reviewer)
+            and getattr(event.payload, "stage", None) == getattr(by, "stage", None)
         )
 
-    for article in articles:
+    for article, payload in payloads:
         members = catalog.members(catalog.article_of[article])
         # A first decision goes to a record that counts, so that unmerging leaves it in sight.
         members = sorted(members, key=lambda record: not catalog.search_of(record).is_counted)
         subjects = [uuid_of[record] for record in members]
-        earlier = {subject: list(filter(in_slot, log.all(kind, subject))) for subject in subjects}
+        earlier = {
+            subject: [e for e in log.all(type(payload), subject) if is_replaced(e, payload)]
+            for subject in subjects
+        }
         for subject in [subject for subject in subjects if earlier[subject]] or subjects[:1]:
-            yield Draft(kind, subject, data, question, earlier[subject], reviewer)
+            yield Draft(payload, subject, question, earlier[subject], reviewer)
 
 
 def write_note(project: Project, article: int, text: str, reviewer: str = "") -> None:
     who = reviewer or project.reviewer
     with project.action():
         if text.strip() != notes(project, article).get(who, ""):
-            data = {"text": text.strip()}
-            project.append(*_replacements(project, Kind.NOTE, [article], data, who, of_all=False))
+            project.append(*_replacements(project, [(article, Note(text.strip()))], who))

@@ -5,28 +5,29 @@ from pathlib import Path
 
 from citesieve.article import Stage, Verdict
 from citesieve.errors import CiteSieveError
-from citesieve.project.log import Kind, new_uuid
+from citesieve.project.events import Fetch, Grouping, Retrieval
+from citesieve.project.log import new_uuid
 from citesieve.project.project import Project
 from citesieve.review.screening.decisions import check_full_text_verdict, decide
-from citesieve.state.outcomes import outcomes
-from citesieve.state.reports import Report, Retrieval, report_of, reports
+from citesieve.state.outcomes import Status
+from citesieve.state.reports import Report, reports
+from citesieve.state.seat import outcomes
 
 
-def _replace(
-    project: Project, kind: Kind, article: int, data: dict[str, str], question: str = ""
-) -> None:
+def _replace(project: Project, article: int, payload: Fetch | Grouping, question: str = "") -> None:
     subjects = project.record_uuids(article)
-    project.append(*(project.log.replacement(kind, uuid, data, question) for uuid in subjects))
+    project.append(*(project.log.replacement(payload, uuid, question) for uuid in subjects))
 
 
 def set_retrieval(project: Project, articles: Sequence[int], state: Retrieval) -> None:
     view = outcomes(project, Stage.FULL_TEXT)
-    if state != Retrieval.RETRIEVED and any(view[article].decisions for article in articles):
+    if state != Retrieval.RETRIEVED and any(
+        view[article].status != Status.UNSCREENED for article in articles
+    ):
         raise CiteSieveError("A report that has been assessed was retrieved. Clear its decision.")
     with project.action(f"mark as {state.replace('_', ' ')}"):
         for article in articles:
-            pdf = report_of(project, article, view[article]).pdf
-            _replace(project, Kind.RETRIEVAL, article, {"state": state, "pdf": pdf})
+            _replace(project, article, Fetch(Retrieval(state)))
 
 
 def assess(
@@ -41,7 +42,7 @@ def link_pdf(project: Project, article: int, path: Path) -> None:
     pdf, folder = _checked_pdf(path), project.path.parent
     stored = (pdf.relative_to(folder) if pdf.is_relative_to(folder) else pdf).as_posix()
     with project.action("link a PDF"):
-        _replace(project, Kind.RETRIEVAL, article, {"state": Retrieval.RETRIEVED, "pdf": stored})
+        _replace(project, article, Fetch(Retrieval.RETRIEVED, stored))
 
 
 def pdf_to_open(project: Project, report: Report) -> Path:
@@ -72,13 +73,13 @@ def group_as_study(project: Project, articles: Sequence[int], name: str) -> None
     members = [article for article, report in known.items() if report.study in joined]
     if len(members) < 2:
         raise CiteSieveError("Select two or more reports of the same study.")
-    data = {"study": new_uuid(), "name": name.strip()}
+    study = Grouping(new_uuid(), name.strip())
     with project.action("group reports as one study"):
         for article in members:
-            _replace(project, Kind.STUDY, article, data, project.question)
+            _replace(project, article, study, project.question)
 
 
 def ungroup(project: Project, articles: Sequence[int]) -> None:
     with project.action("separate reports from their study"):
         for article in articles:
-            _replace(project, Kind.STUDY, article, {"study": "", "name": ""}, project.question)
+            _replace(project, article, Grouping(), project.question)

@@ -1,19 +1,18 @@
 """One reviewer's seat: what waits for them, in which order, and where they left off."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 
 from citesieve.article import Verdict
+from citesieve.project.events import Origin
 from citesieve.project.project import Project
 from citesieve.review.screening.decisions import decide
-from citesieve.state.outcomes import Origin
-from citesieve.state.queue import Order, Place, local_key, saved_place, saved_ranking
+from citesieve.state.queue import Order, Place, Subset, local_key, saved_place, saved_ranking
 
 
 def save_place(project: Project, order: Order, article: int | None) -> None:
     place = Place(order, "" if article is None else project.records.uuid_of[article])
     if place != saved_place(project):
-        project.set_local(local_key(project, "place"), asdict(place))
+        project.set_local(local_key(project, "place"), place)
 
 
 def save_ranking(project: Project, ahead: Sequence[int]) -> None:
@@ -37,7 +36,7 @@ def decide_and_move_on(
 
 
 def choose_subset(project: Project, articles: Sequence[int], title: str) -> None:
-    subset = {"title": title, "articles": list(articles), "since": len(project.log.events)}
+    subset = Subset(title, list(articles), len(project.log.events))
     with project.action():
         project.set_local(local_key(project, "subset"), subset)
         save_place(project, Order.SUBSET, None)

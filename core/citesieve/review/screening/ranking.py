@@ -10,9 +10,9 @@ from citesieve.article import Verdict
 from citesieve.progress import Progress, silent
 from citesieve.project.project import Project
 from citesieve.ranking.ranker import Hints, Ranker
-from citesieve.state.outcomes import outcomes
 from citesieve.state.protocol import protocol
-from citesieve.state.queue import visible_scores, waiting_test
+from citesieve.state.scores import current_scores
+from citesieve.state.seat import outcomes
 
 _AHEAD = 500
 _EXPLAINED = 2
@@ -40,7 +40,7 @@ def rank(
         rules.criteria, rules.include_keywords, rules.exclude_keywords, _prior(project, rows)
     )
     ranked = (rows.articles[row] for row in rows.ranker.rank(labels, hints))
-    ahead = list(islice(filter(waiting_test(project), ranked), _AHEAD))
+    ahead = list(islice(filter(view.waits, ranked), _AHEAD))
     explained = [a for a in (shown, *ahead[:_EXPLAINED]) if a is not None and a in rows.row_of]
     return ahead, {article: rows.ranker.explain(rows.row_of[article]) for article in explained}
 
@@ -56,7 +56,7 @@ def _rows(project: Project, progress: Progress) -> _Rows:
 
 
 def _prior(project: Project, rows: _Rows) -> NDArray[np.float64] | None:
-    scores = visible_scores(project)
+    scores = current_scores(project)
     if scores is None:
         return None
 

@@ -3,12 +3,14 @@
 import random
 import secrets
 from collections.abc import Collection, Sequence
+from typing import Any
 
 from citesieve.errors import CiteSieveError
-from citesieve.project.log import Draft, Kind, new_uuid
+from citesieve.project.events import Draw
+from citesieve.project.log import Draft, new_uuid
 from citesieve.project.project import Project
-from citesieve.state.outcomes import outcomes
-from citesieve.state.samples import UNREAD, Sample, is_read, latest_sample, sample_of
+from citesieve.state.samples import Sample, latest_sample, sample_of
+from citesieve.state.seat import outcomes
 
 
 def draw_sample(
@@ -16,8 +18,8 @@ def draw_sample(
 ) -> Sample:
     """From all that nobody has read, what automation excluded too, or else from `among` them."""
     view = outcomes(project)
-    unread = view.with_status(*UNREAD) if among is None else sorted(among)
-    unread = [article for article in unread if not is_read(view[article])]
+    unread = view.unread() if among is None else sorted(among)
+    unread = [article for article in unread if not view[article].is_read]
     if not unread:
         raise CiteSieveError("Every article has been screened, so there is nothing to sample.")
     seed = secrets.randbits(32) if seed is None else seed
@@ -29,21 +31,18 @@ def draw_sample(
         is_general = earlier.is_general
     with project.action("draw a random sample"):
         _record(project, drawn, unread, seed=seed, general=is_general)
-    return sample_of(project, project.log.all(Kind.DRAW)[-1])
+    return sample_of(project, project.log.all(Draw)[-1])
 
 
 def state_as_sample(project: Project, records: Collection[int]) -> None:
     """Take the reviewer's word that these were drawn at random from the unread articles."""
     if articles := {project.catalog.article_of[record] for record in records}:
-        population = sorted(articles.union(outcomes(project).with_status(*UNREAD)))
+        population = sorted(articles.union(outcomes(project).unread()))
         _record(project, sorted(articles), population, stated=True)
 
 
-def _record(project: Project, drawn: Sequence[int], among: Sequence[int], **how: object) -> None:
+def _record(project: Project, drawn: Sequence[int], among: Sequence[int], **how: Any) -> None:
     uuid_of = project.records.uuid_of
-    data = {
-        "records": [uuid_of[article] for article in drawn],
-        "population": len(among),
-        "among": [uuid_of[article] for article in among],
-    }
-    project.append(Draft(Kind.DRAW, new_uuid(), data | how, project.question))
+    records, population = (tuple(map(uuid_of.__getitem__, ids)) for ids in (drawn, among))
+    draw = Draw(records, len(among), population, **how)
+    project.append(Draft(draw, new_uuid(), project.question))

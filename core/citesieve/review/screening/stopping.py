@@ -1,26 +1,23 @@
 """How far a reviewer has come, whether it is safe to stop, and stopping."""
 
-from dataclasses import asdict
-
-from citesieve.article import Verdict
 from citesieve.errors import CiteSieveError
-from citesieve.project.log import Draft, Kind, new_uuid
+from citesieve.project.events import Stop
+from citesieve.project.log import Draft, new_uuid
 from citesieve.project.project import Project
 from citesieve.review.screening.decisions import exclude_by_automation
 from citesieve.review.screening.undo import undo_batch
-from citesieve.state.outcomes import outcomes
 from citesieve.state.progress import screening_progress, stop_events
-from citesieve.state.queue import waiting_test
+from citesieve.state.seat import outcomes
 from citesieve.wording import counted
 
 
 def left_to_automation(project: Project) -> list[int]:
-    """What a stop would exclude: the reviewer's unread rest, but nothing that anyone kept."""
+    """What a stop would exclude. Those that a colleague kept come back to the reviewer after it."""
     view = outcomes(project)
     return [
         article
-        for article in filter(waiting_test(project), project.catalog.articles)
-        if all(decision.verdict == Verdict.EXCLUDE for decision in view[article].decisions)
+        for article in filter(view.waits, project.catalog.articles)
+        if all(d.event.reviewer != project.reviewer for d in view[article].automation)
     ]
 
 
@@ -29,10 +26,10 @@ def stop_screening(project: Project) -> int:
     rest = left_to_automation(project)
     if not rest:
         raise CiteSieveError("No unread articles are left to exclude.")
-    data = {"evidence": asdict(screening_progress(project).evidence), "excluded": len(rest)}
+    stop = Stop(screening_progress(project).evidence, len(rest))
     with project.action(f"stop screening with {counted(len(rest), 'article')} unread"):
         exclude_by_automation(project, rest, "stop")
-        project.append(Draft(Kind.STOP, new_uuid(), data, project.question))
+        project.append(Draft(stop, new_uuid(), project.question))
     return len(rest)
 
 

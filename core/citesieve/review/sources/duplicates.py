@@ -4,9 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from citesieve.errors import CiteSieveError
 from citesieve.matching.citation import Citation, citation
-from citesieve.matching.groups import Groups, Matcher, Pair, join_by_pmid
+from citesieve.matching.groups import Matcher, join_by_pmid
+from citesieve.matching.sets import Groups, Pair
 from citesieve.progress import Progress, silent, tracked
-from citesieve.project.log import Draft, Event, Kind
+from citesieve.project.events import Distinct, Link, Pairing, Unlink
+from citesieve.project.grouping import ends
+from citesieve.project.log import Draft, Event
 from citesieve.project.project import Project
 
 # More copies of one article than any search brings: a larger selection is a slip.
@@ -19,13 +22,13 @@ def merge_certain(
     """Link the new records to their certain duplicates, and give the number of links."""
     new = frozenset(new_record_ids)
     groups = _groups(project)
-    pmids = project.text_index.pmids()
+    pmids = project.shelf.pmids()
     links = dict.fromkeys(join_by_pmid(groups, pmids, new), "pmid")
     # Different PMIDs never merge unasked, so where all have one there is nothing to compare.
     if len(pmids) < len(project.records):
         matcher = Matcher(_citations(project, progress), groups)
         links |= dict.fromkeys(matcher.join_certain(matcher.graded(new, progress)), "match")
-    project.append(*(_event(project, Kind.LINK, pair, by) for pair, by in links.items()))
+    project.append(*(_event(project, Link, pair, by) for pair, by in links.items()))
     return len(links)
 
 
@@ -41,6 +44,7 @@ def possible_duplicates(project: Project, progress: Progress = silent) -> list[P
         pair
         for pair in matcher.open_pairs(graded)
         if all(catalog.article_of[record] in catalog.article_set for record in pair)
+        and not _differ_in_pmid(project, [catalog.article_of[record] for record in pair])
     ]
 
 
@@ -48,7 +52,7 @@ def is_open(project: Project, pair: Pair) -> bool:
     """Whether the articles of two records are neither merged nor known to differ."""
     article_of = project.catalog.article_of
     first, second = (article_of[record] for record in pair)
-    return first != second and not _between(project, Kind.DISTINCT, {first, second})
+    return first != second and not _between(project, Distinct, {first, second})
 
 
 def merge(project: Project, records: Sequence[int]) -> int:
@@ -62,8 +66,13 @@ def merge(project: Project, records: Sequence[int]) -> int:
                 f"Merging makes one article of all those chosen, so choose {_MAX_MERGED_AT_ONCE} "
                 "at most, and only copies of the same one."
             )
-        overruled = _between(project, Kind.DISTINCT, set(articles))
-        links = [_event(project, Kind.LINK, (articles[0], a), "reviewer") for a in articles[1:]]
+        if _differ_in_pmid(project, articles):
+            raise CiteSieveError(
+                "These have different PMIDs, so PubMed holds them to be different articles. "
+                "Exclude one, or group them as one study on the Full text page."
+            )
+        overruled = _between(project, Distinct, set(articles))
+        links = [_event(project, Link, (articles[0], a), "reviewer") for a in articles[1:]]
         project.append(links[0]._replace(supersedes=overruled), *links[1:])
     return articles[0]
 
@@ -73,7 +82,7 @@ def mark_distinct(project: Project, pair: Pair) -> None:
     with project.action("mark as not duplicates"):
         if len({project.catalog.article_of[record] for record in pair}) < 2:
             raise CiteSieveError("These records are merged. Unmerge them instead.")
-        project.append(_event(project, Kind.DISTINCT, pair, "reviewer"))
+        project.append(_event(project, Distinct, pair, "reviewer"))
 
 
 def unmerge(project: Project, article: int, record: int | None = None) -> None:
@@ -85,39 +94,24 @@ def unmerge(project: Project, article: int, record: int | None = None) -> None:
         members = list(project.catalog.members(article))
         if len(members) < 2 or record not in (None, *members):
             raise CiteSieveError("That is not a merged record.")
-        links = _between(project, Kind.LINK, {article})
+        links = _between(project, Link, {article})
         staying = [member for member in members if member != record] if record else []
         parted = [(record, staying[0])] if record else _pairs(members)
         project.append(
-            Draft(Kind.UNLINK, project.records.uuid_of[record or article], {}, supersedes=links),
-            *(_event(project, Kind.LINK, (staying[0], other), "reviewer") for other in staying[1:]),
-            *(_event(project, Kind.DISTINCT, pair, "reviewer") for pair in parted),
+            Draft(Unlink(), project.records.uuid_of[record or article], supersedes=links),
+            *(_event(project, Link, (staying[0], other), "reviewer") for other in staying[1:]),
+            *(_event(project, Distinct, pair, "reviewer") for pair in parted),
         )
-
-
-def part_disputed(project: Project) -> None:
-    """Where one copy merged what another ruled different, they stay apart: that loses no study."""
-    article_of = project.catalog.article_of
-    apart = [_ends(project, event) for event in project.log.standing(Kind.DISTINCT)]
-    disputed = {
-        article_of[one] for one, other in apart if article_of.get(one, 0) == article_of.get(other)
-    }
-    groups = Groups(apart=apart)
-    # In an order that every copy shares, the certain links first.
-    links = sorted(
-        _between(project, Kind.LINK, disputed), key=lambda e: (e.data["by"] == "reviewer", e.uuid)
-    )
-    for link in links:
-        one, other = _ends(project, link)
-        if groups.are_open(one, other):
-            groups.join(one, other)
-        elif groups.leader(one) != groups.leader(other):
-            project.append(Draft(Kind.UNLINK, link.subject, {}, supersedes=[link]))
 
 
 def merged_articles(project: Project) -> list[int]:
     """The articles with more than one record, in import order."""
     return sorted(project.catalog.article_set.intersection(project.catalog.merged))
+
+
+def _differ_in_pmid(project: Project, articles: Iterable[int]) -> bool:
+    pmids, members = project.shelf.pmids(), project.catalog.members
+    return len({pmids[r] for article in articles for r in members(article) if r in pmids}) > 1
 
 
 def _pairs(members: list[int]) -> list[Pair]:
@@ -128,17 +122,12 @@ def _pairs(members: list[int]) -> list[Pair]:
     ]
 
 
-def _event(project: Project, kind: Kind, pair: Pair, by: str) -> Draft:
+def _event(project: Project, kind: type[Pairing], pair: Pair, by: str) -> Draft:
     first, second = (project.records.uuid_of[record] for record in pair)
-    return Draft(kind, first, {"other": second, "by": by})
+    return Draft(kind(second, by), first)
 
 
-def _ends(project: Project, event: Event) -> Pair:
-    id_of = project.records.id_of
-    return id_of.get(event.subject, 0), id_of.get(event.data["other"], 0)
-
-
-def _between(project: Project, kind: Kind, articles: set[int]) -> list[Event]:
+def _between(project: Project, kind: type[Pairing], articles: set[int]) -> list[Event[Pairing]]:
     """The standing events of a kind with both ends in these articles."""
     catalog = project.catalog
     members = {record for article in articles for record in catalog.members(article)}
@@ -146,12 +135,12 @@ def _between(project: Project, kind: Kind, articles: set[int]) -> list[Event]:
         event
         for record in sorted(members)
         for event in project.log.standing(kind, project.records.uuid_of[record])
-        if _ends(project, event)[1] in members
+        if ends(project.records, event)[1] in members
     ]
 
 
 def _groups(project: Project) -> Groups:
-    apart = (_ends(project, event) for event in project.log.standing(Kind.DISTINCT))
+    apart = (ends(project.records, event) for event in project.log.standing(Distinct))
     return Groups(project.catalog.merged.values(), apart)
 
 

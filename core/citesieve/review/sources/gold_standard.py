@@ -10,10 +10,11 @@ from citesieve.formats.entries import Problem
 from citesieve.formats.identifiers import read_lines
 from citesieve.formats.reading import read_file
 from citesieve.progress import Progress, silent
+from citesieve.project.events import Origin
 from citesieve.project.project import Project
 from citesieve.review.screening.decisions import decide
 from citesieve.review.sources.locating import Locator, describe
-from citesieve.state.outcomes import Origin, outcomes
+from citesieve.state.seat import outcomes
 from citesieve.wording import counted
 
 COMPLETENESS_WARNING = (

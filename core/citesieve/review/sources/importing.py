@@ -12,8 +12,8 @@ from citesieve.formats.entries import Problem, UnreadableFile
 from citesieve.formats.reading import read_file
 from citesieve.formats.survey import glance
 from citesieve.progress import Progress, silent
-from citesieve.project.catalog import SearchDetails, SearchKind
 from citesieve.project.project import Project
+from citesieve.project.searches import SearchDetails, SearchKind
 from citesieve.review.screening.sampling import state_as_sample
 from citesieve.review.sources.duplicates import merge_certain
 from citesieve.review.sources.label_plans import LabelPlan

@@ -12,21 +12,22 @@ from pathlib import Path
 
 from rapidfuzz import fuzz, utils
 
-from citesieve.article import Article, Verdict
+from citesieve.article import Article
 from citesieve.entrez.client import Client, Connection
 from citesieve.entrez.download import Download
 from citesieve.entrez.search import Hits, all_hits, count_hits
 from citesieve.errors import CiteSieveError
 from citesieve.formats.reading import read_articles
 from citesieve.progress import Progress, silent, tracked
-from citesieve.project.catalog import Search, SearchDetails, SearchKind
+from citesieve.project.events import Link
 from citesieve.project.facts import Fact
-from citesieve.project.log import Draft, Kind
+from citesieve.project.log import Draft
 from citesieve.project.project import Project
+from citesieve.project.searches import Search, SearchDetails, SearchKind
 from citesieve.review.sources.importing import add_search
-from citesieve.state.outcomes import outcomes
 from citesieve.state.protocol import questions
 from citesieve.state.scores import current_filter
+from citesieve.state.seat import outcomes
 from citesieve.wording import counted
 
 DATABASE = "PubMed"
@@ -182,8 +183,7 @@ def _fetch(project: Project, client: Client, job: str, pmids: Sequence[str]) -> 
 def _wanted_by_anyone(project: Project) -> Iterator[int]:
     for question in questions(project):
         for article, outcome in outcomes(project, question=question).decided.items():
-            counting = [outcome.consensus] if outcome.consensus else outcome.decisions
-            if any(decision.verdict != Verdict.EXCLUDE for decision in counting):
+            if outcome.is_kept:
                 yield article
 
 
@@ -239,7 +239,7 @@ def _complete(project: Project, fresh: Download, stored: Stored, progress: Progr
         uuid_of = project.records.uuid_of
         project.append(
             *(
-                Draft(Kind.LINK, uuid_of[record], {"other": uuid_of[article], "by": "completion"})
+                Draft(Link(uuid_of[article], "completion"), uuid_of[record])
                 for article, record in zip(gains, added, strict=True)
             )
         )

@@ -1,15 +1,16 @@
 """Correcting what is known about a search, and withdrawing it."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 
-from citesieve.project.catalog import Search, SearchDetails
-from citesieve.project.log import Kind
+from citesieve.project.events import SearchEdit
+from citesieve.project.log import Draft
 from citesieve.project.project import Project
+from citesieve.project.searches import Search, SearchDetails
 
 
 def edit_search(project: Project, search: Search, details: SearchDetails) -> None:
     with project.action("edit a search"):
-        project.append(project.log.replacement(Kind.SEARCH, search.uuid, asdict(details)))
+        project.append(Draft(SearchEdit.between(search.details, details), search.uuid))
 
 
 def withdraw_search(project: Project, search: Search, withdrawn: bool = True) -> None:

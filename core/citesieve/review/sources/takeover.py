@@ -11,6 +11,7 @@ from citesieve.formats.entries import Problem
 from citesieve.formats.labels import final_label, label_key
 from citesieve.formats.reading import read_file
 from citesieve.progress import Progress, silent
+from citesieve.project.events import Origin
 from citesieve.project.project import Project
 from citesieve.review.questions import set_settings
 from citesieve.review.screening import decisions
@@ -25,8 +26,8 @@ from citesieve.review.sources.label_plans import (
 )
 from citesieve.review.sources.locating import Locator, describe
 from citesieve.review.team.people import reviewer_named
-from citesieve.state.notes import notes
-from citesieve.state.outcomes import Origin, Status, outcomes
+from citesieve.state.outcomes import Status
+from citesieve.state.seat import notes, outcomes
 from citesieve.wording import counted
 
 _Slot = tuple[int, Stage, str]

@@ -2,10 +2,9 @@
 
 from enum import Flag, auto
 
-from citesieve.project.log import Kind
+from citesieve.project import events
+from citesieve.project.payload import Payload
 from citesieve.project.project import Project
-from citesieve.review.assessing.validation_store import KIND as VALIDATION_KIND
-from citesieve.state.scores import FILTER_KIND, SCORES_KIND
 
 
 class Change(Flag):
@@ -24,15 +23,17 @@ class Change(Flag):
 
 Versions = dict[Change, object]
 
-_KINDS = {
-    Change.ARTICLES: {Kind.SEARCH, Kind.LINK, Kind.UNLINK, Kind.DISTINCT},
-    Change.DECISIONS: {Kind.DECISION, Kind.CONSENSUS},
-    Change.NOTES: {Kind.NOTE},
-    Change.PROTOCOL: {Kind.SETTING, Kind.QUESTION},
-    Change.PEOPLE: {Kind.REVIEWER, Kind.HANDOVER},
+_KINDS: dict[Change, set[type[Payload]]] = {
+    Change.ARTICLES: {events.SearchEdit, events.Link, events.Unlink, events.Distinct},
+    Change.DECISIONS: {events.Vote, events.Consensus},
+    Change.NOTES: {events.Note},
+    Change.PROTOCOL: {events.Setting, events.Item, events.QuestionNamed},
+    Change.PEOPLE: {events.ReviewerNamed, events.Assignment},
 }
 # An undo or redo counts as a change of whatever it takes back or restores.
-_KINDS[Change.OTHER] = set(Kind).difference({Kind.UNDO, Kind.REDO}, *_KINDS.values())
+_KINDS[Change.OTHER] = set(events.KINDS.values()).difference(
+    {events.Undo, events.Redo}, *_KINDS.values()
+)
 
 
 def versions(project: Project) -> Versions:
@@ -41,11 +42,7 @@ def versions(project: Project) -> Versions:
         Change.ARTICLES: project.catalog,
         Change.PROTOCOL: project.question,
         Change.PEOPLE: project.reviewer,
-        Change.FILTERS: [
-            (stored.uuid, stored.name)
-            for kind in (FILTER_KIND, SCORES_KIND, VALIDATION_KIND)
-            for stored in project.artifacts.of_kind(kind, project.question)
-        ],
+        Change.FILTERS: project.artifacts.names(project.question),
     }
     return {
         subject: (project.log.revision(*_KINDS.get(subject, ())), outside_log.get(subject))

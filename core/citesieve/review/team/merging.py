@@ -1,0 +1,86 @@
+"""Taking in another copy. A merge only adds what that holds, and concludes nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from citesieve.article import Stage
+from citesieve.errors import CiteSieveError
+from citesieve.progress import Progress, silent
+from citesieve.project.copying import copy_records, restore_source_notes
+from citesieve.project.events import Vote
+from citesieve.project.payload import Unknown
+from citesieve.project.project import Project
+from citesieve.state.outcomes import Status
+from citesieve.state.protocol import questions
+from citesieve.state.seat import outcomes
+from citesieve.wording import counted
+
+
+@dataclass(frozen=True)
+class Merged:
+    """`unknown` events came from a later release."""
+
+    decisions: int
+    records: int
+    events: int
+    conflicts: int
+    unknown: int
+
+    def __str__(self) -> str:
+        if not self.events and not self.records:
+            return "There was nothing new to merge."
+        records = f" and {counted(self.records, 'record')}" if self.records else ""
+        later = f" {counted(self.unknown, 'step')} from a newer CiteSieve are kept but not counted."
+        return (
+            f"Merged {counted(self.decisions, 'decision')}{records}. "
+            f"{counted(self.conflicts, 'conflict')} to settle.{later * bool(self.unknown)}"
+        )
+
+
+def merge_colleague(project: Project, path: Path, progress: Progress = silent) -> Merged:
+    return merge_files(project, [path], progress)
+
+
+def merge_files(project: Project, paths: Sequence[Path], progress: Progress = silent) -> Merged:
+    """All of them, or none. They are only read."""
+    with project.action():
+        records, events = len(project.records), len(project.log.events)
+        for path in paths:
+            _merge(project, path, progress)
+        progress("Looking for duplicates")
+        added = project.log.events[events:]
+        conflicts = sum(
+            outcomes(project, stage, question).count(Status.CONFLICT)
+            for question in questions(project)
+            for stage in Stage
+        )
+    return Merged(
+        sum(isinstance(e.payload, Vote) and project.log.stands(e) for e in added),
+        len(project.records) - records,
+        len(added),
+        conflicts,
+        sum(isinstance(event.payload, Unknown) for event in added),
+    )
+
+
+def _merge(project: Project, path: Path, progress: Progress) -> None:
+    if path.exists() and path.samefile(project.path):
+        raise CiteSieveError("That is the open project itself. Choose your colleague's file.")
+    progress(f"Reading {path.name}")
+    try:
+        with Project.snapshot(path) as theirs:
+            if theirs.uuid != project.uuid:
+                raise CiteSieveError(
+                    f"{path.name} is a different project, not a copy of this one. To use its "
+                    "decisions, export them there and use Review > Take over decisions here."
+                )
+            restore_source_notes(theirs, project)
+            held = project.records.id_of
+            new = [record for record, uuid in theirs.records.uuid_of.items() if uuid not in held]
+            copy_records(theirs, project, new, progress)
+            progress("Merging decisions")
+            known = {event.uuid for event in project.log.events}
+            project.add_events(event for event in theirs.log.events if event.uuid not in known)
+    except (ValueError, LookupError, TypeError) as error:
+        raise CiteSieveError(f"{path.name} is damaged, so nothing was merged.") from error

@@ -1,0 +1,78 @@
+"""Who has to screen which articles, from the protocol and the assignments in the log."""
+
+from collections.abc import Iterable
+
+from citesieve.article import Stage
+from citesieve.project.events import Assignment, Portion
+from citesieve.project.project import Project
+from citesieve.project.schema import HELD_AT_HANDOVER
+from citesieve.state.protocol import protocol
+
+SCREENERS = {Stage.ABSTRACT: "screeners", Stage.FULL_TEXT: "full_text_screeners"}
+_FORMAT_1_FULL_TEXTS = "full text handed over"
+
+
+class Assignments:
+    """One question and stage, as they concern the reviewer at work.
+
+    `mine` and `pilot` give each article the id of the event that first put it there.
+    """
+
+    def __init__(self, project: Project, question: str, stage: Stage) -> None:
+        self.screeners: int = getattr(protocol(project, question), SCREENERS[stage])
+        self.mine: dict[int, int] = {}
+        self.pilot: dict[int, int] = {}
+        self.everything_since: int | None = None
+        self.given_away: set[int] = set()
+
+        def articles(records: Iterable[str]) -> Iterable[int]:
+            return filter(None, map(project.article_at, records))
+
+        standing = project.log.standing(Assignment, question=question)
+        for event in sorted(standing, key=lambda event: -event.id):
+            given = event.payload
+            if given.stage != stage:
+                continue
+            self.pilot |= dict.fromkeys(articles(given.pilot), event.id)
+            if given.colleague != project.reviewer:
+                self.given_away.update(articles(given.share))
+            elif given.portion == Portion.ALL and not given.full_texts:
+                self.everything_since = event.id
+            else:
+                listed = (*given.pilot, *given.share, *given.full_texts)
+                self.mine |= dict.fromkeys(articles(listed), event.id)
+        self.mine |= dict.fromkeys(articles(_of_format_1(project, question, stage)), 0)
+        self.shared_out = self.given_away.difference(self.mine, self.pilot)
+        """What colleagues screen in the reviewer's place, where one screener is enough."""
+        if self.screeners > 1:
+            self.shared_out.clear()
+
+    def needed(self, article: int) -> int:
+        return max(self.screeners, 2) if article in self.pilot else self.screeners
+
+    def is_mine(self, article: int) -> bool:
+        """Given to the reviewer by name, so owed however many others have screened it."""
+        return self.everything_since is not None or article in self.mine
+
+    def is_independent(self, article: int) -> bool:
+        """Whether the reviewer has to screen it without sight of the others' work."""
+        return self.is_mine(article) or self.needed(article) > 1
+
+
+def assignments(project: Project, stage: Stage, question: str) -> Assignments:
+    """The same object until anything in it changes."""
+    screeners = getattr(protocol(project, question), SCREENERS[stage])
+    return project.memo(
+        ("assignments", question, stage),
+        (project.catalog, project.reviewer, screeners, project.log.revision(Assignment)),
+        lambda: Assignments(project, question, stage),
+    )
+
+
+def _of_format_1(project: Project, question: str, stage: Stage) -> Iterable[str]:
+    """Its blind copies hold no assignment, only what was assigned."""
+    if stage == Stage.FULL_TEXT:
+        handed = project.local(_FORMAT_1_FULL_TEXTS, dict[str, list[str]]) or {}
+        return list(handed.get(question, ()))
+    held = project.local(f"{HELD_AT_HANDOVER}:{question}:{project.reviewer}", int) or 0
+    return [project.records.uuid_of[record] for record in range(1, held + 1)]

@@ -1,0 +1,233 @@
+"""A project as the reviewer at work sees one question.
+
+Whatever they still owe shows nothing of anyone else's decisions or notes. Pages, exports, counts
+and training all read decisions here and nowhere else, so none of them can leak one.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from citesieve.article import Stage, Verdict
+from citesieve.project.artifacts import Artifact
+from citesieve.project.events import Consensus, Ruling, Vote
+from citesieve.project.log import Event
+from citesieve.project.payload import Payload
+from citesieve.project.project import Project
+from citesieve.state.assignments import Assignments, assignments
+from citesieve.state.ledger import Ledger
+from citesieve.state.outcomes import UNSCREENED, Outcome, Status
+
+_MOVES_ON = (Status.INCLUDED, Status.MAYBE)
+
+
+class Outcomes:
+    """One stage of a seat. It catches up with the log article by article."""
+
+    def __init__(self, project: Project, question: str, stage: Stage) -> None:
+        self._log, self._records, self._catalog = project.log, project.records, project.catalog
+        self._question, self._stage, self._reviewer = question, stage, project.reviewer
+        self._ledger = Ledger(project, question)
+        self.assigned: Assignments = assignments(project, stage, question)
+        self._full_texts = assignments(project, Stage.FULL_TEXT, question).mine
+        self._earlier: Outcomes | None = None
+        self._seen = 0
+        self.decided: dict[int, Outcome] = {}
+        """Every article that is not unscreened."""
+        self.hidden: set[int] = set()
+        self._owed: set[int] = set()
+        self._counts: Counter[Status] = Counter()
+        # Whoever was given only an article's full text was not asked to screen its abstract.
+        spared = self.assigned.shared_out.union(self._full_texts).difference(self.assigned.mine)
+        is_spared = stage == Stage.ABSTRACT and self.assigned.everything_since is None
+        self._spared = spared if is_spared else set()
+
+    def __getitem__(self, article: int) -> Outcome:
+        return self.decided.get(article, UNSCREENED)
+
+    def count(self, status: Status) -> int:
+        """At the full-text stage, use `reports`, which knows what moved on."""
+        if status == Status.UNSCREENED:
+            return len(self._catalog.articles) - len(self.decided)
+        return self._counts[status]
+
+    def with_status(self, *statuses: Status) -> list[int]:
+        """By id."""
+        if Status.UNSCREENED in statuses:
+            others = {a for a, outcome in self.decided.items() if outcome.status not in statuses}
+            return [article for article in self._catalog.articles if article not in others]
+        return sorted(a for a, outcome in self.decided.items() if outcome.status in statuses)
+
+    def unread(self) -> list[int]:
+        """What nobody is seen to have read, by id."""
+        return sorted(self.hidden.union(self.with_status(Status.UNSCREENED, Status.AUTOMATED)))
+
+    @property
+    def unread_count(self) -> int:
+        return self.count(Status.UNSCREENED) + self.count(Status.AUTOMATED) + len(self.hidden)
+
+    def waits(self, article: int) -> bool:
+        """Whether the reviewer owes a decision on it."""
+        if article in self.decided:
+            return article in self._owed
+        return article in self._catalog.article_set and self._is_asked(article)
+
+    @property
+    def waiting_count(self) -> int:
+        """Of titles and abstracts."""
+        spared = len(self._spared.difference(self.decided))
+        return self.count(Status.UNSCREENED) - spared + len(self._owed)
+
+    def withholds(self, article: int) -> bool:
+        """Whether others' work on it is kept from the reviewer, if there is any."""
+        return article in self.hidden or (
+            self.waits(article) and self.assigned.is_independent(article)
+        )
+
+    def catch_up(self, earlier: "Outcomes | None") -> None:
+        """`earlier` is the stage before, on which this one rests."""
+        changes, id_of, self._earlier = self._log.changes, self._records.id_of, earlier
+        article_of, question = self._catalog.article_of, self._question
+        touched = {
+            article_of.get(id_of.get(event.subject, 0))
+            for event in changes[self._seen :]
+            if isinstance(event.payload, Ruling)
+            and event.question == question
+            and (event.payload.stage == self._stage or (earlier and self._concerns(event)))
+        }
+        self._seen = len(changes)
+        for article in self._catalog.article_set.intersection(touched):
+            if (before := self.decided.pop(article, None)) is not None:
+                self._counts[before.status] -= 1
+                self.hidden.discard(article)
+                self._owed.discard(article)
+            outcome = self._as_seen(article)
+            if outcome is not UNSCREENED:
+                self.decided[article] = outcome
+                self._counts[outcome.status] += 1
+                if outcome.is_owed:
+                    self._owed.add(article)
+                if outcome.is_hidden:
+                    self.hidden.add(article)
+
+    def _concerns(self, event: Event[Payload]) -> bool:
+        article = self._catalog.article_of.get(self._records.id_of.get(event.subject, 0))
+        return article in self.decided
+
+    def _is_asked(self, article: int) -> bool:
+        if self._earlier is None:
+            return article not in self._spared
+        return article in self._full_texts or self._earlier[article].status in _MOVES_ON
+
+    def _as_seen(self, article: int) -> Outcome:
+        needed, reviewer = self.assigned.needed(article), self._reviewer
+        outcome = self._ledger.outcome(article, self._stage, needed)
+        own = [d for d in outcome.decisions if d.event.reviewer == reviewer]
+        if outcome is UNSCREENED or (
+            len(own) == 1 == len(outcome.decisions) and not outcome.consensus
+        ):
+            return outcome
+        is_owed = not own and self._is_asked(article) and self._owes(article, outcome)
+        # That anyone assessed a full text tells how its abstract was decided.
+        is_early = self._earlier is not None and self._earlier.withholds(article)
+        if is_early and not own and article not in self._full_texts:
+            return Outcome(Status.UNFINISHED, is_hidden=True)
+        if not is_owed:
+            return outcome
+        if outcome.is_read:
+            automation = tuple(d for d in outcome.automation if d.event.reviewer == reviewer)
+            return Outcome(Status.UNFINISHED, automation=automation, is_owed=True, is_hidden=True)
+        return (
+            UNSCREENED if self.assigned.is_independent(article) else outcome._replace(is_owed=True)
+        )
+
+    def _owes(self, article: int, outcome: Outcome) -> bool:
+        screeners = {decision.event.reviewer for decision in outcome.decisions}
+        lacks_screeners = outcome.verdict is None and len(screeners) < self.assigned.needed(article)
+        if any(decision.event.reviewer == self._reviewer for decision in outcome.automation):
+            # Their own stop or filter stands in for them, but not against someone's include.
+            return lacks_screeners and outcome.is_kept
+        if outcome.consensus and outcome.consensus.event.reviewer == self._reviewer:
+            return False
+        return lacks_screeners or self.assigned.is_mine(article)
+
+
+def outcomes(
+    project: Project, stage: Stage = Stage.ABSTRACT, question: str | None = None
+) -> Outcomes:
+    """Cheap to call again: only what has changed is derived anew."""
+    asked = question or project.question
+    view = project.memo(
+        ("outcomes", asked, stage),
+        [assignments(project, each, asked) for each in Stage],
+        lambda: Outcomes(project, asked, stage),
+    )
+    view.catch_up(outcomes(project, question=asked) if stage == Stage.FULL_TEXT else None)
+    return view
+
+
+def decisions_revision(project: Project) -> int:
+    return project.log.revision(Vote, Consensus)
+
+
+def hidden_articles(project: Project, question: str | None = None) -> set[int]:
+    return set().union(*(outcomes(project, stage, question).hidden for stage in Stage))
+
+
+def is_blind(project: Project, question: str | None = None) -> bool:
+    """Whether someone else has decided an article that the reviewer has yet to."""
+    return any(outcomes(project, stage, question).hidden for stage in Stage)
+
+
+def notes(project: Project, article: int) -> dict[str, str]:
+    """Reviewer's uuid to their note. A note often tells the decision, so is hidden with it."""
+    written = Ledger(project, project.question).notes(article)
+    own = {who: text for who, text in written.items() if who == project.reviewer}
+    if own != written and any(outcomes(project, stage).withholds(article) for stage in Stage):
+        return own
+    return written
+
+
+def may_see(project: Project, event: Event[Payload]) -> bool:
+    """For the audit trail. Hidden is the default, so that no new kind of event can leak."""
+    if event.is_neutral or event.reviewer == project.reviewer:
+        return True
+    question, article = event.question or project.question, project.article_at(event.subject)
+    if article is None:
+        return not is_blind(project, question)
+    is_on_abstract = isinstance(event.payload, Ruling) and event.payload.stage == Stage.ABSTRACT
+    stages = [Stage.ABSTRACT] if is_on_abstract else list(Stage)
+    return not any(outcomes(project, stage, question).withholds(article) for stage in stages)
+
+
+def artifacts(project: Project, kind: str, question: str | None = None) -> list[Artifact]:
+    """Filters and validations. While blind only one's own, which learned nothing hidden."""
+    asked = question or project.question
+    stored = project.artifacts.of_kind(kind, asked)
+    own = [each for each in stored if each.reviewer == project.reviewer]
+    return own if len(own) < len(stored) and is_blind(project, asked) else stored
+
+
+def training_labels(
+    project: Project, stage: Stage = Stage.ABSTRACT, question: str | None = None
+) -> Mapping[int, bool]:
+    """Article to "is an include", by id.
+
+    The consensus counts, else the verdict that all its screeners so far gave. Maybes, conflicts
+    and automation stay out. At the full-text stage, what was excluded earlier is an exclude.
+    """
+    labels = _labels(outcomes(project, Stage.ABSTRACT, question))
+    if stage == Stage.FULL_TEXT:
+        earlier = {article: label for article, label in labels.items() if not label}
+        labels = _labels(outcomes(project, stage, question)) | earlier
+    return dict(sorted(labels.items()))
+
+
+def _labels(view: Outcomes) -> dict[int, bool]:
+    labels, unfinished = {}, Status.UNFINISHED
+    label_of: dict[Verdict | None, bool] = {Verdict.INCLUDE: True, Verdict.EXCLUDE: False}
+    for article, outcome in view.decided.items():
+        is_alone = outcome.status is unfinished and outcome.decisions
+        verdict = outcome.decisions[0].verdict if is_alone else outcome.verdict
+        if verdict in label_of:
+            labels[article] = label_of[verdict]
+    return labels
