@@ -8,6 +8,7 @@ from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QInputDialog
 
 from citesieve.errors import CiteSieveError
+from citesieve.project.copying import unreadable
 from citesieve.project.project import Project
 from citesieve.project.schema import SUFFIX
 from citesieve.review import backups
@@ -40,12 +41,17 @@ def recover(window: MainWindow) -> None:
     if window.workspace is None or window.session.project.is_in_place:
         return
     project = window.session.project
-    path, rescued = project.path, project.rescue()
+    path, (rescued, lacking) = project.path, project.rescue()
     window.session.tasks.release_project()
     window.close_project()
+    saved = (
+        f"Your work is saved in “{rescued.name}”, beside it. {unreadable(lacking)}"
+        if lacking
+        else f"Your articles and decisions are safe in “{rescued.name}”, beside it."
+    )
     question = (
         f"{path.name} was replaced by another file while it was open, perhaps by OneDrive or "
-        f"Dropbox. All that this window showed is safe in “{rescued.name}”, beside it.\n\n"
+        f"Dropbox. {saved}\n\n"
         "Merge that into the file that arrived? Nothing in either is lost. If you cancel, the "
         "rescued file opens instead."
     )

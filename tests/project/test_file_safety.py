@@ -200,3 +200,17 @@ def test_backups_dated_ahead_stop_nothing(project, ahead):
     assert backups.is_due(project)
     newest = backups.back_up(project)
     assert (backups.backups_of(project.path)[0], backups.is_due(project)) == (newest, False)
+
+
+@pytest.mark.parametrize(("is_backed_up", "lacking"), [(False, 3), (True, 0)])
+def test_a_rescue_says_how_many_records_it_lacks(project, is_backed_up, lacking):
+    invented.add(project, invented.articles(2))
+    backups.back_up(project)
+    older = project.path.read_bytes()
+    invented.add(project, invented.articles(3, 3))
+    assert backups.is_due(project)
+    if is_backed_up:
+        backups.back_up(project)
+        assert not backups.is_due(project)
+    project.path.write_bytes(older)
+    assert project.rescue()[1] == lacking

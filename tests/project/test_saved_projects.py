@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from citesieve.article import Heading, Qualifier, Verdict
+from citesieve.cli.common import opened
 from citesieve.project.file import backup_folder
 from citesieve.project.project import Project
 from citesieve.review.assessing.validation_store import stored_validations
@@ -19,7 +20,7 @@ from citesieve.review.screening import undo
 from citesieve.review.team.merging import merge_colleague
 from citesieve.review.team.people import switch_reviewer
 from citesieve.state.agreement import agreements
-from citesieve.state.filters import exclusions
+from citesieve.state.filters import exclusions, stored_filters
 from citesieve.state.flow import review_flow
 from citesieve.state.people import reviewers
 from citesieve.state.progress import stops
@@ -145,3 +146,22 @@ def test_format_1_keeps_its_filter_and_validation(format_1, tmp_path):
     assert len(stored_validations(format_1)) == 1
     save_report(format_1, tmp_path / "report.html")
     assert "FERRY" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_lead_who_added_their_name_keeps_their_share_and_their_merges(tmp_path):
+    """Of 19 articles, 4 are decided and 10 shared out. Two PMIDs were merged by hand."""
+    with Project(shutil.copy(SAVED / "format-1-added-lead.citesieve", tmp_path)) as project:
+        assert project.catalog.merged == {1: [1, 2, 21]}
+        assert outcomes(project).waiting_count == 5
+
+
+def test_a_command_that_only_reads_leaves_format_1_as_it_is(tmp_path):
+    path = Path(shutil.copy(SAVED / "format-1-lead.citesieve", tmp_path))
+    with opened(path) as project:
+        assert totals(project)["articles"] > 0
+    assert list(tmp_path.iterdir()) == [path]
+    assert path.read_bytes() == (SAVED / path.name).read_bytes()
+
+
+def test_the_filters_of_format_1_are_its_reviewer_s(format_1):
+    assert {each.reviewer for each in stored_filters(format_1)} == {format_1.reviewer}

@@ -1,11 +1,13 @@
 import ast
 import re
+from dataclasses import replace
 
 import pytest
 
 from citesieve.article import Stage, Verdict
 from citesieve.learning.settings import Settings
-from citesieve.project.events import Portion
+from citesieve.project.events import Origin, Portion
+from citesieve.review.filters.automation import exclude_below_threshold
 from citesieve.review.filters.training import train
 from citesieve.review.output.audit import Trail
 from citesieve.review.output.exporting import export_articles
@@ -14,14 +16,15 @@ from citesieve.review.output.report import save_report
 from citesieve.review.questions import change_protocol
 from citesieve.review.screening.decisions import decide, write_note
 from citesieve.review.screening.full_text import assess
-from citesieve.review.screening.stopping import left_to_automation, stop_screening
+from citesieve.review.screening.stopping import left_to_automation, resume_screening, stop_screening
 from citesieve.review.screening.undo import undo
 from citesieve.review.team.people import reviewer_named, switch_reviewer
 from citesieve.state.agreement import agreements
 from citesieve.state.corpus import tally
-from citesieve.state.filters import list_filters
+from citesieve.state.exclusion import plan_exclusion
+from citesieve.state.filters import exclusions, list_filters
 from citesieve.state.flow import review_flow
-from citesieve.state.progress import screening_progress
+from citesieve.state.progress import screening_progress, stops
 from citesieve.state.queries import score_query
 from citesieve.state.reports import reports
 from citesieve.state.scores import current_scores
@@ -189,8 +192,125 @@ def test_a_peek_by_deciding_and_undoing_is_not_blind(project, hand_over):
     decide(project, [1], EXCLUDE)
     undo(project)
     decide(project, [1, 2], INCLUDE)
+    assert [(pair.both, pair.agreed) for pair in agreements(project)] == [(2, 1)]
+
+
+def test_a_vote_after_a_stop_has_lifted_the_blind_is_not_blind(project, hand_over):
+    invented.add(project, invented.articles(3))
+    theirs = hand_over("B")
+    decide(theirs, [1, 2, 3], EXCLUDE)
+    merge(project, theirs)
+    decide(project, [1], EXCLUDE)
+    stop_screening(project)
+    resume_screening(project)
+    decide(project, [2, 3], EXCLUDE)
     assert agreements(project)[0].both == 1
     assert "Two worked independently on 1 of them." in methods(project)
+
+
+def test_a_stop_taken_back_before_the_merge_showed_nothing(project, hand_over):
+    invented.add(project, invented.articles(3))
+    theirs = hand_over("B")
+    stop_screening(project)
+    resume_screening(project)
+    decide(theirs, [1, 2, 3], INCLUDE)
+    merge(project, theirs)
+    decide(project, [1, 2, 3], INCLUDE)
+    assert agreements(project)[0].both == 3
+
+
+def test_votes_that_arrive_with_their_assignment_were_never_in_sight(project, hand_over):
+    invented.add(project, invented.articles(6))
+    theirs = hand_over("B", Portion.PILOT, 2)
+    decide(project, range(1, 7), INCLUDE)
+    hand_over("B")
+    merge(theirs, project)
+    decide(theirs, theirs.catalog.articles, INCLUDE)
+    assert agreements(theirs)[0].both == 6
+
+
+@pytest.mark.parametrize(("screeners", "independent"), [(1, 2), (2, 5)])
+def test_a_blind_copy_does_not_undo_what_was_seen_here(project, hand_over, screeners, independent):
+    invented.add(project, invented.articles(5))
+    change_protocol(project, screeners=screeners)
+    lead = project.reviewer
+    decide(project, [1, 2, 3], INCLUDE)
+    switch_reviewer(project, reviewer_named(project, "B"))
+    switch_reviewer(project, lead)
+    theirs = hand_over("B")
+    decide(project, [4, 5], INCLUDE)
+    decide(theirs, range(1, 6), INCLUDE)
+    merge(project, theirs)
+    assert agreements(project)[0].both == independent
+
+
+@pytest.mark.parametrize("name", ["all.csv", "all.ris"])
+def test_an_export_does_not_tell_whose_full_text_was_assessed(project, hand_over, tmp_path, name):
+    invented.add(project, invented.articles(2))
+    decide(project, [1], INCLUDE)
+    decide(project, [2], EXCLUDE)
+    theirs = hand_over("B")
+    merge(theirs, project)
+    export_articles(theirs, before := tmp_path / f"before {name}", "all")
+    assess(project, [1], INCLUDE)
+    merge(theirs, project)
+    export_articles(theirs, after := tmp_path / name, "all")
+    assert after.read_bytes() == before.read_bytes()
+
+
+def test_an_export_leaves_out_another_tool_s_notes_on_what_is_owed(project, hand_over, tmp_path):
+    noted = [replace(each, source_notes=("Tell-tale",)) for each in invented.articles(2)]
+    invented.add(project, noted)
+    theirs = hand_over("B")
+    merge(theirs, project)
+    decide(theirs, [1], INCLUDE)
+    for copy, count in ((project, 2), (theirs, 1)):
+        export_articles(copy, path := tmp_path / "all.ris", "all")
+        assert path.read_text("utf-8").count("Tell-tale") == count
+
+
+def test_a_colleague_s_exclusion_by_a_filter_is_hidden_too(project, hand_over):
+    invented.add(project, invented.articles(100))
+    theirs = hand_over("B")
+    invented.decide_truthfully(project, range(1, 61))
+    train(project, Settings(utility=4, resamples=3))
+    exclude_below_threshold(project, plan_exclusion(project))
+    merge(theirs, project)
+    assert (len(exclusions(project)), exclusions(theirs)) == (1, [])
+
+
+def test_a_colleague_who_stopped_is_handed_what_was_kept_since(project, hand_over):
+    invented.add(project, invented.articles(4))
+    theirs = hand_over("B")
+    decide(theirs, [1], EXCLUDE)
+    stop_screening(theirs)
+    decide(project, [1, 2], INCLUDE)
+    decide(project, [3], EXCLUDE)
+    merge(project, theirs)
+    again = hand_over("B")
+    assert list(map(again.catalog.number, again.catalog.articles)) == [2]
+
+
+def test_a_handed_over_full_text_goes_once_its_abstract_is_excluded(project, hand_over):
+    invented.add(project, invented.articles(2))
+    decide(project, [1, 2], INCLUDE)
+    theirs = hand_over("B", stage=Stage.FULL_TEXT)
+    decide(project, [2], EXCLUDE)
+    merge(theirs, project)
+    assert list(reports(theirs)) == list(reports(project)) == [1]
+    assert not outcomes(theirs, Stage.FULL_TEXT).waits(2)
+
+
+def test_a_share_s_stop_has_the_same_evidence_in_both_copies(project, hand_over):
+    invented.add(project, invented.articles(300))
+    theirs = hand_over("B", Portion.SHARE, 100)
+    decide(theirs, range(1, 11), INCLUDE, origin=Origin.RANDOM)
+    decide(theirs, range(11, 41), EXCLUDE, origin=Origin.RANDOM)
+    decide(theirs, range(46, 96), EXCLUDE)
+    stop_screening(theirs)
+    merge(project, theirs)
+    there, here = (stops(copy)[theirs.reviewer].now for copy in (theirs, project))
+    assert (here.p, here.sample) == (there.p, there.sample)
 
 
 def test_the_window_and_the_exports_never_reach_past_the_seat():

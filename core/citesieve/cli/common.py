@@ -10,6 +10,7 @@ import click
 from tqdm import tqdm
 
 from citesieve.progress import Progress
+from citesieve.project.file import needs_migration
 from citesieve.project.project import Project
 from citesieve.state.protocol import question_named
 
@@ -24,7 +25,9 @@ question_option = click.option(
 @contextmanager
 def opened(path: Path, question: str | None = None, *, writing: bool = False) -> Iterator[Project]:
     """A command that only reads may run beside the window; one that writes may not."""
-    with Project(path, lock=writing) as project:
+    # Reading must not bring a file to a format that the earlier release cannot open.
+    is_left_alone = not writing and needs_migration(path)
+    with Project.snapshot(path) if is_left_alone else Project(path, lock=writing) as project:
         if question:
             project.question_override = question_named(project, question)
         yield project

@@ -12,6 +12,7 @@ from citesieve.project import records
 from citesieve.project.file import backup_folder
 from citesieve.project.schema import SUFFIX
 from citesieve.project.shelf import Copied
+from citesieve.wording import counted
 
 if TYPE_CHECKING:
     from citesieve.project.project import Project
@@ -59,10 +60,11 @@ def restore_source_notes(source: "Project", target: "Project") -> None:
             target.shelf.restore(target.records.id_of[uuid], text)
 
 
-def rescue(project: "Project", target: Path) -> None:
+def rescue(project: "Project", target: Path) -> int:
     """Write what an open project has shown, after another file has taken the place of its own.
 
-    The log is in memory. A record's text comes from wherever it can still be read.
+    The log is in memory. A record's text comes from wherever it can still be read. Gives the
+    number of records for which there is no such place.
     """
     with ExitStack() as opened, project.drafted(target) as copy, copy.action():
         lacking = project.records.uuid_of.copy()
@@ -79,6 +81,15 @@ def rescue(project: "Project", target: Path) -> None:
         copy.add_events(project.log.events)
         for key in ("uuid", "reviewer", "question"):
             copy.set_local(key, project.local(key))
+    return len(project.records) - len(ids)
+
+
+def unreadable(records: int) -> str:
+    return (
+        f"It lacks {counted(records, 'record')} that only the replaced file held, and any "
+        "decisions on them. To get them back, merge in an earlier version of the project from "
+        "your sync client's history."
+    )
 
 
 def _sources(project: "Project", opened: ExitStack) -> Iterator["Project"]:

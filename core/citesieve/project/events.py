@@ -308,7 +308,10 @@ class Stop(Payload, frozen=True):
 
 
 class Assignment(Payload, frozen=True):
-    """What a colleague is to screen: a `pilot`, a `share`, the `full_texts`, or else everything."""
+    """What a colleague is to screen: a `pilot`, a `share`, the `full_texts`, or else everything.
+
+    They may have `seen` others' decisions on some records, while they sat at the giver's copy.
+    """
 
     kind = "handover"
     action = "Made a blind copy"
@@ -319,6 +322,7 @@ class Assignment(Payload, frozen=True):
     pilot: tuple[str, ...] = ()
     share: tuple[str, ...] = ()
     full_texts: tuple[str, ...] = ()
+    seen: tuple[str, ...] = ()
 
     def is_neutral(self, subject: str) -> bool:
         """A list of full texts tells what was included."""

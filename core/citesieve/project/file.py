@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from enum import Enum, auto
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
@@ -63,12 +63,24 @@ def unused_sibling(path: Path, stem: str) -> Path:
 
 
 def stamp_of(path: Path) -> Stamp | None:
+    row = _peek(path, "SELECT opening, commits FROM stamp")
+    return Stamp(*row) if row else None
+
+
+def records_in(path: Path) -> int:
+    row = _peek(path, "SELECT max(id) FROM records")
+    return int(row[0] or 0) if row else 0
+
+
+def needs_migration(path: Path) -> bool:
+    row = _peek(path, "PRAGMA user_version")
+    return row is not None and 0 < row[0] < FORMAT_VERSION
+
+
+def _peek(path: Path, query: str) -> tuple[Any, ...] | None:
     """Read past SQLite's cache and log, which would still tell of a file that is gone."""
-    with (
-        suppress(sqlite3.Error, TypeError),
-        closing(connection.connect(path, "immutable=1")) as bare,
-    ):
-        return Stamp(*bare.execute("SELECT opening, commits FROM stamp").fetchone())
+    with suppress(sqlite3.Error), closing(connection.connect(path, "immutable=1")) as bare:
+        return next(bare.execute(query), None)
     return None
 
 

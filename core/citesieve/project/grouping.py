@@ -95,8 +95,8 @@ def _settled(
 
     groups, unsure = Groups(apart=apart), Groups(apart=contradicting)
     for edge in sorted(edges, key=turn):
-        both = [record for end in edge.pair for record in groups.of(end)]
-        has_two_pmids = len({pmid_of[record] for record in both if record in pmid_of}) > 1
+        one, other = ({pmid_of[r] for r in groups.of(end) if r in pmid_of} for end in edge.pair)
+        has_two_pmids = one and other and one != other
         is_own_pmid = is_by_pmid(edge)
         if not groups.are_open(*edge.pair):
             continue

@@ -1,5 +1,6 @@
 """The append-only log of everything reviewers did, and which of it still stands."""
 
+import math
 import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -126,6 +127,11 @@ class Log:
 
     def is_live(self, event: Event[Payload]) -> bool:
         return event.batch not in self._undone
+
+    def undone_at(self, event: Event[Payload]) -> float:
+        """The id of the undo that took it back, or infinity."""
+        undone = self.standing(Undo, event.batch)
+        return undone[-1].id if undone else math.inf
 
     def stands(self, event: Event[Payload]) -> bool:
         later = self._superseding_batches.get(event.uuid)

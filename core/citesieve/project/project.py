@@ -15,7 +15,7 @@ from citesieve.progress import Progress, silent
 from citesieve.project import connection, facts, grouping, records, text_index
 from citesieve.project.artifacts import Artifacts, now
 from citesieve.project.catalog import Catalog, RecordList
-from citesieve.project.copying import rescue
+from citesieve.project.copying import rescue, unreadable
 from citesieve.project.events import (
     Distinct,
     Link,
@@ -64,7 +64,9 @@ class Project:
         with ExitStack() as opened, connection.explained(path):
             opened.callback(file.close)
             self.artifacts = Artifacts(self.db, self.action, lambda: self.reviewer)
-            self._reload()
+            self.log, self.shelf = Log(), Shelf(self.db, self.path)
+            self._memos: dict[Hashable, tuple[object, object]] = {}
+            self._take_in()
             if self.local("caches") != CACHE_VERSION:
                 with self.action(is_upkeep=True):
                     self.shelf.rebuild_caches()
@@ -127,24 +129,26 @@ class Project:
     def _has_work(self) -> bool:
         return self.file.is_owner and len(self.log.events) > self._events_saved
 
-    def rescue(self) -> Path:
-        """Save what a displaced project has shown under a new name, and give that."""
+    def rescue(self) -> tuple[Path, int]:
+        """Save what a displaced project has shown under a new name.
+
+        Gives that, and the number of records that could no longer be read.
+        """
         target = unused_sibling(
             self.path, f"{self.path.stem} rescued {datetime.now():%Y-%m-%d %H.%M}"
         )
-        self.save_copy(target)
-        return target
+        return target, self._rescue_to(target)
+
+    def _rescue_to(self, target: Path) -> int:
+        lacking = rescue(self, target)
+        self._events_saved = len(self.log.events)
+        return lacking
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def _reload(self) -> None:
-        self.log, self.shelf = Log(), Shelf(self.db, self.path)
-        self._memos: dict[Hashable, tuple[object, object]] = {}
-        self._take_in()
 
     def sync(self) -> None:
         """Take in what another connection has committed."""
@@ -353,8 +357,8 @@ class Project:
             raise CiteSieveError("That is the open project itself, which is always saved.")
         refuse_project(destination)
         if not self.is_in_place:
-            rescue(self, destination)
-            self._events_saved = len(self.log.events)
+            if lacking := self._rescue_to(destination):
+                raise CiteSieveError(f"{destination.name} is saved. {unreadable(lacking)}")
             return
         lock = WriterLock(destination)
         try:

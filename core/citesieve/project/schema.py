@@ -82,6 +82,7 @@ def format_2(db: Database) -> None:
     db.table("stamp").insert({"opening": new_uuid(), "commits": 0})
     _place_searches(db)
     _note_blind_copy(db)
+    _name_owner_of_artifacts(db)
     db.table("local").insert({"key": "copy", "value": encode(new_uuid())})
     db.execute("PRAGMA user_version = 2")
 
@@ -106,6 +107,17 @@ def _place_searches(db: Database) -> None:
 
 def _first(row: tuple[int, int]) -> int:
     return row[0]
+
+
+def _name_owner_of_artifacts(db: Database) -> None:
+    """They are the file's reviewer's, unless another has left a place in the screening here."""
+    local = dict(db.execute("SELECT key, value FROM local"))
+    own = decode(str, local.get("reviewer", '""'))
+    others = db.execute(
+        "SELECT subject FROM events WHERE kind = 'reviewer' AND subject != ?", [own]
+    )
+    if not any(other in key for (other,) in others.fetchall() for key in local):
+        db.execute("UPDATE artifacts SET reviewer = ?", [own])
 
 
 def _note_blind_copy(db: Database) -> None:

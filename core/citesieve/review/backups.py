@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from citesieve.errors import CiteSieveError
 from citesieve.files import replacing
-from citesieve.project.file import backup_folder, stamp_of, unused_sibling
+from citesieve.project.file import backup_folder, records_in, stamp_of, unused_sibling
 from citesieve.project.project import Project
 from citesieve.project.schema import SUFFIX
 
@@ -35,11 +35,11 @@ def backups_of(project_path: Path) -> list[Backup]:
 
 
 def is_due(project: Project) -> bool:
-    """When there is something to lose, changed since a last backup that is over an hour old."""
+    """When every backup lacks records, or the last is over an hour old and lacks anything."""
     if not len(project.records) or not project.is_in_place:
         return False
     earlier = backups_of(project.path)
-    if not earlier:
+    if all(records_in(backup.path) < len(project.records) for backup in earlier):
         return True
     is_recent = timedelta() <= datetime.now() - earlier[0].taken <= INTERVAL
     return not is_recent and stamp_of(earlier[0].path) != stamp_of(project.path)

@@ -24,6 +24,8 @@ class Assignments:
         self.pilot: dict[int, int] = {}
         self.everything_since: int | None = None
         self.given_away: set[int] = set()
+        self.seen: set[int] = set()
+        """What the reviewer may have seen decided in another copy, before it became theirs."""
 
         def articles(records: Iterable[str]) -> Iterable[int]:
             return filter(None, map(project.article_at, records))
@@ -36,12 +38,15 @@ class Assignments:
             self.pilot |= dict.fromkeys(articles(given.pilot), event.id)
             if given.colleague != project.reviewer:
                 self.given_away.update(articles(given.share))
-            elif given.portion == Portion.ALL and not given.full_texts:
+                continue
+            self.seen.update(articles(given.seen))
+            if given.portion == Portion.ALL and not given.full_texts:
                 self.everything_since = event.id
             else:
                 listed = (*given.pilot, *given.share, *given.full_texts)
                 self.mine |= dict.fromkeys(articles(listed), event.id)
-        self.mine |= dict.fromkeys(articles(_of_format_1(project, question, stage)), 0)
+        held = set(articles(_of_format_1(project, question, stage)))
+        self.mine |= dict.fromkeys(held - self.given_away, 0)
         self.shared_out = self.given_away.difference(self.mine, self.pilot)
         """What colleagues screen in the reviewer's place, where one screener is enough."""
         if self.screeners > 1:

@@ -9,20 +9,19 @@ from citesieve.state.samples import Sample, finished_samples
 from citesieve.state.seat import outcomes
 
 
-def fair_samples(project: Project, read: Reading | None = None) -> list[Sample]:
+def fair_samples(project: Project, read: Reading | None = None, reviewer: str = "") -> list[Sample]:
     """The fullest first, so that the choice among them never depends on what they found."""
     read, samples = read or reading(project), finished_samples(project)
     if read.run and read.order == Origin.RANDOM:
         later = [*read.run, *read.beside_run]
-        population = _unread(project, project.reviewer).union(step.article for step in later)
+        population = _unread(project, reviewer or project.reviewer).union(s.article for s in later)
         kept = frozenset(step.article for step in later if is_kept(step))
         samples.append(Sample([step.article for step in read.run], population, kept))
     return sorted(samples, key=lambda sample: -sample.share)
 
 
 def sample_of_unread(project: Project, read: Reading, reviewer: str) -> Sample | None:
-    is_own = reviewer == project.reviewer
-    samples = fair_samples(project, read) if is_own else finished_samples(project)
+    samples = fair_samples(project, read, reviewer)
     return _covering(samples, _unread(project, reviewer)) if samples else None
 
 

@@ -17,7 +17,7 @@ from citesieve.project.project import Project
 from citesieve.state.corpus import tally
 from citesieve.state.samples import finished_samples, sample_gap
 from citesieve.state.scores import FILTER_KIND, current_filter
-from citesieve.state.seat import artifacts, outcomes
+from citesieve.state.seat import artifacts, may_see, outcomes
 
 
 @dataclass(frozen=True)
@@ -102,8 +102,9 @@ def _is_up_to_date(project: Project, details: Details) -> bool:
 
 
 def exclusions(project: Project) -> list[Event[Cutoff]]:
-    """What is on record about each exclusion by a filter that stands, a colleague's too."""
-    return project.log.standing(Cutoff, question=project.question)
+    """What is on record about each exclusion by a filter that stands and is in sight."""
+    standing = project.log.standing(Cutoff, question=project.question)
+    return [event for event in standing if may_see(project, event)]
 
 
 def stored_filters(project: Project) -> list[Artifact]:

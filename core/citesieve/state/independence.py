@@ -1,6 +1,7 @@
 """Whether a decision is made blind, and each reviewer's own vote before they saw the others'."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from citesieve.article import Stage, Verdict
@@ -12,6 +13,7 @@ from citesieve.state.ledger import Ledger
 from citesieve.state.seat import outcomes
 
 SEATED_SINCE = "seated since"
+MERGES = "merges"
 
 
 class OwnVote(NamedTuple):
@@ -19,6 +21,11 @@ class OwnVote(NamedTuple):
 
     verdict: Verdict
     is_blind: bool
+
+
+def merges(project: Project) -> list[tuple[int, int]]:
+    """The first and last event of each merge that may have brought an assignment."""
+    return project.local(MERGES, list[tuple[int, int]]) or []
 
 
 def unseen(project: Project, articles: Sequence[int], stage: Stage) -> set[int]:
@@ -31,38 +38,58 @@ def unseen(project: Project, articles: Sequence[int], stage: Stage) -> set[int]:
         return set(articles)
     reviewer, view = project.reviewer, outcomes(project, stage)
     ledger, found = Ledger(project, project.question), set()
-    for article in articles:
+    spans = merges(project)
+    for article in set(articles) - view.assigned.seen:
         rulings = [e for e in ledger.events(Ruling, article) if e.payload.stage == stage]
-        others = [
-            event.id
-            for event in rulings
-            if event.reviewer != reviewer and event.id <= before and _is_a_verdict(event)
-        ]
-        # Even a decision that was taken back, or a stop, has lifted the blind for a while.
-        is_first = all(event.reviewer != reviewer for event in rulings)
-        if not others or (
-            is_first and view.withholds(article) and not _was_open(project, article, stage, others)
-        ):
+        arrived = _first_of_others(rulings, reviewer)
+        if arrived > before:
             found.add(article)
+            continue
+        # What came in one merge with its assignment was never in sight without it.
+        arrived = next((last for first, last in spans if first <= arrived <= last), arrived)
+        # Even a decision that was taken back since, or a stop, has lifted the blind for a while.
+        own = (event for event in rulings if event.reviewer == reviewer)
+        if view.withholds(article) and all(project.log.undone_at(event) < arrived for event in own):
+            given = (view.assigned.mine.get(article), view.assigned.everything_since)
+            seated = project.local(f"{SEATED_SINCE}:{reviewer}", int) or 0
+            if max(arrived, seated) >= (_hidden_since(project, article, stage, *given) or 0):
+                found.add(article)
     return found
+
+
+def seen_here(project: Project, colleague: str, articles: Sequence[int], stage: Stage) -> list[int]:
+    """Those on which a colleague who has sat at this copy may have seen another's decision."""
+    seated = project.local(f"{SEATED_SINCE}:{colleague}", int)
+    if seated is None:
+        return []
+    ledger, found = Ledger(project, project.question), []
+    for article in articles:
+        rulings = (e for e in ledger.events(Ruling, article) if e.payload.stage == stage)
+        hidden_since = _hidden_since(project, article, stage) or math.inf
+        if max(_first_of_others(rulings, colleague), seated) < hidden_since:
+            found.append(article)
+    return found
+
+
+def _first_of_others(rulings: Iterable[Event[Ruling]], reviewer: str) -> float:
+    others = (event.id for event in rulings if event.reviewer != reviewer and _is_a_verdict(event))
+    return min(others, default=math.inf)
 
 
 def _is_a_verdict(event: Event[Ruling]) -> bool:
     return bool(event.payload.given) and event.payload.origin != Origin.AUTOMATION
 
 
-def _was_open(project: Project, article: int, stage: Stage, others: Sequence[int]) -> bool:
-    """Whether they sat before these decisions at a time when nothing asked for theirs."""
+def _hidden_since(project: Project, article: int, stage: Stage, *given: int | None) -> int | None:
+    """The id of the first event that asked for a second decision; `given` are assignments."""
     assigned = outcomes(project, stage).assigned
-    causes = [assigned.mine.get(article), assigned.pilot.get(article), assigned.everything_since]
+    causes = [*given, assigned.pilot.get(article)]
     if assigned.screeners > 1:
         settings = project.log.all(Setting, SCREENERS[stage])
         own = [event for event in settings if event.question == project.question]
         lowered = max((event.id for event in own if event.payload.value == 1), default=0)
         causes.append(min((event.id for event in own if event.id > lowered), default=lowered))
-    hidden_since = min((cause for cause in causes if cause is not None), default=0)
-    seated = project.local(f"{SEATED_SINCE}:{project.reviewer}", int) or 0
-    return max(min(others), seated) < hidden_since
+    return min((cause for cause in causes if cause is not None), default=None)
 
 
 def own_votes(project: Project, stage: Stage) -> dict[int, dict[str, OwnVote]]:
@@ -74,15 +101,20 @@ def own_votes(project: Project, stage: Stage) -> dict[int, dict[str, OwnVote]]:
             continue
         screeners = {decision.event.reviewer for decision in outcome.decisions}
         votes: dict[str, Event[Vote]] = {}
+        # An undone vote counts if no live one was blind, or Undo would wipe out disagreements.
+        undone: dict[str, Event[Vote]] = {}
         for event in sorted(ledger.events(Vote, article), key=_turn):
-            vote, is_live = event.payload, project.log.is_live(event)
+            vote = event.payload
             if event.reviewer not in screeners or vote.stage != stage or vote.blind is False:
                 continue
-            if is_live and _is_a_verdict(event) and (event.number or event.reviewer not in votes):
+            if not project.log.is_live(event):
+                if vote.blind and _is_a_verdict(event):
+                    undone[event.reviewer] = event
+            elif _is_a_verdict(event) and (event.number or event.reviewer not in votes):
                 votes[event.reviewer] = event
         found[article] = {
             reviewer: OwnVote(Verdict(event.payload.given), bool(event.payload.blind))
-            for reviewer, event in votes.items()
+            for reviewer, event in (undone | votes).items()
         }
     return found
 

@@ -16,7 +16,7 @@ from citesieve.project.project import Project
 from citesieve.state.fair_samples import sample_of_unread
 from citesieve.state.protocol import protocol
 from citesieve.state.queue import Step
-from citesieve.state.reading import Reading, is_kept, pool_at, reading
+from citesieve.state.reading import Reading, is_kept, reading
 from citesieve.state.samples import sample_gap
 from citesieve.state.seat import is_blind
 
@@ -102,10 +102,10 @@ def _forecast(read: Reading) -> Forecast | Gap:
         return Gap.ADDED_AFTER_STOP
     if not read.ranked:
         return Gap.NOT_RANKED
-    start, newest = read.ranked[0].first.id, pool_at(read.ranked[-1].first).newest
+    start, last = read.ranked[0].first.id, read.ranked[-1].first
     ranked = {step.article for step in read.ranked}
     since = [step for step in read.steps if step.first.id >= start]
-    beside = [step for step in since if step.article not in ranked and step.article <= newest]
+    beside = [step for step in since if step.article not in ranked and read.was_there(step, last)]
     if read.still_to_catch_up() > 0:
         return Gap.SET_ASIDE if read.set_aside else Gap.ADDED
     if len(beside) > _MOST_BESIDE * len(ranked):

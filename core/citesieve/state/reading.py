@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from citesieve.article import Stage, Verdict
-from citesieve.project.events import Assignment, Origin, Setting, Undo, Vote
+from citesieve.project.events import Assignment, Origin, Setting, Vote
 from citesieve.project.log import Event
 from citesieve.project.project import Project
 from citesieve.state.queue import Step, history
@@ -56,6 +56,7 @@ class Reading:
     cleared: Sequence[int]
     newest_unread: float
     has_stopped: bool
+    is_own: bool
 
     @property
     def unread(self) -> int:
@@ -98,9 +99,12 @@ class Reading:
         if not self.run:
             return []
         start, within = self.run[0].first, {step.article for step in self.run}
-        newest = pool_at(start).newest
         later = (step for step in self.steps if step.first.id > start.id)
-        return [step for step in later if step.article not in within and step.article <= newest]
+        return [s for s in later if s.article not in within and self.was_there(s, start)]
+
+    def was_there(self, step: Step, then: Event[Vote]) -> bool:
+        """A colleague's ids are of another copy. To say yes for them errs on the cautious side."""
+        return not self.is_own or step.article <= pool_at(then).newest
 
     @cached_property
     def ranked(self) -> list[Step]:
@@ -161,10 +165,12 @@ def reading(project: Project, reviewer: str = "") -> Reading:
         waiting = len(cleared.keys() - set_aside)
     if (waiting and reviewer == project.reviewer) or not set_aside:
         pool = Pool(*project.catalog.pool)
-    gaps = [(event.id, _ended(project, event)) for event in exclusions.values()]
+    gaps = [(event.id, log.undone_at(event)) for event in exclusions.values()]
     has_stopped = any(e.payload.detail == "stop" and log.is_live(e) for e in exclusions.values())
-    returned = sorted(cleared.values())
-    return Reading(steps, waiting, len(set_aside), pool, gaps, returned, newest, has_stopped)
+    returned, is_own = sorted(cleared.values()), reviewer == project.reviewer
+    return Reading(
+        steps, waiting, len(set_aside), pool, gaps, returned, newest, has_stopped, is_own
+    )
 
 
 def _handed_back(project: Project, read: set[int]) -> dict[int, int]:
@@ -182,8 +188,3 @@ def _handed_back(project: Project, read: set[int]) -> dict[int, int]:
             if any(vote.id < raised.id for vote in votes):
                 since[article] = raised.id
     return {a: event for a, event in since.items() if a not in read and view.waits(a)}
-
-
-def _ended(project: Project, exclusion: Event[Vote]) -> float:
-    undone = project.log.standing(Undo, exclusion.batch)
-    return undone[-1].id if undone else math.inf

@@ -26,8 +26,10 @@ class Report:
 def reports(project: Project) -> dict[int, Report]:
     """The includes and maybes, by number. One that was assessed counts as retrieved."""
     view, log = outcomes(project, Stage.FULL_TEXT), project.log
-    moved_on = set(outcomes(project).with_status(Status.INCLUDED, Status.MAYBE))
-    ordered = project.catalog.in_order(moved_on.union(view.assigned.mine))
+    abstracts = outcomes(project)
+    handed = {article for article in view.assigned.mine if not abstracts[article].is_read}
+    moved_on = handed.union(abstracts.with_status(Status.INCLUDED, Status.MAYBE))
+    ordered = project.catalog.in_order(moved_on)
     studies, found = _studies(project, ordered), {}
     for article in ordered:
         fetches = [e for uuid in project.record_uuids(article) for e in log.all(Fetch, uuid)]

@@ -35,6 +35,7 @@ class Outcomes:
         """Every article that is not unscreened."""
         self.hidden: set[int] = set()
         self._owed: set[int] = set()
+        self._kept_back: set[int] = set()
         self._counts: Counter[Status] = Counter()
         # Whoever was given only an article's full text was not asked to screen its abstract.
         spared = self.assigned.shared_out.union(self._full_texts).difference(self.assigned.mine)
@@ -111,12 +112,13 @@ class Outcomes:
 
     def _concerns(self, event: Event[Payload]) -> bool:
         article = self._catalog.article_of.get(self._records.id_of.get(event.subject, 0))
-        return article in self.decided
+        return article in self.decided or article in self._kept_back
 
     def _is_asked(self, article: int) -> bool:
         if self._earlier is None:
             return article not in self._spared
-        return article in self._full_texts or self._earlier[article].status in _MOVES_ON
+        abstract = self._earlier[article]
+        return abstract.status in _MOVES_ON if abstract.is_read else article in self._full_texts
 
     def _as_seen(self, article: int) -> Outcome:
         needed, reviewer = self.assigned.needed(article), self._reviewer
@@ -130,7 +132,8 @@ class Outcomes:
         # That anyone assessed a full text tells how its abstract was decided.
         is_early = self._earlier is not None and self._earlier.withholds(article)
         if is_early and not own and article not in self._full_texts:
-            return Outcome(Status.UNFINISHED, is_hidden=True)
+            self._kept_back.add(article)
+            return UNSCREENED
         if not is_owed:
             return outcome
         if outcome.is_read:

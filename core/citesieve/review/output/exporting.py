@@ -128,14 +128,15 @@ def export_articles(
     kind = output_format(path)
     ids = groups(project)[Which(which)] if isinstance(which, str) else which
     columns, withheld = _ReviewColumns(project), hidden_articles(project)
-    without_pmid = 0
+    without_pmid, view = 0, outcomes(project)
 
     def entries() -> Iterator[Entry]:
         nonlocal without_pmid
         read = tracked(project.read_articles(ids), progress, f"Saving {path.name}", len(ids))
         for done, article in enumerate(read):
             without_pmid += not article.pmid
-            if ids[done] in withheld:
+            is_handed = view.assigned.is_mine(ids[done]) and view.waits(ids[done])
+            if is_handed or ids[done] in withheld:
                 # Other tools keep their decisions in a record's notes.
                 article = replace(article, source_notes=())
             yield Entry(article, f"article {done + 1}", columns.of(ids[done]))

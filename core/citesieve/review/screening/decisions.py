@@ -30,7 +30,7 @@ def decide(
     who, stage = reviewer or project.reviewer, Stage(stage)
     if unknown := set(articles).difference(project.catalog.article_of):
         raise CiteSieveError(f"There is no article number {min(unknown)} in this project.")
-    with project.action(f"{verdict or 'clear'} {counted(len(articles), 'article')}"):
+    with project.action(undo_label(verdict, len(articles))):
         catalog = project.catalog
         articles = [catalog.article_of[article] for article in articles]
         is_own = who == project.reviewer and origin != Origin.AUTOMATION
@@ -51,6 +51,10 @@ def decide(
             for article in articles
         )
         project.append(*_replacements(project, votes, who))
+
+
+def undo_label(verdict: Verdict | None, articles: int) -> str:
+    return f"{verdict or 'clear'} {counted(articles, 'article')}"
 
 
 def record_consensus(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from citesieve.article import Verdict
 from citesieve.project.events import Origin
 from citesieve.project.project import Project
-from citesieve.review.screening.decisions import decide
+from citesieve.review.screening.decisions import decide, undo_label
 from citesieve.state.queue import Order, Place, Subset, local_key, saved_place, saved_ranking
 
 
@@ -30,7 +30,7 @@ def decide_and_move_on(
     following: int | None,
 ) -> None:
     """The decision and the new place, in one write to disk."""
-    with project.action(f"{verdict} 1 article"):
+    with project.action(undo_label(verdict, 1)):
         decide(project, [article], verdict, reason=reason, origin=origin)
         save_place(project, order, following)
 

@@ -12,13 +12,14 @@ from citesieve.errors import CiteSieveError
 from citesieve.files import together
 from citesieve.progress import Progress, silent
 from citesieve.project.copying import copy_records
-from citesieve.project.events import Assignment, Pairing, Portion, Step, Unlink, Vote
+from citesieve.project.events import Assignment, Origin, Pairing, Portion, Step, Unlink, Vote
 from citesieve.project.log import Draft, Event, new_uuid
 from citesieve.project.payload import Payload
 from citesieve.project.project import Project
 from citesieve.review.questions import change_protocol
 from citesieve.review.team.people import reviewer_named
 from citesieve.state.assignments import SCREENERS
+from citesieve.state.independence import seen_here
 from citesieve.state.outcomes import Status
 from citesieve.state.reports import reports
 from citesieve.state.seat import outcomes
@@ -73,15 +74,20 @@ def _portion(project: Project, handover: Handover, colleague: str) -> list[int]:
     return articles
 
 
-def _decided_by(project: Project, colleague: str, stage: Stage) -> set[int | None]:
-    """Past the seat, since that a colleague has decided tells nothing of how."""
-    log, slot = project.log, (colleague, project.question, stage)
+def _decided_by(project: Project, colleague: str, stage: Stage) -> set[int]:
+    """Past the seat, since that a colleague has decided tells nothing of how.
+
+    Their stop or filter stands in for them, but not against someone's include.
+    """
+    log, view, slot = project.log, outcomes(project, stage), (colleague, project.question, stage)
     return {
-        project.article_at(event.subject)
+        article
         for event in log.all(Vote)
         if (event.reviewer, event.question, event.payload.stage) == slot
         and event.payload.given
         and log.stands(event)
+        and (article := project.article_at(event.subject))
+        and not (event.payload.origin == Origin.AUTOMATION and view[article].is_kept)
     }
 
 
@@ -97,6 +103,10 @@ def _assign(project: Project, handover: Handover, colleague: str, articles: Sequ
         pilot=subjects if portion == Portion.PILOT else (),
         share=subjects if portion == Portion.SHARE else (),
         full_texts=subjects if stage == Stage.FULL_TEXT else (),
+        seen=tuple(
+            project.records.uuid_of[article]
+            for article in seen_here(project, colleague, articles, stage)
+        ),
     )
     project.append(Draft(assignment, subject, project.question))
     if portion == Portion.ALL:

@@ -8,9 +8,10 @@ from citesieve.article import Stage
 from citesieve.errors import CiteSieveError
 from citesieve.progress import Progress, silent
 from citesieve.project.copying import copy_records, restore_source_notes
-from citesieve.project.events import Vote
+from citesieve.project.events import Assignment, Setting, Vote
 from citesieve.project.payload import Unknown
 from citesieve.project.project import Project
+from citesieve.state.independence import MERGES, merges
 from citesieve.state.outcomes import Status
 from citesieve.state.protocol import questions
 from citesieve.state.seat import outcomes
@@ -50,6 +51,8 @@ def merge_files(project: Project, paths: Sequence[Path], progress: Progress = si
             _merge(project, path, progress)
         progress("Looking for duplicates")
         added = project.log.events[events:]
+        if any(isinstance(event.payload, Assignment | Setting) for event in added):
+            project.set_local(MERGES, [*merges(project), (added[0].id, added[-1].id)])
         conflicts = sum(
             outcomes(project, stage, question).count(Status.CONFLICT)
             for question in questions(project)
