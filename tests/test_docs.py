@@ -9,7 +9,7 @@ import pytest
 import citesieve
 from citesieve.cli.main import cli
 from citesieve.project.events import KINDS
-from citesieve.review.output.exporting import Which
+from citesieve.state.selection import Which
 from citesieve_gui.commands import MENUS
 from tests import invented
 from tests.shared_data import ROOT

@@ -18,7 +18,7 @@ from citesieve.learning.settings import Settings
 from citesieve.project.events import Vote
 from citesieve.project.project import Project
 from citesieve.review.filters.training import train
-from citesieve.review.output.exporting import Which, export_articles
+from citesieve.review.output.exporting import export_articles
 from citesieve.review.screening.decisions import decide
 from citesieve.review.sources.importing import import_files
 from citesieve.review.team.colleagues import Handover, make_blind_copy
@@ -27,6 +27,7 @@ from citesieve.state.filters import list_filters, load_filter
 from citesieve.state.queries import search
 from citesieve.state.scores import current_scores
 from citesieve.state.seat import outcomes
+from citesieve.state.selection import Which
 from tests import invented
 
 FIRST, ADDED, DECIDED = 400, 1500, 100

@@ -165,7 +165,7 @@ class Bench:
 
     def files(self, search):
         from citesieve import export_articles, import_files
-        from citesieve.review.output.exporting import Which
+        from citesieve.state.selection import Which
 
         with self.watching("export"):
             self.task(export_articles, search.with_suffix(".ris"), Which.ALL)

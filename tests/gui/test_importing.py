@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import QDate
+from PySide6.QtWidgets import QApplication
 
 from citesieve.article import Verdict
 from citesieve.formats.reading import read_articles
@@ -8,6 +9,7 @@ from citesieve.review.screening.decisions import decide
 from citesieve.state.people import reviewers
 from citesieve.state.searches import searches
 from citesieve.state.seat import outcomes, training_labels
+from citesieve.state.totals import totals
 from citesieve_gui.exporting.flow import ExportDialog, export_articles
 from citesieve_gui.importing.dialogs import ImportDialog, TakeOverDialog
 from citesieve_gui.importing.flow import import_files, take_over_decisions
@@ -134,3 +136,28 @@ def test_exporting(session, idle, choose_files, tmp_path, selection, exported):
     dialog.start.click()
     idle()
     assert [int(a.pmid) % 100 for a in read_articles(tmp_path / "out.nbib")] == exported
+
+
+def test_a_file_that_mostly_repeats_a_search_is_offered_as_its_rerun(session, idle, saved):
+    def medline(numbers):
+        return "".join(f"PMID- 9900000{n}\nTI  - Paper {n}\n\n" for n in numbers)
+
+    for name, numbers in (("first.nbib", range(4)), ("again.nbib", range(5))):
+        import_files(session, [saved(name, medline(numbers))])
+        idle()
+        dialog = session.window.findChildren(ImportDialog)[-1]
+        dialog.start.click()
+        idle()
+        assert len(dialog.summary.reruns) == (name == "again.nbib")
+    dialog.summary.reruns[0].click()
+    assert totals(session.project)["identified"] == 5
+    dialog.accept()
+    show_searches(session)
+    listed = session.window.findChild(SearchesDialog)
+    listed.table.selectRow(1)
+    idle()
+    QApplication.processEvents()
+    assert listed.table.item(1, 3).text() == "5 (1 new)"
+    listed.form.rerun_of.setCurrentIndex(0)
+    listed.save.click()
+    assert totals(session.project)["identified"] == 9

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QApplication
 from citesieve.article import Article, Verdict
 from citesieve.errors import Displaced
 from citesieve.evaluation.remaining import forecast
-from citesieve.project.events import Origin
+from citesieve.project.events import Origin, Portion
 from citesieve.review import questions
 from citesieve.review.output.exporting import export_articles
 from citesieve.review.screening.decisions import decide
+from citesieve.review.team.colleagues import Handover, make_blind_copy
 from citesieve.state.outcomes import Status
 from citesieve.state.protocol import protocol
 from citesieve.state.queue import Order
@@ -22,6 +23,7 @@ from citesieve_gui.pages import PageName
 from citesieve_gui.screen.sample import SampleDialog
 from citesieve_gui.screen.stop import StopDialog
 from citesieve_gui.tasks.operation import on_project
+from citesieve_gui.team.handover import BlindCopyDialog
 from tests import invented
 
 
@@ -261,3 +263,20 @@ def test_stopping_and_taking_it_back(window, project, page, idle):
     assert (outcomes(project).count(Status.AUTOMATED), page.shown) == (10, None)
     StopDialog(window.session).resume.click()
     assert page.shown == 91
+
+
+def test_the_pilot_comes_first_and_its_colleague_is_then_picked(window, project, page, tmp_path):
+    make_blind_copy(project, tmp_path / "B.citesieve", Handover("B", Portion.PILOT, 3))
+    window.session.announce_changes()
+    assert "pilot comes first: 3 to go" in page.notice.text()
+    for key in "eee":
+        press(window, key)
+    view = outcomes(project)
+    assert {a: o.decisions[0].origin for a, o in view.decided.items()} == dict.fromkeys(
+        view.assigned.pilot, Origin.SAMPLE
+    )
+    assert page.shown == view.with_status(Status.UNSCREENED)[0]
+    dialog = BlindCopyDialog(window.session)
+    assert (dialog.colleague.text(), dialog.colleague.isEnabled()) == ("B", False)
+    dialog.member.setCurrentIndex(1)
+    assert (dialog.colleague.text(), dialog.colleague.isEnabled()) == ("", True)

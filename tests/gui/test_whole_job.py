@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QPushButton
 from sklearn.metrics import cohen_kappa_score
 
 from citesieve.project.project import Project
-from citesieve.review.output.exporting import Which, export_articles
+from citesieve.review.output.exporting import export_articles
 from citesieve.state.agreement import agreements
 from citesieve.state.filters import list_filters
 from citesieve.state.queue import Order
 from citesieve.state.seat import notes
+from citesieve.state.selection import Which
 from citesieve.state.totals import totals
 from citesieve_gui import actions
 from citesieve_gui.exporting.flow import ExportDialog
@@ -157,7 +158,7 @@ def test_two_reviewers_from_blind_copy_to_consensus_to_report(
     click(full_text, "Not retrieved")
     assert opened == ["paper.pdf"]
     assert full_text.summary.text() == (
-        "4 reports: 0 still sought, 1 not retrieved, 0 to assess, 1 excluded, 2 included."
+        "4 reports: 0 still sought, 1 not retrieved, 0 to assess, 1 excluded, 2 included on full text."
     )
 
     reporting = window.workspace.show_page(PageName.REPORT)

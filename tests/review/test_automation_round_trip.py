@@ -3,9 +3,10 @@ from click.testing import CliRunner
 
 from citesieve.cli.main import cli
 from citesieve.project.project import Project
-from citesieve.review.output.exporting import Which, export_articles
+from citesieve.review.output.exporting import export_articles
 from citesieve.review.screening.decisions import exclude_by_automation
 from citesieve.state.seat import outcomes
+from citesieve.state.selection import Which
 from tests import invented
 
 

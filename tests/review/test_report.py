@@ -117,7 +117,10 @@ def test_two_reviewers_are_called_independent_only_on_decisions_made_here(projec
     record_consensus(project, 2, Verdict.INCLUDE)
     people.switch_reviewer(project, first)
     text = paragraph(project)
-    assert "Two reviewers screened 5 records on title and abstract: 4 by at least two" in text
+    assert (
+        "Two reviewers (R1 and Second) screened 5 records on title and abstract: 4 by at least two"
+        in text
+    )
     assert "kappa was 0.50" in text
     assert "settled 1 disagreement by consensus" in text
     assert ("independently" in text) == (origin == Origin.PICKED)

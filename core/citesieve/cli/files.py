@@ -29,11 +29,13 @@ from citesieve.project.searches import SearchDetails, SearchKind
 from citesieve.review.output import exporting
 from citesieve.review.sources import gold_standard, importing, takeover
 from citesieve.review.sources.label_plans import LabelPlan, NoDecisions, stated_plan
+from citesieve.state.searches import search_numbered
+from citesieve.state.selection import Which
 
 _SHOWN_PROBLEMS = 20
 _KINDS = [kind.value for kind in SearchKind if kind != SearchKind.COMPLETION]
 _MEANINGS = {**{verdict.value: verdict for verdict in Verdict}, "unscreened": None}
-_WHICH = [which.value for which in exporting.Which]
+_WHICH = [which.value for which in Which]
 
 
 def _pairs(texts: Iterable[str], side: int, allowed: Iterable[str]) -> dict[str, str]:
@@ -125,6 +127,7 @@ def _warn_of(name: str, problems: Sequence[Problem]) -> None:
 @click.option("--query", default="", help="The search as it was run.")
 @click.option("--date", type=click.DateTime(["%Y-%m-%d"]), help="When. Default: today.")
 @click.option("--kind", type=click.Choice(_KINDS), default=_KINDS[0], help="Its arm in PRISMA.")
+@click.option("--update-of", type=int, metavar="N", help="It is a rerun of search number N.")
 @_label_options
 @question_option
 @json_option
@@ -147,8 +150,10 @@ def import_files(
     labels = _has_decisions(options["labels"], "--labels", options)
     with progress_bar() as progress:
         plans = _plans(paths, columns, options, progress) if labels else {}
-        files = [importing.FileImport(path, details, columns, plans.get(path)) for path in paths]
         with opened_or_created(project_path, options["question"]) as project:
+            if options["update_of"] is not None:
+                details = details.as_rerun_of(search_numbered(project, options["update_of"]))
+            files = [importing.FileImport(p, details, columns, plans.get(p)) for p in paths]
             summaries = importing.import_files(project, files, keep_duplicates, progress)
     lines = []
     for summary in summaries:
@@ -186,7 +191,7 @@ def _plans(
 def export(project_path: Path, out: Path, which: str, question: str | None, as_json: bool) -> None:
     """Save articles as .ris, .csv, .tsv, .xlsx, .nbib (PubMed format) or .txt (PMIDs)."""
     with opened(project_path, question) as project, progress_bar() as progress:
-        summary = exporting.export_articles(project, out, exporting.Which(which), progress)
+        summary = exporting.export_articles(project, out, Which(which), progress)
     for remark in summary.remarks:
         warn(remark)
     show_result({"exported": summary.articles, "remarks": summary.remarks}, as_json, str(summary))

@@ -28,7 +28,7 @@ _PARSERS: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(_DATES, values.parse_date),
 }
 _NUMBERED = ("volume", "issue", "pages", "accession")
-_NUMERIC_EXTRAS = ("label", "score", "votes")
+_NUMERIC_EXTRAS = ("label", "score", "votes", "number")
 
 
 def is_own(header: Sequence[str]) -> bool:

@@ -1,7 +1,7 @@
 """Which searches and records there are, their numbers, and how the records group into articles."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from citesieve.project.events import SearchEdit
@@ -89,13 +89,36 @@ class Catalog:
         for article, members in self.merged.items():
             self.article_of.update(dict.fromkeys(members, article))
         counted = {search.id for search in self.searches.values() if search.is_counted}
+        repeats = set(self._repeats(counted))
+        self.repeated = Counter(map(self._search_of.__getitem__, repeats))
+        """By search: how many of its records an earlier run of it had found."""
         self.counted_records: list[int] = numbering.in_order(
-            record for record, search in records.search_of.items() if search in counted
+            record
+            for record, search in records.search_of.items()
+            if search in counted and record not in repeats
         )
         """What the searches identified, before de-duplication."""
         self.article_set = frozenset(map(self.article_of.__getitem__, self.counted_records))
         self.articles: list[int] = sorted(self.article_set)
         """By id, without those that only withdrawn searches found."""
+
+    def _repeats(self, counted: set[int]) -> Iterator[int]:
+        first_run: dict[str, str] = {}
+        for search in self.searches.values():
+            first_run[search.uuid] = first_run.get(search.details.update_of, search.uuid)
+        if all(uuid == first for uuid, first in first_run.items()):
+            return
+        for members in self.merged.values():
+            found_by: dict[str, int] = {}
+            for record in members:
+                search = self.search_of(record)
+                if search.id not in counted:
+                    continue
+                if found_by.setdefault(first_run[search.uuid], search.id) != search.id:
+                    yield record
+
+    def identified_by(self, search: Search) -> int:
+        return search.records - self.repeated[search.id]
 
     @property
     def pool(self) -> tuple[int, int]:

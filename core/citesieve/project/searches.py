@@ -1,6 +1,6 @@
 """What is known of a search, and its place among the searches of all copies."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Self
 
@@ -32,6 +32,18 @@ class SearchDetails:
     update_of: str = ""
     withdrawn: bool = False
     counts: dict[str, int] = field(default_factory=dict)
+
+    def as_rerun_of(self, earlier: "Search") -> "SearchDetails":
+        """What is blank here is as it was then."""
+        then = earlier.details
+        return replace(
+            self,
+            database=self.database or then.database,
+            query=self.query or then.query,
+            limits=self.limits or then.limits,
+            kind=then.kind,
+            update_of=earlier.uuid,
+        )
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The methods paragraph: what PRISMA 2020 (item 8) and PRISMA-S ask to be told of screening."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -38,7 +38,9 @@ class Screening:
     `independently` by two or more who are known not to have seen each other's decision."""
 
     stage: Stage
-    reviewers: int
+    reviewers: Mapping[str, int]
+    """By initials, how many each decided."""
+    is_team: bool
     read: int
     twice: int
     independently: int
@@ -47,9 +49,10 @@ class Screening:
     ranked: int
     in_filter_order: int
     settled: int
+    settled_by: Sequence[str]
     open_conflicts: int
-    kappas: Sequence[tuple[Kappa, int]] = ()
-    """For each pair of reviewers, with the number of articles that both decided."""
+    kappas: Sequence[tuple[str, Kappa, int]] = ()
+    """For each pair, by their initials, with the number of articles that both decided."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,7 @@ class Methods:
     searches: Sequence[SearchRun]
     merged_by_rule: bool
     merged_by_people: bool
+    criteria_changed: bool
     screening: Screening
     full_text: Screening
     filters: Sequence[FilterUse]
@@ -85,6 +89,8 @@ def paragraph(methods: Methods) -> str:
         *_searching(methods),
         *_duplicates(methods),
         *_screening(methods.screening),
+        *["The eligibility criteria were revised after screening had begun."]
+        * methods.criteria_changed,
         *(sentence for use in methods.filters for sentence in _filter(use)),
         *_validation(methods.validation),
         *(f"For {name}: " * bool(name) + stop_statement(stop) for name, stop in methods.stops),
@@ -145,12 +151,12 @@ def _duplicates(methods: Methods) -> Iterator[str]:
         yield "No duplicate was removed."
 
 
-def _screening(work: Screening) -> Iterator[str]:
-    if not work.read:
-        return
-    noun = "record" if work.stage == Stage.ABSTRACT else "report"
+def _who_screened(work: Screening, noun: str) -> Iterator[str]:
     verb = "screened" if work.stage == Stage.ABSTRACT else "assessed"
-    who = {1: "One reviewer", 2: "Two reviewers"}.get(work.reviewers, f"{work.reviewers} reviewers")
+    number = len(work.reviewers)
+    who = {1: "One reviewer", 2: "Two reviewers"}.get(number, f"{number} reviewers")
+    if work.is_team:
+        who += f" ({_listed(list(work.reviewers))})"
     done = f"{who} {verb} {counted(work.read, noun)} on {_STAGE_WORDS[work.stage]}"
     is_independent = work.independently == work.twice
     by_two = "by at least two reviewers" + " working independently" * is_independent
@@ -159,9 +165,19 @@ def _screening(work: Screening) -> Iterator[str]:
     elif work.twice:
         yield f"{done}: {work.twice:,} {by_two} and {work.read - work.twice:,} by one."
     else:
-        yield f"{done}{', each by one reviewer' * (work.reviewers > 1)}."
+        yield f"{done}{', each by one reviewer' * (number > 1)}."
     if work.independently and not is_independent:
         yield f"Two worked independently on {work.independently:,} of them."
+    if any(count < work.read for count in work.reviewers.values()):
+        shares = [f"{name} {verb} {count:,}" for name, count in work.reviewers.items()]
+        yield f"{_listed(shares)}."
+
+
+def _screening(work: Screening) -> Iterator[str]:
+    if not work.read:
+        return
+    noun = "record" if work.stage == Stage.ABSTRACT else "report"
+    yield from _who_screened(work, noun)
     if work.piloted:
         yield f"A random sample of {counted(work.piloted, noun)} served as a pilot."
     if work.imported:
@@ -171,12 +187,14 @@ def _screening(work: Screening) -> Iterator[str]:
             _listed(
                 [
                     f"{kappa.value:.2f} (95% CI {kappa.low:.2f} to {kappa.high:.2f}; n = {both:,})"
-                    for kappa, both in work.kappas
+                    + f" between {pair}" * (len(work.reviewers) > 2)
+                    for pair, kappa, both in work.kappas
                 ]
             )
         )
     if work.settled:
-        yield f"We settled {counted(work.settled, 'disagreement')} by consensus."
+        recorded = f", recorded by {_listed(work.settled_by)}" * work.is_team
+        yield f"We settled {counted(work.settled, 'disagreement')} by consensus{recorded}."
     if work.open_conflicts:
         yield f"We have yet to settle {counted(work.open_conflicts, 'disagreement')}."
     if work.ranked:
@@ -251,6 +269,9 @@ def _stopped(flow: Flow) -> Iterator[str]:
     if removed or stopped:
         unread = counted(removed + stopped, "record")
         yield f"In all, automation excluded {unread} that nobody read."
+        if stopped:
+            screened = sum(len(arm.screened) for arm in arms)
+            yield f"The flow diagram counts {stopped:,} of them among the {screened:,} screened."
     else:
         yield "No record was excluded by automation alone."
 

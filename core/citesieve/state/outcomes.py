@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from citesieve.article import Verdict
+from citesieve.article import Stage, Verdict
 from citesieve.project.events import Origin, Ruling, Vote
 from citesieve.project.log import Event
 
@@ -76,6 +76,16 @@ class Outcome(NamedTuple):
 UNSCREENED = Outcome()
 
 
+def differ(decisions: tuple[Decision, ...]) -> bool:
+    """Reasons count for a full text, since the flow diagram has to give one."""
+    reasons = {
+        decision.reason.casefold()
+        for decision in decisions
+        if decision.reason and decision.event.payload.stage == Stage.FULL_TEXT
+    }
+    return len(reasons) > 1 or len({decision.verdict for decision in decisions}) > 1
+
+
 def settle(
     human: tuple[Decision, ...],
     automation: tuple[Decision, ...],
@@ -87,7 +97,7 @@ def settle(
         return Outcome(Status.AUTOMATED, automation=automation) if automation else UNSCREENED
     first, consensus = counting[0], None
     if len(counting) > 1:
-        if any(decision.verdict != first.verdict for decision in counting):
+        if differ(counting):
             return Outcome(Status.CONFLICT, None, "", human, automation)
         # The same pick in every copy, whatever order the files were merged in.
         first = min(counting, key=lambda decision: (not decision.reason, decision.event.uuid))

@@ -1,5 +1,8 @@
 """The names of a project's reviewers and questions."""
 
+import re
+from collections import Counter
+
 from citesieve.project.events import Named, ReviewerNamed
 from citesieve.project.log import winner
 from citesieve.project.project import Project
@@ -29,6 +32,18 @@ def named(project: Project, kind: type[Named], name: str) -> str | None:
     wanted = name.strip().casefold()
     known = names(project, kind).items()
     return next((uuid for uuid, own in known if own.casefold() == wanted), None)
+
+
+def initials(project: Project) -> dict[str, str]:
+    """As a paper names its reviewers. Those whose initials would be the same keep their names."""
+    known = reviewers(project)
+    short = {
+        uuid: "".join(word[0] for word in words).upper() if len(words) > 1 else name
+        for uuid, name in known.items()
+        for words in [re.findall(r"\w+", name)]
+    }
+    uses = Counter(short.values())
+    return {uuid: text if uses[text] == 1 else known[uuid] for uuid, text in short.items()}
 
 
 def reviewers(project: Project) -> dict[str, str]:

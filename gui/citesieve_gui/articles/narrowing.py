@@ -19,6 +19,10 @@ from citesieve.state.seat import outcomes
 from citesieve_gui.widgets.basics import Notice, button, column, named, row, tooltip
 
 _ALWAYS_OFFERED = (Status.UNSCREENED, Status.INCLUDED, Status.MAYBE, Status.EXCLUDED)
+_WORDS = STATUS_WORDS | {
+    Status.INCLUDED: "Included on abstract",
+    Status.EXCLUDED: "Excluded on abstract",
+}
 
 
 class NarrowingBar(QWidget):
@@ -37,7 +41,7 @@ class NarrowingBar(QWidget):
         self.query.returnPressed.connect(self._ask)
         self.query.textChanged.connect(self._ask_if_emptied)
         self.status = named(QComboBox(), "Decision")
-        self.status.setMinimumWidth(165)
+        self.status.setMinimumWidth(205)
         self.search = named(QComboBox(minimumContentsLength=14), "Found by search")
         self.search.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
@@ -79,7 +83,7 @@ class NarrowingBar(QWidget):
         view = outcomes(self._project)
         offered = (*_ALWAYS_OFFERED, self.status.currentData())
         statuses = {
-            f"{STATUS_WORDS[status]} ({view.count(status):,})": status.value
+            f"{_WORDS[status]} ({view.count(status):,})": status.value
             for status in Status
             if view.count(status) or status in offered
         }
@@ -91,7 +95,7 @@ class NarrowingBar(QWidget):
     def title(self) -> str:
         named = [self._subset[0]] if self._subset else []
         if status := self.status.currentData():
-            named.append(STATUS_WORDS[Status(status)])
+            named.append(_WORDS[Status(status)])
         return ", ".join([*named, *filter(None, [self._asked.strip()[:30]])]) or "Chosen articles"
 
     def narrowing(self) -> Narrowing:

@@ -113,10 +113,11 @@ class ArticlesPage(Page):
                 help="Place in import order, the same in every colleague's copy",
             ),
             Column(
-                "Decision",
+                "On abstract",
                 112,
                 lambda article, _: status_text(self._outcomes[article], self._reviewer),
                 lambda article: status_colour(self._outcomes[article].status),
+                help="The decision on title and abstract. The Full text page has the final one.",
             ),
             *(TITLE, AUTHOR, JOURNAL, YEAR),
             Column(

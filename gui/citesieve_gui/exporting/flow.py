@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QButtonGroup, QGridLayout, QRadioButton
 
 from citesieve.formats.writing import OUTPUT_FORMATS
 from citesieve.review.output import exporting
-from citesieve.review.output.exporting import Which
+from citesieve.state.selection import Which, groups, included_remarks
 from citesieve_gui.session import Session
 from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.widgets.basics import Notice, column, label, panel, tooltip
@@ -17,8 +17,9 @@ from citesieve_gui.widgets.file_dialogs import ask_save_path
 _SELECTED = "selected"
 _FORMAT_SETTING = "export/format"
 _HELP: dict[str, str] = {
-    Which.INCLUDED: "Included on title and abstract and not excluded since, or on full text.",
+    Which.INCLUDED: "On full text, or on title and abstract where the full text is still to come.",
     Which.EXCLUDED: "At either stage. Exclusions by automation are marked as such.",
+    Which.NOT_RETRIEVED: "Kept on title and abstract, but the full text could not be had.",
     Which.UNSCREENED: "Also conflicts, and articles that await a second screener.",
 }
 
@@ -27,9 +28,13 @@ class ExportDialog(TaskDialog):
     def __init__(self, session: Session, selection: Sequence[int] | None) -> None:
         super().__init__(session, "Export articles", "Export…", self._export)
         self._groups: dict[str, Sequence[int]] = {_SELECTED: selection} if selection else {}
-        self._groups |= {w.value: ids for w, ids in exporting.groups(session.project).items()}
+        self._groups |= {w.value: ids for w, ids in groups(session.project).items()}
+        self._caveats = included_remarks(session.project, list(self._groups[Which.INCLUDED]))
+        titles = {Which.NOT_RETRIEVED.value: "Not retrieved"}
+        if self._caveats:
+            titles[Which.INCLUDED] = "Included so far"
         self.which = {
-            name: QRadioButton(f"{name.capitalize()} ({len(ids):,})")
+            name: QRadioButton(f"{titles.get(name, name.capitalize())} ({len(ids):,})")
             for name, ids in self._groups.items()
         }
         for name, choice in self.which.items():
@@ -38,7 +43,7 @@ class ExportDialog(TaskDialog):
             suffix: QRadioButton(f"{kind.name} ({suffix}), {kind.use}")
             for suffix, kind in OUTPUT_FORMATS.items()
         }
-        self.holds = Notice()
+        self.holds, self.stage = Notice(), Notice()
         grid = QGridLayout()
         grid.setHorizontalSpacing(32)
         for at, (heading, choices) in enumerate(
@@ -50,16 +55,19 @@ class ExportDialog(TaskDialog):
                 choice.setToolTip(tooltip(_HELP.get(name, "")))
                 group.addButton(choice)
                 grid.addWidget(choice, line, at)
-        self.show_form(panel(column(grid, self.holds, None)))
+        self.show_form(panel(column(grid, self.stage, self.holds, None)))
         for choice in self.formats.values():
             choice.toggled.connect(self._describe)
+        self.which[Which.INCLUDED].toggled.connect(
+            lambda is_chosen: self.stage.say(" ".join(self._caveats) * is_chosen)
+        )
         first = next(
             name for name in (_SELECTED, Which.INCLUDED, Which.ALL) if self._groups.get(name)
         )
         self.which[first].setChecked(True)
         remembered = str(QSettings().value(_FORMAT_SETTING))
         self.formats.get(remembered, self.formats[".ris"]).setChecked(True)
-        self.fit(660, 300)
+        self.fit(660, 380)
 
     @staticmethod
     def _checked(choices: dict[str, QRadioButton]) -> str:

@@ -156,7 +156,7 @@ class FullTextPage(Page):
         self.table.setColumnHidden(self.table.rows.columnCount() - 1, not has_studies)
         self.export_button.setEnabled(bool(listed))
         counts = ", ".join(f"{sizes[group]:,} {group}" for group in _GROUPS)
-        self.summary.setText(f"{counted(len(groups), 'report')}: {counts}.")
+        self.summary.setText(f"{counted(len(groups), 'report')}: {counts} on full text.")
         self._show_selection()
 
     def _narrow(self) -> None:

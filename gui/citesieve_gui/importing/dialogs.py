@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QListWidget, QStackedWidget, QStyle
 from citesieve.errors import Cancelled, CiteSieveError
 from citesieve.formats.survey import Survey, survey_file
 from citesieve.review.sources import importing, takeover
+from citesieve.review.sources.searches import edit_search
+from citesieve.state.searches import mostly_repeated
 from citesieve.wording import counted
 from citesieve_gui.duplicates.review import review_duplicates
 from citesieve_gui.importing.file_panel import FilePanel
@@ -112,10 +114,27 @@ class ImportDialog(_FileDialog):
     def _show(self, summaries: list[importing.SearchSummary]) -> None:
         self.summary = ImportSummary(summaries)
         self.show_result(self.summary)
+        for summary in summaries:
+            self._offer_rerun(summary)
         if any(summary.completable for summary in summaries):
             self._offer("Complete from PubMed…", complete_from_pubmed)
         self._offer("Look for more duplicates…", review_duplicates)
-        self.fit(800, 560 if any(summary.problems for summary in summaries) else 340)
+        self.fit(800, 560 if any(summary.problems for summary in summaries) else 380)
+
+    def _offer_rerun(self, summary: importing.SearchSummary) -> None:
+        project = self.session.project
+        search = project.catalog.searches[summary.search]
+        earlier = mostly_repeated(project, search)
+        if earlier is None or self.summary is None:
+            return
+        box = self.summary.add_rerun(summary.name, earlier.name)
+
+        def count_as_rerun(is_rerun: bool) -> None:
+            details = search.details.as_rerun_of(earlier) if is_rerun else search.details
+            if not self.attempt(edit_search, project.catalog.searches[search.id], details):
+                box.toggle()
+
+        box.clicked.connect(count_as_rerun)
 
     def _offer(self, text: str, next_step: Callable[[Session], object]) -> None:
         def go_on() -> None:

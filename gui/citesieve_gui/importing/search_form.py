@@ -1,11 +1,12 @@
 """Where, when and how a search was run."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QDate, Signal
 from PySide6.QtWidgets import QComboBox, QDateEdit, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
-from citesieve.project.searches import SearchDetails, SearchKind
+from citesieve.project.searches import Search, SearchDetails, SearchKind
 from citesieve_gui.widgets.basics import label, row, tooltip
 
 KIND_WORDS = {
@@ -49,15 +50,24 @@ class SearchForm(QWidget):
         self.query.setFixedHeight(self.fontMetrics().lineSpacing() * 3 + 12)
         self.limits = QLineEdit(placeholderText="Such as: English, 2015 onwards. Optional.")
         self.limits.setAccessibleName("Limits")
+        self.rerun_of = QComboBox(minimumContentsLength=20)
+        self.rerun_of.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.rerun_of.setAccessibleName("Rerun of")
+        self.rerun_of.setToolTip(tooltip("Of a rerun, the flow diagram counts only what is new."))
 
-        form = QFormLayout(self)
+        form = self._form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
         when = label("Searched on", wrap=False)
         form.addRow("Database", row(self.database, when, self.date, stretch=self.database))
         form.addRow("Query", self.query)
         arm = label("Counts as", wrap=False)
         form.addRow("Limits", row(self.limits, arm, self.kind, stretch=self.limits))
+        form.addRow("Rerun of", self.rerun_of)
+        form.setRowVisible(self.rerun_of, False)
         for signal in (
+            self.rerun_of.currentIndexChanged,
             self.database.currentTextChanged,
             self.date.dateChanged,
             self.kind.currentIndexChanged,
@@ -66,8 +76,14 @@ class SearchForm(QWidget):
         ):
             signal.connect(self.edited)
 
-    def show_details(self, details: SearchDetails) -> None:
+    def show_details(self, details: SearchDetails, earlier: Sequence[Search] = ()) -> None:
         self._details = details
+        self.rerun_of.clear()
+        self.rerun_of.addItem("None: this is its first run", "")
+        for search in earlier:
+            self.rerun_of.addItem(search.name, search.uuid)
+        self.rerun_of.setCurrentIndex(self.rerun_of.findData(details.update_of))
+        self._form.setRowVisible(self.rerun_of, bool(earlier))
         self.database.setCurrentText(details.database)
         date = QDate.fromString(details.date, _ISO)
         self.date.setDate(date if date.isValid() else QDate.currentDate())
@@ -76,8 +92,10 @@ class SearchForm(QWidget):
         self.limits.setText(details.limits)
 
     def details(self) -> SearchDetails:
+        rerun_of = self.rerun_of.currentData()
         return replace(
             self._details,
+            update_of=self._details.update_of if rerun_of is None else rerun_of,
             database=self.database.currentText().strip(),
             date=self.date.date().toString(_ISO),
             kind=list(KIND_WORDS)[self.kind.currentIndex()],

@@ -67,14 +67,15 @@ class SearchesDialog(ProjectDialog):
                 details = search.details
                 source = details.file_name or " ".join(details.query.split())
                 kind = "Withdrawn" if details.withdrawn else KIND_WORDS[details.kind]
-                size = f"{search.records:,}"
+                new = self.session.project.catalog.identified_by(search)
+                size = f"{search.records:,}" + f" ({new:,} new)" * (new != search.records)
                 add_row(
                     self.table, (details.database or "Not named", source, details.date, size, kind)
                 )
             self.table.selectRow(self._number)
         withdrawn = self._search.details.withdrawn
         with QSignalBlocker(self.form):
-            self.form.show_details(self._search.details)
+            self.form.show_details(self._search.details, self._searches[: self._number])
         self._as_shown = self.form.details()
         self.withdraw.setText("Restore" if withdrawn else "Withdraw")
         self.notice.say(_WITHDRAWN * withdrawn)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from citesieve.review.sources.importing import SearchSummary, advice
 from citesieve.wording import counted
@@ -37,9 +37,17 @@ class ImportSummary(QWidget):
         self.table.show_rows(["File", *_HELP], rows, _HELP)
         self.remarks = Notice()
         self.problems = ProblemList("Left out or doubtful")
-        self.setLayout(column(self.heading, self.table, self.remarks, self.problems))
+        self.reruns: list[QCheckBox] = []
+        self._offers = column()
+        self.setLayout(column(self.heading, self.table, self.remarks, self._offers, self.problems))
         taken = [f"{s.name}: {s.taken_over}" for s in summaries if s.taken_over]
         self.remarks.say("\n".join(taken + advice(summaries)))
         self.problems.show_problems(
             [p._replace(place=f"{s.name}, {p.place}") for s in summaries for p in s.problems]
         )
+
+    def add_rerun(self, name: str, earlier: str) -> QCheckBox:
+        self.reruns.append(QCheckBox("It is a rerun of that search: count only its new records"))
+        self._offers.addWidget(label(f"{name} mostly repeats “{earlier}”."))
+        self._offers.addWidget(self.reruns[-1])
+        return self.reruns[-1]

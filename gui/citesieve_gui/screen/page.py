@@ -15,7 +15,7 @@ from citesieve.review.screening import place
 from citesieve.review.screening.undo import Stepped
 from citesieve.state.progress import ScreeningProgress
 from citesieve.state.protocol import protocol
-from citesieve.state.queue import ORIGIN_OF, Order, saved_place
+from citesieve.state.queue import Order, saved_place
 from citesieve.state.samples import latest_sample
 from citesieve.state.seat import outcomes
 from citesieve.wording import counted
@@ -101,7 +101,7 @@ class ScreenPage(Page):
         saved = saved_place(session.project)
         self.queue.choose(saved.order)
         self.waiting = session.project.article_at(saved.record)
-        self._origin = ORIGIN_OF[saved.order]
+        self._origin = self.queue.origin_of(self.waiting)
 
     def _add_actions(self) -> QMenu:
         key_action(self, "Write a note", ["N"], self.note.setFocus)
@@ -167,7 +167,8 @@ class ScreenPage(Page):
             self.queue.forget_ranking()
         self.queue.choose(self.queue.order)
         self._list_orders()
-        if self.waiting is not None and not self.queue.waits()(self.waiting):
+        pilot = self.queue.pilot()
+        if not self.queue.waits()(self.waiting or 0) or (pilot and self.waiting not in pilot):
             self.waiting = None
         if project.catalog.articles:
             self._bring_up()
@@ -204,7 +205,8 @@ class ScreenPage(Page):
 
     def _bring_up(self) -> None:
         if self.waiting is None:
-            self.waiting, self._origin = self.queue.following(None), ORIGIN_OF[self.queue.order]
+            self.waiting = self.queue.following(None)
+            self._origin = self.queue.origin_of(self.waiting)
 
     def _show(self) -> None:
         project = self.session.project
@@ -232,6 +234,8 @@ class ScreenPage(Page):
         mine = outcomes(project)[self.shown or 0].by(project.reviewer)
         if busy or (self.queue.problem and self.shown):
             self.notice.say(busy or self.queue.problem, "warning")
+        elif mine is None and (pilot := self.queue.pilot()):
+            self.notice.say(f"The team's pilot comes first: {len(pilot):,} to go.")
         elif mine is None:
             self.notice.clear()
         else:
@@ -299,7 +303,7 @@ class ScreenPage(Page):
         if not stored:
             return
         if not revisited:
-            self.waiting, self._origin = following, ORIGIN_OF[self.queue.order]
+            self.waiting, self._origin = following, self.queue.origin_of(following)
         self.history.leave()
         self.queue.update(self.shown)
         self._show()

@@ -8,8 +8,10 @@ from PySide6.QtCore import QObject, Signal
 from shiboken6 import isValid
 
 from citesieve.errors import CiteSieveError
+from citesieve.project.events import Origin
 from citesieve.review.screening import place
 from citesieve.state.queue import (
+    ORIGIN_OF,
     Order,
     Subset,
     fixed_order,
@@ -90,8 +92,21 @@ class Queue(QObject):
 
         return undecided_since
 
+    def pilot(self) -> list[int]:
+        """What still waits of it. It comes before every order that is not a chosen few."""
+        project = self._session.project
+        view = outcomes(project)
+        if self.order in (Order.SAMPLE, Order.SUBSET):
+            return []
+        return project.catalog.in_order(filter(view.waits, view.assigned.pilot))
+
+    def origin_of(self, article: int | None) -> Origin:
+        return Origin.SAMPLE if article in self.pilot() else ORIGIN_OF[self.order]
+
     def following(self, shown: int | None) -> int | None:
         waits = self.waits()
+        if first := next((article for article in self.pilot() if article != shown), None):
+            return first
         while self._start < len(self._ahead) and not waits(self._ahead[self._start]):
             self._start += 1
         rest = (self._ahead[place] for place in range(self._start, len(self._ahead)))

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from PySide6.QtWidgets import QLineEdit, QRadioButton, QSpinBox
+from PySide6.QtWidgets import QComboBox, QLineEdit, QRadioButton, QSpinBox
 
 from citesieve.article import Stage
 from citesieve.project.events import Portion
@@ -11,6 +11,8 @@ from citesieve.project.schema import SUFFIX
 from citesieve.review.team import colleagues, merging
 from citesieve.review.team.colleagues import Handover
 from citesieve.review.team.merging import Merged
+from citesieve.state.people import reviewers
+from citesieve.state.seat import outcomes
 from citesieve.wording import counted
 from citesieve_gui.session import Session
 from citesieve_gui.tasks.operation import on_project
@@ -31,6 +33,12 @@ class BlindCopyDialog(TaskDialog):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Make a blind copy for a colleague", "Save the copy…", self._make)
         self.colleague = named(QLineEdit(maxLength=80), "Colleague's name")
+        self.member = named(QComboBox(), "Colleague")
+        for uuid, name in reviewers(session.project).items():
+            if uuid != session.project.reviewer:
+                self.member.addItem(name, name)
+        self.member.addItem("Someone new:", "")
+        self.member.currentIndexChanged.connect(self._offer_name)
         self.choices = {choice: QRadioButton(text) for choice, text in _CHOICES.items()}
         total = max(1, len(session.project.catalog.articles))
         self.count = named(QSpinBox(minimum=1, maximum=total), "Number of articles")
@@ -42,20 +50,37 @@ class BlindCopyDialog(TaskDialog):
         )
         form = column(
             label(about, "muted"),
-            row(label("Colleague's name", wrap=False), self.colleague),
+            row(
+                label("Colleague", wrap=False), self.member, self.colleague, stretch=self.colleague
+            ),
             *self.choices.values(),
             row(label("Articles in the pilot or share", wrap=False), self.count, None),
         )
         self.show_form(panel(form))
+        self.member.setVisible(self.member.count() > 1)
+        self._offer_name()
         for choice in self.choices.values():
             choice.clicked.connect(self._offer_count)
         self.choices[Stage.ABSTRACT, Portion.ALL].click()
+
+    def _offer_name(self) -> None:
+        """Members are picked and not typed, or one person could become two reviewers."""
+        is_new = not self.member.currentData()
+        self.colleague.setText(self.member.currentData())
+        self.colleague.setEnabled(is_new)
+        self.colleague.setPlaceholderText("Their name")
 
     def _chosen(self) -> tuple[Stage, Portion]:
         return next(choice for choice, radio in self.choices.items() if radio.isChecked())
 
     def _offer_count(self) -> None:
-        self.count.setEnabled(self._chosen()[1] != Portion.ALL)
+        portion = self._chosen()[1]
+        self.count.setEnabled(portion != Portion.ALL)
+        drawn = len(outcomes(self.session.project).assigned.pilot) * (portion == Portion.PILOT)
+        self.notice.say(
+            f"They get the team's pilot of {drawn:,}. A new one is drawn if they have finished it."
+            * bool(drawn)
+        )
 
     def _make(self) -> None:
         name, session = self.colleague.text().strip(), self.session

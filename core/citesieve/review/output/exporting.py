@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
+from operator import attrgetter
 from pathlib import Path
 
 from citesieve.article import Stage, Verdict
@@ -11,29 +11,19 @@ from citesieve.formats.labels import final_label
 from citesieve.formats.own_table import SCORE_COLUMNS
 from citesieve.formats.writing import PMID_LIST, output_format, write_file
 from citesieve.progress import Progress, silent, tracked
+from citesieve.project.events import Retrieval
 from citesieve.project.project import Project
 from citesieve.review.sources.label_plans import AUTOMATED, OWN_PREFIXES, STOP_REASON
+from citesieve.state.flow import source_name
 from citesieve.state.outcomes import Outcome, Status
 from citesieve.state.people import reviewers
+from citesieve.state.reports import reports
 from citesieve.state.scores import current_scores
 from citesieve.state.seat import hidden_articles, notes, outcomes
+from citesieve.state.selection import Which, groups, included_remarks
 from citesieve.wording import counted
 
-
-class Which(StrEnum):
-    INCLUDED = "included"
-    EXCLUDED = "excluded"
-    MAYBE = "maybe"
-    UNSCREENED = "unscreened"
-    ALL = "all"
-
-
-_GROUP_OF = {
-    Status.INCLUDED: Which.INCLUDED,
-    Status.EXCLUDED: Which.EXCLUDED,
-    Status.AUTOMATED: Which.EXCLUDED,
-    Status.MAYBE: Which.MAYBE,
-}
+_TRACKING_COLUMNS = ("number", "study", "sources", "retrieval")
 
 
 @dataclass(frozen=True)
@@ -46,31 +36,12 @@ class ExportSummary:
         return f"Saved {counted(self.articles, 'article')} in {self.path.name}."
 
 
-def groups(project: Project) -> dict[Which, list[int]]:
-    """Articles by their latest stage's outcome, in import order.
-
-    Conflicts and articles that await a second screener count as unscreened.
-    """
-    abstract, full_text = outcomes(project).decided, outcomes(project, Stage.FULL_TEXT).decided
-    group_of = {
-        a: _GROUP_OF.get(outcome.status, Which.UNSCREENED) for a, outcome in abstract.items()
-    }
-    for article, outcome in full_text.items():
-        moved_on = group_of.get(article) in (Which.INCLUDED, Which.MAYBE)
-        if moved_on and outcome.verdict in (Verdict.INCLUDE, Verdict.EXCLUDE):
-            group_of[article] = _GROUP_OF[outcome.status]
-    grouped: dict[Which, list[int]] = {which: [] for which in Which}
-    grouped[Which.ALL] = project.catalog.in_order(project.catalog.articles)
-    for article in grouped[Which.ALL]:
-        grouped[group_of.get(article, Which.UNSCREENED)].append(article)
-    return grouped
-
-
 class _ReviewColumns:
     """What the review adds to each citation. A team's single decisions get columns of their own."""
 
-    def __init__(self, project: Project) -> None:
-        self._project = project
+    def __init__(self, project: Project, is_table: bool) -> None:
+        self._project, self._is_table = project, is_table
+        self._reports = reports(project)
         self._names = reviewers(project)
         self._views = {stage: outcomes(project, stage) for stage in Stage}
         self._scores = current_scores(project)
@@ -85,7 +56,7 @@ class _ReviewColumns:
             is_open = view.count(Status.UNFINISHED)
             self._teams[stage] = team if len(team) > 1 or is_open else []
         decided = [name for stage in Stage for name in self._decisions(stage, Outcome())]
-        self.names = ["label", *decided, "note", *SCORE_COLUMNS]
+        self.names = ["label", *decided, "note", *SCORE_COLUMNS, *_TRACKING_COLUMNS]
 
     def of(self, article: int) -> dict[str, str]:
         cells: dict[str, str] = {}
@@ -100,7 +71,22 @@ class _ReviewColumns:
             predicted = Verdict.INCLUDE if score.predicted else Verdict.EXCLUDE
             texts = (f"{score.score:.6f}", str(score.votes), predicted.value)
             cells |= zip(SCORE_COLUMNS, texts, strict=True)
-        return {"label": final_label(cells), **cells}
+        cells |= self._tracking(article)
+        is_open = cells["full_text_decision"] == Status.CONFLICT
+        is_blank = is_open or cells["retrieval"] == Retrieval.NOT_RETRIEVED
+        return {"label": "" if is_blank else final_label(cells), **cells}
+
+    def _tracking(self, article: int) -> dict[str, str]:
+        catalog, cells = self._project.catalog, {"study": "", "retrieval": ""}
+        if report := self._reports.get(article):
+            cells = {"study": report.study_name, "retrieval": report.retrieval.value}
+        if self._is_table:
+            found_by = filter(
+                attrgetter("is_counted"), map(catalog.search_of, catalog.members(article))
+            )
+            cells["sources"] = "; ".join(dict.fromkeys(map(source_name, found_by)))
+            cells["number"] = str(catalog.number(article))
+        return cells
 
     def _decisions(self, stage: Stage, outcome: Outcome) -> dict[str, str]:
         undecided = "" if outcome.status == Status.UNSCREENED else outcome.status.value
@@ -127,7 +113,7 @@ def export_articles(
     """Save a group, or the given articles in their order, in the format of `path`'s extension."""
     kind = output_format(path)
     ids = groups(project)[Which(which)] if isinstance(which, str) else which
-    columns, withheld = _ReviewColumns(project), hidden_articles(project)
+    columns, withheld = _ReviewColumns(project, kind.write_text is None), hidden_articles(project)
     without_pmid, view = 0, outcomes(project)
 
     def entries() -> Iterator[Entry]:
@@ -150,6 +136,8 @@ def export_articles(
             f"Left out until you have had your own say: other reviewers' decisions and notes on "
             f"{counted(len(hidden), 'article')}."
         )
+    if isinstance(which, str) and which == Which.INCLUDED:
+        remarks += included_remarks(project, list(ids))
     if not ids:
         remarks.append("There were no such articles, so the file lists none.")
     return ExportSummary(path, len(ids) - left_out, remarks)

@@ -1,10 +1,12 @@
 """Gathers what was really done, for the methods paragraph, and what is still missing from it."""
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from citesieve.article import Stage
 from citesieve.evaluation.flow import Flow
-from citesieve.project.events import Link, Origin
+from citesieve.project.events import Link, Origin, Setting, Vote
 from citesieve.project.facts import Fact
 from citesieve.project.project import Project
 from citesieve.project.searches import SearchKind
@@ -13,8 +15,8 @@ from citesieve.review.assessing.validation_store import stored_validations
 from citesieve.state.agreement import agreements, screened_independently
 from citesieve.state.filters import exclusions, list_filters, recorded_loss
 from citesieve.state.flow import NO_REASON, source_name
-from citesieve.state.outcomes import Status
-from citesieve.state.people import reviewers
+from citesieve.state.outcomes import Status, differ
+from citesieve.state.people import initials, reviewers
 from citesieve.state.progress import stops
 from citesieve.state.scores import FILTER_KIND
 from citesieve.state.searches import reported_searches
@@ -26,12 +28,12 @@ def methods_paragraph(project: Project, flow: Flow) -> str:
     merged_by = {link.payload.by for link in project.log.standing(Link)}
     if project.shelf.matches(project.log).same:
         merged_by.add("match")
-    screening, names = _screening(project, Stage.ABSTRACT), reviewers(project)
+    screening, names = _screening(project, Stage.ABSTRACT), initials(project)
     runs = [
         SearchRun(
             source_name(search),
             search.details.date,
-            search.records,
+            project.catalog.identified_by(search),
             search.details.kind == SearchKind.DATABASE,
             is_update=bool(search.details.update_of),
             is_named=bool(search.details.database.strip()),
@@ -44,12 +46,13 @@ def methods_paragraph(project: Project, flow: Flow) -> str:
             runs,
             merged_by_rule=not merged_by.isdisjoint(("pmid", "match")),
             merged_by_people="reviewer" in merged_by,
+            criteria_changed=_criteria_changed(project),
             screening=screening,
             full_text=_screening(project, Stage.FULL_TEXT),
             filters=list(_filters(project)),
             validation=next(reversed(stored_validations(project)), None),
             stops=[
-                (names[reviewer] * (screening.reviewers > 1), stop)
+                (names[reviewer] * (len(names) > 1), stop)
                 for reviewer, stop in stops(project).items()
             ],
         )
@@ -63,6 +66,13 @@ def _screening(project: Project, stage: Stage) -> Screening:
         {d.event.reviewer for d in outcome.decisions or filter(None, [outcome.consensus])}
         for outcome in read
     ]
+
+    short, read_by = initials(project), Counter(chain.from_iterable(people))
+    short_of = {name: short[uuid] for uuid, name in reviewers(project).items()}
+    settled = [
+        o.consensus for o in read if o.consensus and (o.consensus.settles or differ(o.decisions))
+    ]
+    settlers = {decision.event.reviewer for decision in settled}
 
     def came_by(origin: Origin) -> int:
         return sum(any(d.origin == origin for d in outcome.decisions) for outcome in read)
@@ -78,7 +88,8 @@ def _screening(project: Project, stage: Stage) -> Screening:
 
     return Screening(
         stage,
-        reviewers=len(set().union(*people)),
+        reviewers={name: read_by[uuid] for uuid, name in short.items() if read_by[uuid]},
+        is_team=len(short) > 1,
         read=len(read),
         twice=sum(len(deciders) > 1 for deciders in people),
         independently=screened_independently(project, stage),
@@ -86,14 +97,26 @@ def _screening(project: Project, stage: Stage) -> Screening:
         piloted=len(view.assigned.pilot),
         ranked=ordered_by(Origin.RANKED),
         in_filter_order=ordered_by(Origin.FILTER_ORDER),
-        settled=sum(
-            o.consensus.settles or len({d.verdict for d in o.decisions}) > 1
-            for o in read
-            if o.consensus
-        ),
+        settled=len(settled),
+        settled_by=[name for uuid, name in short.items() if uuid in settlers],
         open_conflicts=view.count(Status.CONFLICT),
-        kappas=[(pair.kappa, pair.both) for pair in agreements(project, stage) if pair.kappa],
+        kappas=[
+            (" and ".join(map(short_of.__getitem__, pair.names)), pair.kappa, pair.both)
+            for pair in agreements(project, stage)
+            if pair.kappa
+        ],
     )
+
+
+def _criteria_changed(project: Project) -> bool:
+    """Whether criteria that had been in force for some decisions were reworded."""
+    log, question = project.log, project.question
+    wordings = [
+        e for e in log.all(Setting, "criteria") if e.question == question and log.is_live(e)
+    ]
+    turns = sorted(event.turn for event in wordings if event.payload.value)
+    votes = (e for e in log.all(Vote) if e.question == question and log.is_live(e))
+    return len(turns) > 1 and any(turns[0] < vote.turn < turns[-1] for vote in votes)
 
 
 def _filters(project: Project) -> Iterator[FilterUse]:

@@ -12,6 +12,7 @@ from citesieve.files import replacing
 from citesieve.formats.sheets import write_table
 from citesieve.progress import Progress, silent
 from citesieve.project.project import Project
+from citesieve.project.searches import Search
 from citesieve.reporting import evaluation_plots as plots
 from citesieve.reporting import evaluation_tables as tables
 from citesieve.reporting import evaluation_text as text
@@ -108,8 +109,12 @@ def _exclusions(flow: Flow) -> dict[str, Articles]:
 
 
 def _searches(project: Project) -> tables.Table:
+    def records(search: Search) -> str:
+        new = project.catalog.identified_by(search)
+        return f"{search.records:,}" + f" ({new:,} new)" * (new != search.records)
+
     rows = [
-        [source_name(s), s.details.date, s.details.query, s.details.limits, f"{s.records:,}"]
+        [source_name(s), s.details.date, s.details.query, s.details.limits, records(s)]
         for s in reported_searches(project)
     ]
     return tables.Table(["Source", "Date", "Query", "Limits and filters", "Records"], rows)

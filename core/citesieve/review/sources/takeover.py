@@ -11,10 +11,11 @@ from citesieve.formats.entries import Problem
 from citesieve.formats.labels import final_label, label_key
 from citesieve.formats.reading import read_file
 from citesieve.progress import Progress, silent
-from citesieve.project.events import Origin
+from citesieve.project.events import Origin, Retrieval
 from citesieve.project.project import Project
 from citesieve.review.questions import set_settings
 from citesieve.review.screening import decisions
+from citesieve.review.screening.full_text import set_retrieval
 from citesieve.review.screening.sampling import state_as_sample
 from citesieve.review.sources.label_plans import (
     AUTOMATED,
@@ -27,6 +28,7 @@ from citesieve.review.sources.label_plans import (
 from citesieve.review.sources.locating import Locator, describe
 from citesieve.review.team.people import reviewer_named
 from citesieve.state.outcomes import Status
+from citesieve.state.reports import reports
 from citesieve.state.seat import notes, outcomes
 from citesieve.wording import counted
 
@@ -65,12 +67,15 @@ class Rulings:
         self._rulings: dict[_Slot, _Ruling] = {}
         self._contradicted: dict[_Slot, str] = {}
         self._notes: dict[int, list[str]] = defaultdict(list)
+        self._not_retrieved: list[int] = []
         self._unfinished: dict[Stage, list[int]] = defaultdict(list)
 
     def add(self, articles: Iterable[int], extras: Mapping[str, str], place: str) -> None:
         for article in articles:
             if note := extras.get(self._note_column, "").strip():
                 self._notes[article].append(note)
+            if extras.get("retrieval") == Retrieval.NOT_RETRIEVED:
+                self._not_retrieved.append(article)
             for stage, prefix in OWN_PREFIXES.items():
                 if extras.get(f"{prefix}decision") == Status.UNFINISHED:
                     self._unfinished[stage].append(article)
@@ -111,7 +116,18 @@ class Rulings:
             if new := [text for text in dict.fromkeys(texts) if text not in earlier]:
                 decisions.write_note(project, article, "\n".join([earlier, *new]))
                 result.notes += 1
+        self._store_retrieval(project)
         result.problems += self._no_longer_unfinished(project)
+
+    def _store_retrieval(self, project: Project) -> None:
+        """Without it these would be back on the included list. What is known here is kept."""
+        known = reports(project) if self._not_retrieved else {}
+        sought = [
+            article
+            for article in self._not_retrieved
+            if article in known and known[article].retrieval == Retrieval.SOUGHT
+        ]
+        set_retrieval(project, sought, Retrieval.NOT_RETRIEVED)
 
     def _no_longer_unfinished(self, project: Project) -> Iterator[Problem]:
         """A file does not say how many must screen, so the project's own rule applies."""

@@ -67,6 +67,9 @@ def _portion(project: Project, handover: Handover, colleague: str) -> list[int]:
         articles = project.catalog.articles
     done = _decided_by(project, colleague, handover.stage)
     articles = [article for article in articles if article not in done]
+    if handover.portion == Portion.PILOT and (piloted := view.assigned.pilot.keys() - done):
+        # The whole team calibrates on one sample. Another is drawn for whoever has finished it.
+        return sorted(piloted)
     if handover.stage == Stage.ABSTRACT and handover.portion != Portion.ALL:
         articles = sorted(random.sample(articles, min(handover.size, len(articles))))
     if not articles:
