@@ -9,6 +9,7 @@ _KEYS = {
     "I, M, E": "Include, maybe, exclude",
     "1 to 9": "Exclude for that reason",
     "N": "Write a note; Enter returns to the article",
+    "T": "Tag: then the tag's number, or 0 for a new one",
     "← and →": "Step back and forward through what you have decided",
     "↑, ↓ and Space": "Scroll the abstract",
     "K, Shift+K": "Make the selected words an include or an exclude keyword",

@@ -52,11 +52,16 @@ def recover(window: MainWindow) -> None:
     question = (
         f"{path.name} was replaced by another file while it was open, perhaps by OneDrive or "
         f"Dropbox. {saved}\n\n"
-        "Merge that into the file that arrived? Nothing in either is lost. If you cancel, the "
-        "rescued file opens instead."
+        "Merge that into the file that arrived, and go on there? Nothing in either is lost."
     )
-    if not confirm(window, "The project file was replaced", question, "Merge my work in"):
+    title, other = "The project file was replaced", "Go on in the rescued file"
+    if not confirm(window, title, question, "Merge my work in", other):
         window.open_project(rescued)
+        window.notice.say(
+            f"This is the rescued file. {path.name} lacks your work until you open it and use "
+            "Team > Merge a colleague's file on this one.",
+            "warning",
+        )
         return
     window.open_project(path)
     if window.workspace is None:

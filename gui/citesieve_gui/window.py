@@ -98,6 +98,7 @@ class MainWindow(QMainWindow):
     def show_workspace(self, workspace: "Workspace") -> None:
         self.workspace = workspace
         self.show_tasks()
+        self.statusBar().clearMessage()
         project = self.session.project
         self._stack.addWidget(workspace)
         self._stack.setCurrentWidget(workspace)

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QInputDialog
 
 from citesieve.article import Article, Verdict
 from citesieve.errors import Displaced
@@ -280,3 +280,23 @@ def test_the_pilot_comes_first_and_its_colleague_is_then_picked(window, project,
     assert (dialog.colleague.text(), dialog.colleague.isEnabled()) == ("B", False)
     dialog.member.setCurrentIndex(1)
     assert (dialog.colleague.text(), dialog.colleague.isEnabled()) == ("", True)
+
+
+def test_tags_are_set_by_key_and_narrow_the_articles(window, project, page, monkeypatch):
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_: ("R&D", True))
+    for key in "01":
+        press(window, "t")
+        QTest.keyClick(page.tag_button.choices, key)
+        assert page.tag_button.text() == "Tags: R&&D"
+        page.bar.buttons[Verdict.EXCLUDE].click()
+        window.activateWindow()
+        QTest.qWaitForWindowActive(window)
+    assert page.tag_button.text() == "Tag…"
+    articles = window.workspace.show_page(PageName.ARTICLES)
+    articles.narrowing.tag.setCurrentText("R&D")
+    articles.narrowing.tag.activated.emit(1)
+    assert list(articles.table.rows.articles) == [1, 2]
+    articles.table.selectAll()
+    articles.tag_button.click()
+    QTest.keyClick(articles.tag_button.choices, "1")
+    assert len(articles.table.rows.articles) == 100

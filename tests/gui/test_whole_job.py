@@ -158,7 +158,8 @@ def test_two_reviewers_from_blind_copy_to_consensus_to_report(
     click(full_text, "Not retrieved")
     assert opened == ["paper.pdf"]
     assert full_text.summary.text() == (
-        "4 reports: 0 still sought, 1 not retrieved, 0 to assess, 1 excluded, 2 included on full text."
+        "4 reports: 0 still sought, 1 not retrieved, 0 to assess, 1 excluded, 2 included on "
+        "full text."
     )
 
     reporting = window.workspace.show_page(PageName.REPORT)

@@ -36,6 +36,7 @@ EXAMPLES = [
         "Exclude: Rats; in ranked order; after seeing another reviewer's decision",
     ),
     (e.Consensus(Stage.FULL_TEXT, "include"), RECORD, False, "Consensus: include"),
+    (e.Tag("Key trial"), RECORD, False, "Tagged: Key trial"),
     (e.Note("Ask \udc80"), RECORD, False, "Note: Ask"),
     (e.Fetch(e.Retrieval.RETRIEVED, "a.pdf"), RECORD, False, "Full-text retrieval: state: retr"),
     (e.Grouping(OTHER, "FERRY"), RECORD, False, "Grouped as a study: name: FERRY"),

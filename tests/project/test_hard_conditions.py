@@ -7,7 +7,9 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+from citesieve.cli.main import cli
 from citesieve.project.project import Project
 from tests import invented
 from tests.project.full_disk import JOBS
@@ -15,6 +17,7 @@ from tests.shared_data import ROOT
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and resource limits")
 
+CLI = ("-c", "from citesieve.cli.main import main; main()")
 PRELUDE = """
 import os, resource, sys
 from pathlib import Path
@@ -112,10 +115,25 @@ def test_a_read_only_folder():
 
 def test_the_command_line_beside_an_open_project(project, tmp_path):
     invented.add(project, invented.articles(3))
-    cli = ("-c", "from citesieve.cli.main import main; main()")
-    assert '"articles": 3' in python(*cli, "status", project.path, "--json").stdout
-    refused = python(*cli, "question", project.path, "--add", "Second")
+    assert '"articles": 3' in python(*CLI, "status", project.path, "--json").stdout
+    refused = python(*CLI, "question", project.path, "--add", "Second")
     assert refused.returncode == 1
     (line,) = refused.stderr.splitlines()
     assert "is open in another CiteSieve window or command (" in line
     assert f" on {platform.node()}, since " in line
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems' dialogs leave locks alone")
+def test_a_file_dialog_s_glance_unlocks_nothing(project):
+    invented.add(project, invented.articles(3))
+    files = sorted(project.path.parent.iterdir())
+    for path in files:
+        path.open("rb").close()
+    assert "is open in another" in python(*CLI, "question", project.path, "--add", "B").stderr
+    assert python(*CLI, "status", project.path).returncode == 0
+    assert sorted(project.path.parent.iterdir()) == files
+
+
+def test_the_command_line_takes_a_relative_path(tmp_path, monkeypatch):
+    monkeypatch.chdir(filled(tmp_path).parent)
+    assert "articles: 50" in CliRunner().invoke(cli, ["status", "review.citesieve"]).output

@@ -17,6 +17,7 @@ from citesieve.review.output.audit import HEADER, Trail
 from citesieve.review.output.exporting import export_articles
 from citesieve.review.screening import full_text, sampling, stopping, undo
 from citesieve.review.screening.decisions import decide, record_consensus, write_note
+from citesieve.review.screening.tagging import set_tag
 from citesieve.review.sources import duplicates, searches
 from citesieve.review.sources.importing import add_search
 from citesieve.review.team import people
@@ -81,6 +82,10 @@ class Member:
                 self.project, article, f"Note of {self.project.reviewer} {self.chance.random()}"
             )
 
+    def tag(self):
+        name, is_set = self.chance.choice(["RCT", "rct", "Ask"]), self.chance.random() < 0.7
+        set_tag(self.project, self.some(self.project.catalog.articles), name, is_set)
+
     def link(self):
         graded = duplicates.possible_duplicates(self.project)
         pair = self.chance.choice([*graded, self.some(self.project.catalog.articles)])
@@ -140,7 +145,7 @@ ACTIONS = [
     *[Member.decide] * 6,
     *[Member.import_search, Member.link, Member.undo, Member.change_settings, Member.assess] * 2,
     *(Member.split, Member.settle, Member.note, Member.edit_search, Member.retrieve),
-    *(Member.group, Member.add_person, Member.sample, Member.stop, Member.redo),
+    *(Member.group, Member.add_person, Member.sample, Member.stop, Member.redo, Member.tag),
 ]
 
 

@@ -13,7 +13,7 @@ from citesieve.project.events import Portion, Retrieval, ReviewerNamed
 from citesieve.project.project import Project
 from citesieve.project.searches import SearchKind
 from citesieve.review.output.exporting import export_articles
-from citesieve.review.output.methods import methods_paragraph
+from citesieve.review.output.methods import gaps, methods_paragraph
 from citesieve.review.questions import change_protocol
 from citesieve.review.screening.decisions import decide, record_consensus
 from citesieve.review.screening.full_text import assess, group_as_study, set_retrieval
@@ -25,6 +25,7 @@ from citesieve.review.team.people import give_name, reviewer_named
 from citesieve.state.flow import review_flow
 from citesieve.state.outcomes import Status
 from citesieve.state.people import initials
+from citesieve.state.reports import reports
 from citesieve.state.searches import mostly_repeated, searches
 from citesieve.state.seat import outcomes
 from citesieve.state.selection import Which, groups
@@ -177,7 +178,7 @@ def test_the_methods_say_who_did_what(project, hand_over):
         invented.decide_truthfully(copy, articles)
     merge(project, b, c)
     text = methods(project)
-    assert "3 reviewers (LS, TR and SRR) screened 20 records" in text
+    assert "Three reviewers (LS, TR and SRR) screened 20 records" in text
     assert "LS screened 20, TR screened 10 and SRR screened 20." in text
     assert "n = 20) between LS and SRR" in text and "n = 10) between LS and TR" in text
 
@@ -209,3 +210,29 @@ def test_the_methods_square_their_count_with_the_diagram_s(project):
     stop_screening(project)
     assert "One reviewer screened 7 records" in methods(project)
     assert "The flow diagram counts 3 of them among the 10 screened." in methods(project)
+
+
+def test_a_copy_of_a_part_does_not_pass_for_the_review(project, hand_over):
+    invented.add(project, invented.articles(10))
+    theirs = hand_over("B", Portion.PILOT, 4)
+    assert methods(theirs).startswith("This copy holds only 4 of the review's 10 records")
+    assert gaps(theirs, review_flow(theirs))[0] == methods(theirs)
+    merge(theirs, project)
+    assert "PubMed (10 records)" in methods(theirs)
+
+
+def test_the_methods_give_no_interval_of_no_width(project, hand_over):
+    invented.add(project, invented.articles(10))
+    theirs = hand_over("B")
+    for copy in (project, theirs):
+        invented.decide_truthfully(copy, range(1, 11))
+    merge(project, theirs)
+    assert "kappa was 1.00 (n = 10)." in methods(project)
+
+
+def test_full_texts_are_handed_over_with_their_retrieval_and_studies(assessed, hand_over):
+    group_as_study(assessed, [6, 8], "The footbath trial")
+    theirs = reports(hand_over("B", stage=Stage.FULL_TEXT))
+    assert theirs[1].retrieval == Retrieval.NOT_RETRIEVED
+    assert (theirs[8].study, theirs[8].study_name) == (6, "The footbath trial")
+    assert not any(report.outcome.is_read for report in theirs.values())

@@ -3,9 +3,10 @@
 import pytest
 
 from citesieve.article import Article, Stage, Verdict
-from citesieve.project.events import Origin, Portion, Vote
+from citesieve.project.events import Origin, Portion, Retrieval, Vote
 from citesieve.review.questions import add_question, change_protocol
 from citesieve.review.screening.decisions import decide, record_consensus, write_note
+from citesieve.review.screening.full_text import assess, set_retrieval
 from citesieve.review.sources.duplicates import merge as merge_articles
 from citesieve.review.team.people import reviewer_named, switch_reviewer
 from citesieve.state.outcomes import Status
@@ -149,3 +150,80 @@ def test_what_is_hidden_counts_as_unread(project, other):
     vote(project, INCLUDE, project.reviewer, 2)
     assert (outcomes(project).unread(), outcomes(project).unread_count) == ([1, 3], 2)
     assert training_labels(project) == {2: True}
+
+
+def test_a_note_is_hidden_before_anyone_has_decided(project, other):
+    write_note(project, 1, "Clearly in", other)
+    change_protocol(project, criteria="Adults")
+    *_, note, criteria = project.log.events
+    switch_reviewer(project, reviewer_named(project, "C"))
+    vote(project, INCLUDE, other, 2)
+    assert (notes(project, 1), may_see(project, note), may_see(project, criteria)) == (
+        {},
+        False,
+        True,
+    )
+
+
+def test_a_colleague_s_retrieval_is_hidden_with_the_abstract(project, other):
+    switch_reviewer(project, other)
+    vote(project, INCLUDE, other)
+    set_retrieval(project, [1], Retrieval.RETRIEVED)
+    fetched = project.log.events[-1]
+    switch_reviewer(project, reviewer_named(project, "C"))
+    assert not may_see(project, fetched)
+
+
+def test_filters_are_of_the_question_asked_for(project, other):
+    main = project.question
+    project.artifacts.add("filter", main, "Mine", {}, b"")
+    assert len(artifacts(project, "filter")) == 1
+    project.question_override = add_question(project, "Harms")
+    assert (len(artifacts(project, "filter")), len(artifacts(project, "filter", main))) == (0, 1)
+
+
+def test_a_colleague_s_consensus_does_not_stand_in_for_what_one_was_given(project, hand_over):
+    invented.add(project, invented.articles(2))
+    theirs = hand_over("B")
+    record_consensus(project, 1, INCLUDE)
+    record_consensus(theirs, 2, INCLUDE)
+    merge(theirs, project)
+    assert (outcomes(theirs).hidden, outcomes(theirs).waiting_count) == ({1}, 1)
+
+
+def test_a_third_reviewer_owes_nothing_that_is_settled(project, other):
+    vote(project, INCLUDE, other)
+    record_consensus(project, 1, INCLUDE)
+    vote(project, INCLUDE, other, 2)
+    vote(project, INCLUDE, reviewer_named(project, "C"), 2)
+    switch_reviewer(project, reviewer_named(project, "D"))
+    vote(project, STOPPED, project.reviewer, 2)
+    assert (outcomes(project).hidden, outcomes(project).waiting_count) == (set(), 1)
+
+
+def test_a_full_text_is_owed_only_while_its_abstract_is_kept(project, other):
+    for reviewer in (project.reviewer, other):
+        vote(project, INCLUDE, reviewer)
+    vote(project, INCLUDE, other, stage=Stage.FULL_TEXT)
+    assert outcomes(project, Stage.FULL_TEXT).hidden == {1}
+    record_consensus(project, 1, EXCLUDE)
+    assert outcomes(project, Stage.FULL_TEXT).hidden == set()
+
+
+def test_whoever_is_given_full_texts_and_then_everything_owes_the_abstracts(project, hand_over):
+    invented.add(project, invented.articles(2))
+    decide(project, [1], INCLUDE)
+    theirs = hand_over("B", stage=Stage.FULL_TEXT)
+    assert (outcomes(theirs).waits(1), outcomes(theirs, Stage.FULL_TEXT).waits(1)) == (False, True)
+    assess(project, [1], INCLUDE)
+    hand_over("B")
+    merge(theirs, project)
+    assert outcomes(theirs).waiting_count == 2
+    assert outcomes(theirs, Stage.FULL_TEXT).hidden == {1}
+
+
+def test_a_full_text_excluded_once_without_a_reason_is_no_conflict(project, other):
+    for reviewer, reason in ((project.reviewer, "Animals"), (other, "")):
+        vote(project, INCLUDE, reviewer)
+        vote(project, EXCLUDE, reviewer, stage=Stage.FULL_TEXT, reason=reason)
+    assert outcomes(project, Stage.FULL_TEXT)[1].status == Status.EXCLUDED

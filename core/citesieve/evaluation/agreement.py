@@ -16,6 +16,11 @@ class Kappa:
     low: float
     high: float
 
+    @property
+    def has_interval(self) -> bool:
+        """With no disagreement, or one verdict from one reviewer, the formula's variance is 0."""
+        return self.high - self.low > 1e-6
+
 
 def cohen_kappa(pairs: Sequence[tuple[Hashable, Hashable]]) -> Kappa | None:
     """None where it is undefined: no pairs, or both gave one and the same verdict throughout."""

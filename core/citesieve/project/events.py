@@ -228,6 +228,18 @@ class Note(Payload, frozen=True):
         return self.action, self.text
 
 
+class Tag(Payload, frozen=True):
+    """All count, so one that is set outlives a rival that takes it off."""
+
+    kind = "tag"
+    action = "Tagged"
+    name: str = ""
+    is_set: bool = True
+
+    def words(self, subject: str, names: Names) -> tuple[str, str]:
+        return self.action if self.is_set else "Untagged", self.name
+
+
 class Fetch(Payload, frozen=True):
     """The rival that got further counts. A PDF stays linked until another is."""
 
@@ -357,7 +369,8 @@ KINDS: dict[str, type[Payload]] = {
     each.kind: each
     for each in (
         *(ReviewerNamed, QuestionNamed, Setting, Item, SearchEdit, Link, Distinct, Unlink),
-        *(Vote, Consensus, Note, Fetch, Grouping, Draw, Cutoff, Stop, Assignment, Undo, Redo),
+        *(Vote, Consensus, Note, Tag, Fetch, Grouping),
+        *(Draw, Cutoff, Stop, Assignment, Undo, Redo),
     )
 }
 _UNKNOWN = Unknown()

@@ -17,7 +17,7 @@ from sqlite_utils import Database
 from citesieve.errors import CiteSieveError, Displaced
 from citesieve.project import connection
 from citesieve.project.connection import beside, explained
-from citesieve.project.lock import WriterLock
+from citesieve.project.lock import FILE_IN_USE, MEMORY_IN_USE, WriterLock, hold_fast
 from citesieve.project.log import new_uuid
 from citesieve.project.schema import FORMAT_VERSION, SUFFIX, migrations
 from citesieve.wording import unused_name
@@ -79,7 +79,10 @@ def needs_migration(path: Path) -> bool:
 
 def _peek(path: Path, query: str) -> tuple[Any, ...] | None:
     """Read past SQLite's cache and log, which would still tell of a file that is gone."""
-    with suppress(sqlite3.Error), closing(connection.connect(path, "immutable=1")) as bare:
+    with (
+        suppress(sqlite3.Error),
+        closing(connection.connect(path.resolve(), "immutable=1")) as bare,
+    ):
         return next(bare.execute(query), None)
     return None
 
@@ -102,6 +105,11 @@ class ProjectFile:
             if self._mode == Mode.SNAPSHOT:
                 self._path = self._snapshot(opened)
             self._connect(opened)
+            if self.is_owner and self._has_wal:
+                # A first read makes the shared memory.
+                self.db.execute("PRAGMA user_version").fetchall()
+                hold_fast(self._path, FILE_IN_USE, opened)
+                hold_fast(beside(self._path, "shm"), MEMORY_IN_USE, opened)
             self._inode, self._seen = self._path.stat().st_ino, stamp_of(self._path)
             self._opened = opened.pop_all()
 

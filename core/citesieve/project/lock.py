@@ -3,12 +3,30 @@
 import getpass
 import platform
 import sqlite3
-from contextlib import suppress
+import struct
+import sys
+from contextlib import ExitStack, suppress
 from datetime import datetime
 from pathlib import Path
 
 from citesieve.errors import CiteSieveError
 from citesieve.project.connection import beside, explained
+
+# The start and length of what SQLite locks while a file, or its shared memory, is in use.
+FILE_IN_USE, MEMORY_IN_USE = (0x40000002, 510), (128, 1)
+
+
+def hold_fast(path: Path, span: tuple[int, int], held: ExitStack) -> None:
+    """Double one of SQLite's read locks by one that lasts.
+
+    Linux drops SQLite's own as soon as a file dialog in this process glances at the file.
+    """
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            file = held.enter_context(path.open("rb"))
+            fcntl.fcntl(file, fcntl.F_OFD_SETLK, struct.pack("hhqqi4x", fcntl.F_RDLCK, 0, *span, 0))
 
 
 class WriterLock:
@@ -21,6 +39,8 @@ class WriterLock:
             # Whoever has just released the lock may have taken its file away meanwhile.
             while not self._take():
                 self._connection.close()
+        self._held = ExitStack()
+        hold_fast(self._path, FILE_IN_USE, self._held)
 
     def _take(self) -> bool:
         self._connection = sqlite3.connect(
@@ -87,3 +107,4 @@ class WriterLock:
             self._connection.close()
             self._remove()
         self._connection.close()
+        self._held.close()

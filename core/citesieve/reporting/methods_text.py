@@ -18,6 +18,7 @@ from citesieve.reporting.evaluation_text import verdict_sentence
 from citesieve.version import VERSION
 from citesieve.wording import counted
 
+_NUMBER_WORDS = ("One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
 _STAGE_WORDS = {Stage.ABSTRACT: "title and abstract", Stage.FULL_TEXT: "full text"}
 
 
@@ -154,7 +155,8 @@ def _duplicates(methods: Methods) -> Iterator[str]:
 def _who_screened(work: Screening, noun: str) -> Iterator[str]:
     verb = "screened" if work.stage == Stage.ABSTRACT else "assessed"
     number = len(work.reviewers)
-    who = {1: "One reviewer", 2: "Two reviewers"}.get(number, f"{number} reviewers")
+    who = _NUMBER_WORDS[number - 1] if number <= len(_NUMBER_WORDS) else f"A team of {number}"
+    who += " reviewer" if number == 1 else " reviewers"
     if work.is_team:
         who += f" ({_listed(list(work.reviewers))})"
     done = f"{who} {verb} {counted(work.read, noun)} on {_STAGE_WORDS[work.stage]}"
@@ -183,15 +185,13 @@ def _screening(work: Screening) -> Iterator[str]:
     if work.imported:
         yield f"Decisions on {counted(work.imported, noun)} were imported from a file."
     if work.kappas:
-        yield "Before any change in sight of another's decision, Cohen's kappa was {}.".format(
-            _listed(
-                [
-                    f"{kappa.value:.2f} (95% CI {kappa.low:.2f} to {kappa.high:.2f}; n = {both:,})"
-                    + f" between {pair}" * (len(work.reviewers) > 2)
-                    for pair, kappa, both in work.kappas
-                ]
-            )
+        told = _listed(
+            [
+                _kappa(kappa, both) + f" between {pair}" * (len(work.reviewers) > 2)
+                for pair, kappa, both in work.kappas
+            ]
         )
+        yield f"Before any change in sight of another's decision, Cohen's kappa was {told}."
     if work.settled:
         recorded = f", recorded by {_listed(work.settled_by)}" * work.is_team
         yield f"We settled {counted(work.settled, 'disagreement')} by consensus{recorded}."
@@ -204,6 +204,11 @@ def _screening(work: Screening) -> Iterator[str]:
         )
     if work.in_filter_order:
         yield f"A trained filter set the reading order for {counted(work.in_filter_order, noun)}."
+
+
+def _kappa(kappa: Kappa, both: int) -> str:
+    interval = f"95% CI {kappa.low:z.2f} to {kappa.high:z.2f}; " * kappa.has_interval
+    return f"{kappa.value:z.2f} ({interval}n = {both:,})"
 
 
 def _model(settings: Settings) -> str:

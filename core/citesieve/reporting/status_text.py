@@ -1,7 +1,5 @@
 """Where an article stands, in words."""
 
-import math
-
 from citesieve.state.agreement import Agreement
 from citesieve.state.outcomes import Status
 
@@ -36,7 +34,6 @@ def agreement_sentence(pair: Agreement) -> str:
     if pair.kappa is None:
         return f"{agreed}; kappa is undefined, as only one verdict was used."
     kappa = f"{agreed}; Cohen's kappa was {pair.kappa.value:z.2f}"
-    # With no disagreement, or one verdict from one reviewer, the formula's variance is 0.
-    if math.isclose(pair.kappa.low, pair.kappa.high, abs_tol=1e-6):
+    if not pair.kappa.has_interval:
         return f"{kappa} (too little variation for an interval)."
     return f"{kappa} (95% CI {pair.kappa.low:z.2f} to {pair.kappa.high:z.2f})."

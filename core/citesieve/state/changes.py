@@ -26,7 +26,7 @@ Versions = dict[Change, object]
 _KINDS: dict[Change, set[type[Payload]]] = {
     Change.ARTICLES: {events.SearchEdit, events.Link, events.Unlink, events.Distinct},
     Change.DECISIONS: {events.Vote, events.Consensus},
-    Change.NOTES: {events.Note},
+    Change.NOTES: {events.Note, events.Tag},
     Change.PROTOCOL: {events.Setting, events.Item, events.QuestionNamed},
     Change.PEOPLE: {events.ReviewerNamed, events.Assignment},
 }

@@ -10,6 +10,7 @@ from citesieve.project.project import Project
 from citesieve.state.outcomes import Status
 from citesieve.state.scores import current_scores
 from citesieve.state.seat import outcomes
+from citesieve.state.tags import tags
 
 
 class Sort(StrEnum):
@@ -21,6 +22,7 @@ class Sort(StrEnum):
     YEAR = "year"
     SCORE = "score"
     VOTES = "votes"
+    TAGS = "tags"
 
 
 _FACTS = {
@@ -78,6 +80,8 @@ def _sorted(project: Project, sort: Sort, descending: bool) -> list[int]:
         return project.memo(
             "sorted", (catalog, sort, descending), lambda: by(project.facts(_FACTS[sort]))
         )
+    if sort == Sort.TAGS:
+        return by(tags(project))
     if sort == Sort.DECISION:
         places = {status: place for place, status in enumerate(Status)}
         return by({a: places[each.status] for a, each in outcomes(project).decided.items()})

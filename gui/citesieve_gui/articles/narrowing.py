@@ -16,9 +16,11 @@ from citesieve.state.outcomes import Status
 from citesieve.state.queries import search
 from citesieve.state.searches import searches
 from citesieve.state.seat import outcomes
+from citesieve.state.tags import tag_names, tagged
 from citesieve_gui.widgets.basics import Notice, button, column, named, row, tooltip
 
 _ALWAYS_OFFERED = (Status.UNSCREENED, Status.INCLUDED, Status.MAYBE, Status.EXCLUDED)
+_YOURS = "yours"
 _WORDS = STATUS_WORDS | {
     Status.INCLUDED: "Included on abstract",
     Status.EXCLUDED: "Excluded on abstract",
@@ -46,12 +48,21 @@ class NarrowingBar(QWidget):
         self.search.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
+        self.tag = named(QComboBox(minimumContentsLength=8), "Tag")
+        self.tag.setSizeAdjustPolicy(self.search.sizeAdjustPolicy())
         self.first_year, self.last_year = self._year("From year"), self._year("To year")
-        for choice in (self.status, self.search):
+        for choice in (self.status, self.search, self.tag):
             choice.activated.connect(self.changed)
         self.show_all = button("Show all", self.reset)
         self.notice = Notice()
-        controls = (self.status, self.search, self.first_year, self.last_year, self.show_all)
+        controls = (
+            self.status,
+            self.search,
+            self.tag,
+            self.first_year,
+            self.last_year,
+            self.show_all,
+        )
         self.setLayout(column(row(self.query, *controls, stretch=self.query), self.notice))
 
     def _year(self, name: str) -> QLineEdit:
@@ -74,7 +85,7 @@ class NarrowingBar(QWidget):
         self._subset = subset and (subset[0], frozenset(subset[1]))
         for box in (self.first_year, self.last_year):
             box.clear()
-        for choice in (self.status, self.search):
+        for choice in (self.status, self.search, self.tag):
             choice.setCurrentIndex(0)
         self.query.setText(query)
         self._ask()
@@ -87,15 +98,20 @@ class NarrowingBar(QWidget):
             for status in Status
             if view.count(status) or status in offered
         }
+        if view.hidden or self.status.currentData() == _YOURS:
+            statuses = {f"Yours to screen ({view.waiting_count:,})": _YOURS} | statuses
         _refill(self.status, [("Any decision", None), *statuses.items()])
         counted = [(each.name, each.id) for each in searches(self._project) if each.is_counted]
         _refill(self.search, [("All searches", None), *counted])
+        names = tag_names(self._project)
+        _refill(self.tag, [("Any tag", None), *zip(names, names, strict=True)])
+        self.tag.setVisible(bool(names))
 
     @property
     def title(self) -> str:
         named = [self._subset[0]] if self._subset else []
         if status := self.status.currentData():
-            named.append(_WORDS[Status(status)])
+            named.append("Yours to screen" if status == _YOURS else _WORDS[Status(status)])
         return ", ".join([*named, *filter(None, [self._asked.strip()[:30]])]) or "Chosen articles"
 
     def narrowing(self) -> Narrowing:
@@ -104,8 +120,13 @@ class NarrowingBar(QWidget):
         among: list[Collection[int]] = [self._subset[1]] if self._subset else []
         if self._asked.strip():
             among.append(self._matches())
+        if tag := self.tag.currentData():
+            among.append(tagged(self._project, tag))
         first, last = (box.text() for box in (self.first_year, self.last_year))
         status = self.status.currentData()
+        if status == _YOURS:
+            status, waits = None, outcomes(self._project).waits
+            among.append(set(filter(waits, self._project.catalog.articles)))
         narrowing = Narrowing(
             Status(status) if status else None,
             self.search.currentData(),

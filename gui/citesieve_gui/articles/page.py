@@ -13,6 +13,7 @@ from citesieve.state.listing import Sort, list_articles
 from citesieve.state.protocol import protocol
 from citesieve.state.scores import Score, Scores, current_scores
 from citesieve.state.seat import outcomes
+from citesieve.state.tags import tags
 from citesieve.wording import counted
 from citesieve_gui import actions
 from citesieve_gui.articles.narrowing import NarrowingBar
@@ -33,10 +34,11 @@ from citesieve_gui.widgets.no_articles import no_articles
 from citesieve_gui.widgets.page import Page
 from citesieve_gui.widgets.reading_pane import ReadingPane
 from citesieve_gui.widgets.splitter import RememberedSplitter
+from citesieve_gui.widgets.tagging import TagButton
 
 _SORTS = (
     *(Sort.IMPORT, Sort.DECISION, Sort.TITLE, Sort.AUTHOR, Sort.JOURNAL, Sort.YEAR),
-    *(Sort.SCORE, Sort.VOTES, Sort.SCORE),
+    *(Sort.SCORE, Sort.VOTES, Sort.SCORE, Sort.TAGS),
 )
 _MANY = 50
 _TOO_MANY_TO_WAIT_FOR = 1000
@@ -66,6 +68,7 @@ class ArticlesPage(Page):
         self.note.finished.connect(self.table.setFocus)
         self._clear = key_action(self, "Clear my decision", ["Del"], lambda: self._decide(None, ""))
         key_action(self, "Write a note", ["N"], self.note.setFocus)
+        self.tag_button = TagButton(session, self, self.table.selected)
         self._clear_button = button("Clear my decision", self._clear.trigger)
         self.merge = key_action(self, "Merge the selected as duplicates", [], self._merge)
         tip = "The selected articles or, with one selected, all that are listed"
@@ -78,7 +81,13 @@ class ArticlesPage(Page):
 
     def _lay_out(self) -> None:
         side = panel(
-            column(self.bar, self.standing, self.note, row(self._clear_button, None), None)
+            column(
+                self.bar,
+                self.standing,
+                self.note,
+                row(self._clear_button, None, self.tag_button),
+                None,
+            )
         )
         side.setFixedWidth(max(400, self.bar.sizeHint().width()))
         below_table = row(self.count, None, self.screen_button, self.export_button)
@@ -138,6 +147,11 @@ class ArticlesPage(Page):
                 scored(lambda score: "Include" if score.predicted else "Exclude"),
                 help="The filter's verdict at its threshold. It decides nothing by itself.",
             ),
+            Column(
+                "Tags",
+                130,
+                lambda article, _: ", ".join(tags(self.session.project).get(article, ())),
+            ),
         ]
 
     def refresh(self) -> None:
@@ -147,6 +161,7 @@ class ArticlesPage(Page):
         for place, sort in enumerate(_SORTS):
             if sort in (Sort.SCORE, Sort.VOTES):
                 self.table.setColumnHidden(place, not self._scores)
+        self.table.setColumnHidden(_SORTS.index(Sort.TAGS), not tags(project))
         self.narrowing.list_choices()
         self._list()
 
@@ -189,6 +204,7 @@ class ArticlesPage(Page):
         self.bar.offer(protocol(self.session.project).reasons, possible)
         self.bar.setToolTip(busy)
         self.note.setReadOnly(bool(busy))
+        self.tag_button.show_tags()
         self._clear.setEnabled(possible)
         self._clear_button.setEnabled(possible)
 

@@ -43,6 +43,7 @@ from citesieve_gui.widgets.file_dialogs import ask_open_path
 from citesieve_gui.widgets.page import Page
 from citesieve_gui.widgets.reading_pane import ReadingPane
 from citesieve_gui.widgets.splitter import RememberedSplitter
+from citesieve_gui.widgets.tagging import TagButton
 
 _RETRIEVAL_WORDS = {
     Retrieval.SOUGHT: "Sought",
@@ -82,6 +83,7 @@ class FullTextPage(Page):
         self.note = NoteBox(session)
         self.note.finished.connect(self.table.setFocus)
         key_action(self, "Write a note", ["N"], self.note.setFocus)
+        self.tag_button = TagButton(session, self, self.table.selected)
         self.buttons = {}
         for title, key, triggered in (
             ("Link a PDF…", "L", self._link_pdf),
@@ -99,7 +101,9 @@ class FullTextPage(Page):
 
     def _lay_out(self) -> None:
         *tools, clear = self.buttons.values()
-        side = panel(column(self.bar, self.standing, self.note, row(clear, None), None))
+        side = panel(
+            column(self.bar, self.standing, self.note, row(clear, None, self.tag_button), None)
+        )
         side.setFixedWidth(360)
         heading = row(self.summary, self.show_only, self.export_button, stretch=self.summary)
         listing = column(heading, self.table, row(*tools[:5], None, *tools[5:]), self.notice)
@@ -170,6 +174,7 @@ class FullTextPage(Page):
         project = self.session.project
         selected = [article for article in self.table.selected() if article in self._reports]
         only = selected[0] if len(selected) == 1 else None
+        self.tag_button.show_tags()
         self.notice.clear()
         self.reading.setPlaceholderText(
             "Select a report." if self.table.rows.articles else "No report is at this step."

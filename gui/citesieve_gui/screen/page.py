@@ -46,6 +46,7 @@ from citesieve_gui.widgets.no_articles import no_articles
 from citesieve_gui.widgets.page import Page
 from citesieve_gui.widgets.reading_pane import ReadingPane, text_size
 from citesieve_gui.widgets.splitter import RememberedSplitter
+from citesieve_gui.widgets.tagging import TagButton
 
 _ORDERS = {
     Order.RANKED: "Likeliest first (learns as you go)",
@@ -81,6 +82,7 @@ class ScreenPage(Page):
         self.bar.decided.connect(self._decide)
         self.note = NoteBox(session)
         self.note.finished.connect(self.reading.setFocus)
+        self.tag_button = TagButton(session, self, lambda: [self.shown] if self.shown else [])
         self.side = SidePanel(session)
         self._articles_button = button("Go to Articles", lambda: session.go_to(PageName.ARTICLES))
         self._onward_button = button(
@@ -140,7 +142,7 @@ class ScreenPage(Page):
             row(self.order, display, self.count, self.history, stretch=self.count),
             self.notice,
             self._middle,
-            self.note,
+            row(self.note, self.tag_button, stretch=self.note),
             row(self.bar, self.undo_button, self.redo_button, stretch=self.bar),
             stretch=self._middle,
         )
@@ -231,6 +233,7 @@ class ScreenPage(Page):
         project, busy = self.session.project, self.session.busy_reason
         self.bar.offer(protocol(project).reasons, self.shown is not None and not busy)
         self.note.setReadOnly(bool(busy))
+        self.tag_button.show_tags()
         mine = outcomes(project)[self.shown or 0].by(project.reviewer)
         if busy or (self.queue.problem and self.shown):
             self.notice.say(busy or self.queue.problem, "warning")

@@ -42,7 +42,7 @@ class BlindCopyDialog(TaskDialog):
         self.choices = {choice: QRadioButton(text) for choice, text in _CHOICES.items()}
         total = max(1, len(session.project.catalog.articles))
         self.count = named(QSpinBox(minimum=1, maximum=total), "Number of articles")
-        self.count.setValue(100)
+        self.count.setValue(min(100, total // 5))
         about = (
             "The copy holds the articles, criteria and keywords, and none of your decisions, "
             "notes or filters. Send it by any means; when it comes back, use Team > Merge a "
@@ -121,7 +121,7 @@ def merge_colleague(session: Session) -> None:
 def merge_file(session: Session, path: Path) -> None:
     def done(merged: Merged) -> None:
         session.notify(f"{path.name}: {merged}")
-        if merged.conflicts:
+        if merged.conflicts and merged.decisions:
             resolve_conflicts(session)
 
     session.run("The merge", on_project(merging.merge_colleague, path), done=done, holds_file=True)

@@ -91,11 +91,11 @@ def card(*items: Item, stretch: Item = None) -> QFrame:
     return frame
 
 
-def confirm(parent: QWidget, title: str, text: str, go_ahead: str) -> bool:
+def confirm(parent: QWidget, title: str, text: str, go_ahead: str, other: str = "Cancel") -> bool:
     box = QMessageBox(QMessageBox.Icon.Question, title, text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     accept = box.addButton(go_ahead, QMessageBox.ButtonRole.AcceptRole)
-    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.setDefaultButton(box.addButton(other, QMessageBox.ButtonRole.RejectRole))
     box.exec()
     return box.clickedButton() is accept
 

@@ -60,8 +60,15 @@ def decision_text(decision: Decision) -> str:
     return f"{word} ({decision.reason})" if decision.reason else word
 
 
-def may_change(parent: QWidget, seen: Iterable[Outcome], reviewer: str) -> bool:
-    """Asks before a decision is changed in sight of a colleague's that differs."""
+def may_change(parent: QWidget, chosen: Iterable[Outcome], reviewer: str) -> bool:
+    """Asks before a decision is changed under a consensus, or in sight of one that differs."""
+    seen = list(chosen)
+    if settled := sum(bool(each.consensus and not each.consensus.settles) for each in seen):
+        warning = (
+            f"A consensus has settled {counted(settled, 'article')} here, and counts whatever you "
+            "decide. To change it, use Team > Agreement and conflicts and show the settled ones."
+        )
+        return confirm(parent, "Settled by consensus", warning, "Change only my own decision")
     conflicts = sum(
         outcome.status == Status.CONFLICT
         and any(d.event.reviewer != reviewer for d in outcome.decisions)
@@ -95,7 +102,7 @@ class VerdictButton(QPushButton):
         """The second click would decide the next article unseen."""
 
 
-class ReasonMenu(QMenu):
+class KeyedMenu(QMenu):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """An open menu lists its entries' keys, but would not answer to them."""
         for action in self.actions():
@@ -124,7 +131,7 @@ class DecisionBar(QWidget):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             button.clicked.connect(action.trigger)
         self._reasons: Sequence[str] = ()
-        self._menu = ReasonMenu(self)
+        self._menu = KeyedMenu(self)
         self._reason_keys = [
             key_action(page, "", [str(place + 1)], partial(self._exclude_for, place))
             for place in range(_REASON_KEYS)

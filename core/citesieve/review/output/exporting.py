@@ -21,9 +21,10 @@ from citesieve.state.reports import reports
 from citesieve.state.scores import current_scores
 from citesieve.state.seat import hidden_articles, notes, outcomes
 from citesieve.state.selection import Which, groups, included_remarks
+from citesieve.state.tags import tags
 from citesieve.wording import counted
 
-_TRACKING_COLUMNS = ("number", "study", "sources", "retrieval")
+_TRACKING_COLUMNS = ("number", "tags", "study", "sources", "retrieval")
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class _ReviewColumns:
 
     def __init__(self, project: Project, is_table: bool) -> None:
         self._project, self._is_table = project, is_table
-        self._reports = reports(project)
+        self._reports, self._tags = reports(project), tags(project)
         self._names = reviewers(project)
         self._views = {stage: outcomes(project, stage) for stage in Stage}
         self._scores = current_scores(project)
@@ -64,7 +65,9 @@ class _ReviewColumns:
             cells |= self._decisions(stage, view[article])
         written = notes(self._project, article)
         cells["note"] = "\n".join(
-            text if len(written) == 1 else f"{self._names.get(uuid, 'Reviewer')}: {text}"
+            text
+            if set(written) == {self._project.reviewer}
+            else f"{self._names.get(uuid, 'Reviewer')}: {text}"
             for uuid, text in written.items()
         )
         if self._scores and (score := self._scores.by_article.get(article)):
@@ -80,6 +83,7 @@ class _ReviewColumns:
         catalog, cells = self._project.catalog, {"study": "", "retrieval": ""}
         if report := self._reports.get(article):
             cells = {"study": report.study_name, "retrieval": report.retrieval.value}
+        cells["tags"] = "; ".join(self._tags.get(article, ()))
         if self._is_table:
             found_by = filter(
                 attrgetter("is_counted"), map(catalog.search_of, catalog.members(article))

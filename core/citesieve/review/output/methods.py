@@ -24,7 +24,18 @@ from citesieve.state.seat import hidden_articles, outcomes
 from citesieve.wording import counted
 
 
+def _warning_if_partial(project: Project) -> str:
+    held = len(project.records)
+    whole = sum(search.placing.size for search in project.shelf.searches.values())
+    return (
+        f"This copy holds only {held:,} of the review's {whole:,} records, so its counts are not "
+        "the review's. Report from the whole project, or merge that into this copy."
+    ) * (held < whole)
+
+
 def methods_paragraph(project: Project, flow: Flow) -> str:
+    if warning := _warning_if_partial(project):
+        return warning
     merged_by = {link.payload.by for link in project.log.standing(Link)}
     if project.shelf.matches(project.log).same:
         merged_by.add("match")
@@ -77,15 +88,6 @@ def _screening(project: Project, stage: Stage) -> Screening:
     def came_by(origin: Origin) -> int:
         return sum(any(d.origin == origin for d in outcome.decisions) for outcome in read)
 
-    def ordered_by(origin: Origin) -> int:
-        """Chance chose a pilot's articles, whatever order they were then read in."""
-        chosen = (
-            outcome
-            for article, outcome in view.decided.items()
-            if article not in view.assigned.pilot
-        )
-        return sum(any(d.origin == origin for d in outcome.decisions) for outcome in chosen)
-
     return Screening(
         stage,
         reviewers={name: read_by[uuid] for uuid, name in short.items() if read_by[uuid]},
@@ -95,8 +97,8 @@ def _screening(project: Project, stage: Stage) -> Screening:
         independently=screened_independently(project, stage),
         imported=came_by(Origin.IMPORTED),
         piloted=len(view.assigned.pilot),
-        ranked=ordered_by(Origin.RANKED),
-        in_filter_order=ordered_by(Origin.FILTER_ORDER),
+        ranked=came_by(Origin.RANKED),
+        in_filter_order=came_by(Origin.FILTER_ORDER),
         settled=len(settled),
         settled_by=[name for uuid, name in short.items() if uuid in settlers],
         open_conflicts=view.count(Status.CONFLICT),
@@ -139,7 +141,7 @@ def _filters(project: Project) -> Iterator[FilterUse]:
 
 def gaps(project: Project, flow: Flow) -> list[str]:
     """What a journal would still ask about."""
-    found = []
+    found = list(filter(None, [_warning_if_partial(project)]))
     if flow.unfinished:
         found.append(f"Unfinished: {counted(len(flow.unfinished), 'article')}, in dashed boxes.")
     if hidden := hidden_articles(project):

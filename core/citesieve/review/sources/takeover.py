@@ -17,6 +17,7 @@ from citesieve.review.questions import set_settings
 from citesieve.review.screening import decisions
 from citesieve.review.screening.full_text import set_retrieval
 from citesieve.review.screening.sampling import state_as_sample
+from citesieve.review.screening.tagging import LONGEST_TAG, set_tag
 from citesieve.review.sources.label_plans import (
     AUTOMATED,
     CONSENSUS,
@@ -67,6 +68,7 @@ class Rulings:
         self._rulings: dict[_Slot, _Ruling] = {}
         self._contradicted: dict[_Slot, str] = {}
         self._notes: dict[int, list[str]] = defaultdict(list)
+        self._tagged: dict[str, list[int]] = defaultdict(list)
         self._not_retrieved: list[int] = []
         self._unfinished: dict[Stage, list[int]] = defaultdict(list)
 
@@ -74,6 +76,9 @@ class Rulings:
         for article in articles:
             if note := extras.get(self._note_column, "").strip():
                 self._notes[article].append(note)
+            if "retrieval" in extras:
+                for name in filter(None, map(str.strip, extras.get("tags", "").split(";"))):
+                    self._tagged[name[:LONGEST_TAG]].append(article)
             if extras.get("retrieval") == Retrieval.NOT_RETRIEVED:
                 self._not_retrieved.append(article)
             for stage, prefix in OWN_PREFIXES.items():
@@ -117,6 +122,8 @@ class Rulings:
                 decisions.write_note(project, article, "\n".join([earlier, *new]))
                 result.notes += 1
         self._store_retrieval(project)
+        for name, articles in self._tagged.items():
+            set_tag(project, articles, name)
         result.problems += self._no_longer_unfinished(project)
 
     def _store_retrieval(self, project: Project) -> None:

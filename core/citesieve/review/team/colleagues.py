@@ -12,7 +12,17 @@ from citesieve.errors import CiteSieveError
 from citesieve.files import together
 from citesieve.progress import Progress, silent
 from citesieve.project.copying import copy_records
-from citesieve.project.events import Assignment, Origin, Pairing, Portion, Step, Unlink, Vote
+from citesieve.project.events import (
+    Assignment,
+    Fetch,
+    Grouping,
+    Origin,
+    Pairing,
+    Portion,
+    Step,
+    Unlink,
+    Vote,
+)
 from citesieve.project.log import Draft, Event, new_uuid
 from citesieve.project.payload import Payload
 from citesieve.project.project import Project
@@ -49,7 +59,7 @@ def make_blind_copy(
         with Project.drafted(target) as copy, copy.action():
             records = sorted(r for article in articles for r in project.catalog.members(article))
             copy_records(project, copy, records, progress, blind=True)
-            copy.add_events(_neutral_events(project, copy.records.id_of, assignment))
+            copy.add_events(_passed_on(project, copy.records.id_of, assignment, handover.stage))
             seat = {"uuid": project.uuid, "reviewer": colleague, "question": project.question}
             for key, value in seat.items():
                 copy.set_local(key, value)
@@ -127,14 +137,16 @@ def take_back_shares(project: Project) -> None:
                 project.append(project.log.replacement(emptied, event.subject, event.question))
 
 
-def _neutral_events(
-    project: Project, records: Collection[str], assignment: str
+def _passed_on(
+    project: Project, records: Collection[str], assignment: str, stage: Stage
 ) -> list[Event[Payload]]:
     """What a screener needs to know, and nothing that tells of a decision."""
 
     def is_wanted(event: Event[Payload]) -> bool:
         if isinstance(event.payload, Pairing | Unlink):
             return event.subject in records
+        if isinstance(event.payload, Fetch | Grouping) and stage == Stage.FULL_TEXT:
+            return event.subject in records and event.question in ("", project.question)
         is_step = isinstance(event.payload, Step)
         return event.subject == assignment or (bool(event.is_neutral) and not is_step)
 
