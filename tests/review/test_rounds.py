@@ -3,10 +3,11 @@
 import csv
 from dataclasses import replace
 
+import docx
 import pytest
 from click.testing import CliRunner
 
-from citesieve.article import Stage, Verdict
+from citesieve.article import Article, Stage, Verdict
 from citesieve.cli.main import cli
 from citesieve.formats.survey import survey_file
 from citesieve.project.events import Portion, Retrieval, ReviewerNamed
@@ -14,10 +15,13 @@ from citesieve.project.project import Project
 from citesieve.project.searches import SearchKind
 from citesieve.review.output.exporting import export_articles
 from citesieve.review.output.methods import gaps, methods_paragraph
+from citesieve.review.output.report import save_report
+from citesieve.review.output.studies import save_study_sheet
 from citesieve.review.questions import change_protocol
-from citesieve.review.screening.decisions import decide, record_consensus
+from citesieve.review.screening.decisions import decide, record_consensus, write_note
 from citesieve.review.screening.full_text import assess, group_as_study, set_retrieval
 from citesieve.review.screening.stopping import stop_screening
+from citesieve.review.screening.tagging import set_tag
 from citesieve.review.sources.importing import FileImport, add_search, import_files
 from citesieve.review.sources.label_plans import usual_plan
 from citesieve.review.sources.searches import withdraw_search
@@ -236,3 +240,73 @@ def test_full_texts_are_handed_over_with_their_retrieval_and_studies(assessed, h
     assert theirs[1].retrieval == Retrieval.NOT_RETRIEVED
     assert (theirs[8].study, theirs[8].study_name) == (6, "The footbath trial")
     assert not any(report.outcome.is_read for report in theirs.values())
+
+
+@pytest.mark.parametrize("stage", Stage)
+def test_finished_work_stays_finished_unless_it_is_reopened(assessed, hand_over, stage):
+    new = invented.add(assessed, invented.articles(2, 13))
+    if stage == Stage.FULL_TEXT:
+        decide(assessed, new, INCLUDE)
+        assess(assessed, [1, 2, 3], EXCLUDE, "Found after all")
+    theirs = hand_over("B", stage=stage, reopens=False)
+    assert list(map(theirs.catalog.number, theirs.catalog.articles)) == [13, 14]
+    decide(assessed, new, INCLUDE, stage=stage)
+    assert review_flow(assessed).included == [6, 7, 8, 9, 10]
+    merge(theirs, assessed)
+    assert len(outcomes(theirs, stage).hidden) == 2
+    decide(theirs, outcomes(theirs, stage).hidden, INCLUDE, stage=stage)
+    merge(assessed, theirs)
+    assert outcomes(assessed, stage).count(Status.UNFINISHED) == 0
+    assert "2 by at least two reviewers working independently" in methods(assessed)
+
+
+def test_the_command_line_warns_of_what_a_handover_reopens(assessed, tmp_path):
+    assessed.save_copy(path := tmp_path / "copy.citesieve")
+    result = CliRunner().invoke(
+        cli, ["handover", str(path), str(tmp_path / "b.citesieve"), "--to", "B"]
+    )
+    assert "That reopens 12 decided articles" in result.stderr
+
+
+def test_the_word_file_holds_the_submission(assessed, tmp_path):
+    awkward = Article(title="<b>R&D\x0b", authors=("Tester AB",), year=2020)
+    add_search(assessed, [awkward], database="A&B <c>", query="one\nOR <two>")
+    decide(assessed, [13], INCLUDE)
+    assess(assessed, [13], INCLUDE)
+    write_note(assessed, 13, "Private")
+    group_as_study(assessed, [6, 8], "The footbath trial")
+    save_report(assessed, path := tmp_path / "report.docx")
+    document = docx.Document(path)
+    paragraphs = [paragraph.text for paragraph in document.paragraphs]
+    assert {methods(assessed), "5 studies in 6 reports.", "one\nOR <two>"} <= set(paragraphs)
+    included, excluded, missing = (
+        [[c.text for c in r.cells] for r in t.rows[1:]] for t in document.tables
+    )
+    assert (included[0][0], included[-1][0]) == ("The footbath trial", "Tester 2020")
+    assert included[-1][1].startswith("<b>R&D")
+    assert ([row[1] for row in excluded], len(missing)) == (["Wrong design"] * 2, 3)
+    boxes = {
+        text.replace("\xa0", " ") for text in document.element.xpath("//w:txbxContent//w:t/text()")
+    }
+    assert {
+        "Records identified (n = 13)",
+        "A&B <c> (n = 1)",
+        "Reports not retrieved (n = 3)",
+        "Studies included in review (n = 5)",
+    } <= boxes
+    assert "Private" not in document.element.xml
+
+
+def test_the_study_sheet_has_one_row_a_study(assessed, tmp_path):
+    group_as_study(assessed, [6, 8], "The footbath trial")
+    set_tag(assessed, [8], "Ask")
+    save_study_sheet(assessed, path := tmp_path / "studies.csv")
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["numbers"] for row in rows] == ["6; 8", "7", "9", "10"]
+    assert [rows[0][key] for key in ("reports", "pmids", "tags")] == [
+        "2",
+        "99000006; 99000008",
+        "Ask",
+    ]
+    assert len({row["study"] for row in rows}) == 4

@@ -1,15 +1,25 @@
 """The corners of the rules that reviewers rely on, each of which mutation testing found bare."""
 
+import itertools
+
 import pytest
 
 from citesieve.article import Article, Stage, Verdict
 from citesieve.project.events import Origin, Portion, Retrieval, Vote
+from citesieve.project.project import Project
+from citesieve.project.schema import HELD_AT_HANDOVER
+from citesieve.project.searches import SearchKind
 from citesieve.review.questions import add_question, change_protocol
 from citesieve.review.screening.decisions import decide, record_consensus, write_note
 from citesieve.review.screening.full_text import assess, set_retrieval
+from citesieve.review.screening.undo import undo
 from citesieve.review.sources.duplicates import merge as merge_articles
+from citesieve.review.sources.importing import add_search
 from citesieve.review.team.people import reviewer_named, switch_reviewer
+from citesieve.state.agreement import agreements
+from citesieve.state.flow import review_flow
 from citesieve.state.outcomes import Status
+from citesieve.state.reports import reports
 from citesieve.state.seat import (
     artifacts,
     hidden_articles,
@@ -227,3 +237,99 @@ def test_a_full_text_excluded_once_without_a_reason_is_no_conflict(project, othe
         vote(project, INCLUDE, reviewer)
         vote(project, EXCLUDE, reviewer, stage=Stage.FULL_TEXT, reason=reason)
     assert outcomes(project, Stage.FULL_TEXT)[1].status == Status.EXCLUDED
+
+
+def last_is_blind(project):
+    return project.log.all(Vote)[-1].payload.blind
+
+
+@pytest.mark.parametrize(
+    ("steps", "is_blind"),
+    [
+        ("two sit vote", True),
+        ("sit vote two", False),
+        ("sit vote two vote", False),
+        ("sit two vote two", True),
+        ("sit two vote one two", False),
+        ("sit two one vote two", False),
+        ("sit one two one vote two", False),
+        ("vote one two sit", True),
+        ("sit two vote pilot", True),
+        ("sit stop two", True),
+        ("sit clear two", True),
+    ],
+)
+def test_a_vote_is_blind_only_if_the_other_s_was_never_open(project, hand_over, steps, is_blind):
+    invented.add(project, invented.articles(1))
+    first, second = project.reviewer, reviewer_named(project, "B")
+    counts = itertools.count(2)
+    does = {
+        "sit": lambda: switch_reviewer(project, second),
+        "vote": lambda: vote(project, INCLUDE, first),
+        "stop": lambda: vote(project, STOPPED, first),
+        "clear": lambda: vote(project, None, first),
+        "one": lambda: change_protocol(project, screeners=1),
+        "two": lambda: change_protocol(project, screeners=next(counts)),
+        "pilot": lambda: hand_over("C", Portion.PILOT, 1),
+    }
+    for step in steps.split():
+        does[step]()
+    decide(project, [1], EXCLUDE)
+    assert last_is_blind(project) is is_blind
+
+
+def test_agreement_keeps_to_its_stage_and_to_those_who_still_have_a_vote(project, other):
+    first, third = project.reviewer, reviewer_named(project, "C")
+    for reviewer in (first, other, third):
+        switch_reviewer(project, reviewer)
+        decide(project, [1], INCLUDE)
+    decide(project, [1], None)
+    for reviewer, verdict in ((first, INCLUDE), (other, EXCLUDE)):
+        switch_reviewer(project, reviewer)
+        assess(project, [1], verdict, "Animals")
+    assert [(p.names, p.agreed) for p in agreements(project)] == [(("B", "Reviewer 1"), 1)]
+    assert [pair.agreed for pair in agreements(project, Stage.FULL_TEXT)] == [0]
+
+
+def test_neither_a_clearing_nor_an_undone_import_is_a_vote(project, other):
+    decide(project, [1, 2], INCLUDE)
+    decide(project, [1], None)
+    decide(project, [3], EXCLUDE, origin=Origin.IMPORTED)
+    undo(project)
+    decide(project, [3], None)
+    undo(project)
+    change_protocol(project, screeners=1)
+    decide(project, [1, 2, 3], INCLUDE, reviewer=other)
+    decide(project, [1, 3], INCLUDE)
+    assert [(pair.both, pair.agreed) for pair in agreements(project)] == [(2, 2)]
+
+
+def test_the_diagram_s_rarer_boxes(project):
+    invented.add(project, invented.articles(3))
+    add_search(project, invented.articles(1, 4), database="", kind=SearchKind.PREVIOUS_REVIEW)
+    add_search(project, invented.articles(1, 5), database=" ")
+    other = reviewer_named(project, "B")
+    vote(project, EXCLUDE, other, origin=Origin.AUTOMATION, detail="filter")
+    for article in (1, 2):
+        vote(project, STOPPED, project.reviewer, article)
+    decide(project, [3, 4], INCLUDE)
+    decide(project, [3, 4], EXCLUDE, stage=Stage.FULL_TEXT)
+    flow = review_flow(project)
+    arm = flow.databases
+    assert (arm.removed_by_automation, arm.excluded_by_automation) == ([1], [2])
+    assert (arm.excluded_reports, flow.dropped) == ({"No reason recorded": [3]}, [4])
+    assert list(arm.sources) == ["PubMed", "Unnamed source"]
+
+
+def test_the_last_record_of_a_copy_of_format_1_is_owed_too(project):
+    invented.add(project, invented.articles(3))
+    key = f"{HELD_AT_HANDOVER}:{project.question}:{project.reviewer}"
+    project.set_local(key, 2)
+    project.set_local("full text handed over", {project.question: [project.records.uuid_of[3]]})
+    with Project(project.path, lock=False) as reopened:
+        assert [outcomes(reopened).withholds(article) for article in (1, 2, 3)] == [
+            True,
+            True,
+            False,
+        ]
+        assert list(reports(reopened)) == [3]

@@ -14,10 +14,12 @@ from citesieve.cli.common import (
     project_argument,
     question_option,
     show_result,
+    warn,
 )
-from citesieve.project.events import Portion
-from citesieve.review.team.colleagues import Handover, make_blind_copy
+from citesieve.project.events import Portion, ReviewerNamed
+from citesieve.review.team.colleagues import Handover, finished, make_blind_copy
 from citesieve.review.team.merging import merge_files
+from citesieve.state.people import named
 from citesieve.wording import counted
 
 
@@ -28,6 +30,7 @@ from citesieve.wording import counted
 @click.option("--pilot", type=click.IntRange(1), help="Only so many at random, for both to screen.")
 @click.option("--share", type=click.IntRange(1), help="Only so many unread, to screen for you.")
 @click.option("--full-text", is_flag=True, help="The full texts, and not the abstracts.")
+@click.option("--keep-finished", is_flag=True, help="Leave out what is already decided.")
 @question_option
 @json_option
 def handover(
@@ -37,6 +40,7 @@ def handover(
     pilot: int | None,
     share: int | None,
     full_text: bool,
+    keep_finished: bool,
     question: str | None,
     as_json: bool,
 ) -> None:
@@ -46,8 +50,14 @@ def handover(
     portion = Portion.PILOT if pilot else Portion.SHARE if share else Portion.ALL
     stage = Stage.FULL_TEXT if full_text else Stage.ABSTRACT
     with opened(project_path, question, writing=True) as project, progress_bar() as progress:
-        wanted = Handover(name, portion, pilot or share or 0, stage)
+        wanted = Handover(name, portion, pilot or share or 0, stage, not keep_finished)
+        reopened = len(finished(project, stage, named(project, ReviewerNamed, name)))
         count = make_blind_copy(project, out, wanted, progress)
+    if reopened and portion == Portion.ALL and not keep_finished:
+        warn(
+            f"That reopens {counted(reopened, 'decided article')} until {name}'s file is merged. "
+            "--keep-finished leaves such articles out."
+        )
     text = f"{out.name} holds {counted(count, 'article')} for {name}."
     show_result({"articles": count}, as_json, text)
 

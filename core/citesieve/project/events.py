@@ -322,6 +322,7 @@ class Stop(Payload, frozen=True):
 class Assignment(Payload, frozen=True):
     """What a colleague is to screen: a `pilot`, a `share`, the `full_texts`, or else everything.
 
+    The `doubled` need a second screener, as a pilot's do, though the protocol may ask for one.
     They may have `seen` others' decisions on some records, while they sat at the giver's copy.
     """
 
@@ -334,6 +335,7 @@ class Assignment(Payload, frozen=True):
     pilot: tuple[str, ...] = ()
     share: tuple[str, ...] = ()
     full_texts: tuple[str, ...] = ()
+    doubled: tuple[str, ...] = ()
     seen: tuple[str, ...] = ()
 
     def is_neutral(self, subject: str) -> bool:

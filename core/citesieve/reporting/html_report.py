@@ -62,6 +62,7 @@ class Report:
     searches: Table
     sections: Sequence[Section]
     studies: Sequence[Sequence[Citation]]
+    study_names: Sequence[str]
     undecided: dict[str, list[Citation]]
     excluded: dict[str, list[Citation]]
     audit: Table | None

@@ -15,13 +15,15 @@ _FORMAT_1_FULL_TEXTS = "full text handed over"
 class Assignments:
     """One question and stage, as they concern the reviewer at work.
 
-    `mine` and `pilot` give each article the id of the event that first put it there.
+    `mine`, `pilot` and `doubled` give each article the id of the event that first put it there.
     """
 
     def __init__(self, project: Project, question: str, stage: Stage) -> None:
         self.screeners: int = getattr(protocol(project, question), SCREENERS[stage])
         self.mine: dict[int, int] = {}
         self.pilot: dict[int, int] = {}
+        self.doubled: dict[int, int] = {}
+        """What needs two screeners whatever the protocol says, a pilot too."""
         self.everything_since: int | None = None
         self.given_away: set[int] = set()
         self.seen: set[int] = set()
@@ -36,24 +38,25 @@ class Assignments:
             if given.stage != stage:
                 continue
             self.pilot |= dict.fromkeys(articles(given.pilot), event.id)
+            self.doubled |= dict.fromkeys(articles((*given.pilot, *given.doubled)), event.id)
             if given.colleague != project.reviewer:
                 self.given_away.update(articles(given.share))
                 continue
             self.seen.update(articles(given.seen))
-            if given.portion == Portion.ALL and not given.full_texts:
+            if given.portion == Portion.ALL and not (given.full_texts or given.doubled):
                 self.everything_since = event.id
             else:
-                listed = (*given.pilot, *given.share, *given.full_texts)
+                listed = (*given.pilot, *given.share, *given.full_texts, *given.doubled)
                 self.mine |= dict.fromkeys(articles(listed), event.id)
         held = set(articles(_of_format_1(project, question, stage)))
         self.mine |= dict.fromkeys(held - self.given_away, 0)
-        self.shared_out = self.given_away.difference(self.mine, self.pilot)
+        self.shared_out = self.given_away.difference(self.mine, self.doubled)
         """What colleagues screen in the reviewer's place, where one screener is enough."""
         if self.screeners > 1:
             self.shared_out.clear()
 
     def needed(self, article: int) -> int:
-        return max(self.screeners, 2) if article in self.pilot else self.screeners
+        return max(self.screeners, 2) if article in self.doubled else self.screeners
 
     def is_mine(self, article: int) -> bool:
         """Given to the reviewer by name, so owed however many others have screened it."""

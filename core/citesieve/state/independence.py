@@ -83,7 +83,7 @@ def _is_a_verdict(event: Event[Ruling]) -> bool:
 def _hidden_since(project: Project, article: int, stage: Stage, *given: int | None) -> int | None:
     """The id of the first event that asked for a second decision; `given` are assignments."""
     assigned = outcomes(project, stage).assigned
-    causes = [*given, assigned.pilot.get(article)]
+    causes = [*given, assigned.doubled.get(article)]
     if assigned.screeners > 1:
         settings = project.log.all(Setting, SCREENERS[stage])
         own = [event for event in settings if event.question == project.question]

@@ -67,7 +67,7 @@ class ExportDialog(TaskDialog):
         self.which[first].setChecked(True)
         remembered = str(QSettings().value(_FORMAT_SETTING))
         self.formats.get(remembered, self.formats[".ris"]).setChecked(True)
-        self.fit(660, 380)
+        self.fit(660, 320)
 
     @staticmethod
     def _checked(choices: dict[str, QRadioButton]) -> str:

@@ -12,6 +12,7 @@ from citesieve.errors import CiteSieveError
 from citesieve.project.project import Project
 from citesieve.review.output.audit import Trail
 from citesieve.review.output.report_preview import Preview
+from citesieve.review.output.studies import save_study_sheet
 from citesieve_gui import theme
 from citesieve_gui.report.audit_table import AuditTable
 from citesieve_gui.report.diagram import DiagramView
@@ -34,6 +35,10 @@ class _Saving(NamedTuple):
 
 
 _REPORT = _Saving("report", deferred.save_report, "report.html", "Web page (*.html)")
+_WORD_FILE = _Saving("Word file", deferred.save_report, "report.docx", "Word document (*.docx)")
+_STUDIES = _Saving(
+    "study sheet", save_study_sheet, "studies.xlsx", "Excel workbook (*.xlsx);;CSV table (*.csv)"
+)
 _DIAGRAM = _Saving(
     "diagram",
     deferred.save_diagram,
@@ -61,10 +66,20 @@ class ReportPage(Page):
         self.methods.document().setDocumentMargin(16)
         self.audit = AuditTable()
         self.save_report = button(
-            "Save report…",
+            "Save web page…",
             lambda: self._save(_REPORT),
+            tip="One web page with the diagram, methods, plots, included studies and exclusions.",
+        )
+        self.save_word = button(
+            "Save for Word…",
+            lambda: self._save(_WORD_FILE),
             "primary",
-            "One web page with the diagram, methods, plots, included studies and exclusions.",
+            "The methods, an editable diagram, the studies, the exclusions and the searches.",
+        )
+        self.save_studies = button(
+            "Save study sheet…",
+            lambda: self._save(_STUDIES),
+            tip="One row for each included study, for data extraction.",
         )
         self.save_diagram = button("Save diagram…", lambda: self._save(_DIAGRAM))
         self.save_audit = button("Save table…", lambda: self._save(_AUDIT_TRAIL))
@@ -96,7 +111,8 @@ class ReportPage(Page):
             tools = row(hint, tool, stretch=hint)
             self.tabs.addTab(panel(column(tools, view, margin=8, stretch=view)), name)
 
-        heading = row(label("Report", "heading"), None, self.save_report)
+        saving = (self.save_studies, self.save_report, self.save_word)
+        heading = row(label("Report", "heading"), None, *saving)
         self.gaps.setFixedWidth(230)
         beside = panel(column(self.gaps, None))
         self.tabs.currentChanged.connect(lambda: beside.setHidden(self.audit.isVisible()))

@@ -3,15 +3,15 @@
 import re
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QLineEdit, QRadioButton, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QRadioButton, QSpinBox
 
 from citesieve.article import Stage
-from citesieve.project.events import Portion
+from citesieve.project.events import Portion, ReviewerNamed
 from citesieve.project.schema import SUFFIX
 from citesieve.review.team import colleagues, merging
 from citesieve.review.team.colleagues import Handover
 from citesieve.review.team.merging import Merged
-from citesieve.state.people import reviewers
+from citesieve.state import people
 from citesieve.state.seat import outcomes
 from citesieve.wording import counted
 from citesieve_gui.session import Session
@@ -34,7 +34,7 @@ class BlindCopyDialog(TaskDialog):
         super().__init__(session, "Make a blind copy for a colleague", "Save the copy…", self._make)
         self.colleague = named(QLineEdit(maxLength=80), "Colleague's name")
         self.member = named(QComboBox(), "Colleague")
-        for uuid, name in reviewers(session.project).items():
+        for uuid, name in people.reviewers(session.project).items():
             if uuid != session.project.reviewer:
                 self.member.addItem(name, name)
         self.member.addItem("Someone new:", "")
@@ -43,6 +43,8 @@ class BlindCopyDialog(TaskDialog):
         total = max(1, len(session.project.catalog.articles))
         self.count = named(QSpinBox(minimum=1, maximum=total), "Number of articles")
         self.count.setValue(min(100, total // 5))
+        self.reopens = QCheckBox()
+        self.reopens.toggled.connect(self._explain)
         about = (
             "The copy holds the articles, criteria and keywords, and none of your decisions, "
             "notes or filters. Send it by any means; when it comes back, use Team > Merge a "
@@ -55,13 +57,14 @@ class BlindCopyDialog(TaskDialog):
             ),
             *self.choices.values(),
             row(label("Articles in the pilot or share", wrap=False), self.count, None),
+            self.reopens,
         )
         self.show_form(panel(form))
         self.member.setVisible(self.member.count() > 1)
+        self.choices[Stage.ABSTRACT, Portion.ALL].click()
         self._offer_name()
         for choice in self.choices.values():
             choice.clicked.connect(self._offer_count)
-        self.choices[Stage.ABSTRACT, Portion.ALL].click()
 
     def _offer_name(self) -> None:
         """Members are picked and not typed, or one person could become two reviewers."""
@@ -69,18 +72,38 @@ class BlindCopyDialog(TaskDialog):
         self.colleague.setText(self.member.currentData())
         self.colleague.setEnabled(is_new)
         self.colleague.setPlaceholderText("Their name")
+        self._offer_count()
 
     def _chosen(self) -> tuple[Stage, Portion]:
         return next(choice for choice, radio in self.choices.items() if radio.isChecked())
 
     def _offer_count(self) -> None:
-        portion = self._chosen()[1]
+        project, (stage, portion) = self.session.project, self._chosen()
         self.count.setEnabled(portion != Portion.ALL)
-        drawn = len(outcomes(self.session.project).assigned.pilot) * (portion == Portion.PILOT)
-        self.notice.say(
-            f"They get the team's pilot of {drawn:,}. A new one is drawn if they have finished it."
-            * bool(drawn)
-        )
+        colleague = people.named(project, ReviewerNamed, self.member.currentData())
+        finished = len(colleagues.finished(project, stage, colleague))
+        is_offered = portion == Portion.ALL and finished > 0
+        # Once full texts have been assessed, the abstracts' round is taken to be over.
+        is_over = stage == Stage.ABSTRACT and outcomes(project, Stage.FULL_TEXT).decided
+        self.reopens.setText(f"Also the {counted(finished, 'article')} already decided")
+        self.reopens.setVisible(is_offered)
+        self.reopens.setChecked(is_offered and not is_over)
+        self._explain()
+
+    def _explain(self) -> None:
+        drawn = len(outcomes(self.session.project).assigned.pilot)
+        if self.reopens.isChecked():
+            self.notice.say(
+                "That reopens them: they can leave the included list and the flow diagram until "
+                "your colleague's decisions are merged, and any conflicts settled.",
+                "warning",
+            )
+        elif drawn and self._chosen()[1] == Portion.PILOT:
+            self.notice.say(
+                f"They get the team's pilot of {drawn:,}, unless they have finished it."
+            )
+        else:
+            self.notice.clear()
 
     def _make(self) -> None:
         name, session = self.colleague.text().strip(), self.session
@@ -98,11 +121,10 @@ class BlindCopyDialog(TaskDialog):
             session.notify(f"{path.name} holds {counted(count, 'article')} for {name}.")
 
         stage, portion = self._chosen()
+        handover = Handover(name, portion, self.count.value(), stage, self.reopens.isChecked())
         self.run(
             "The blind copy",
-            on_project(
-                colleagues.make_blind_copy, path, Handover(name, portion, self.count.value(), stage)
-            ),
+            on_project(colleagues.make_blind_copy, path, handover),
             done=done,
             holds_file=True,
         )

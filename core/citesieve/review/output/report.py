@@ -1,7 +1,8 @@
-"""Showing and saving the flow diagram, the HTML report and the audit trail."""
+"""Showing and saving the flow diagram, the report and the audit trail."""
 
 import datetime
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from citesieve.project.searches import Search
 from citesieve.reporting import evaluation_plots as plots
 from citesieve.reporting import evaluation_tables as tables
 from citesieve.reporting import evaluation_text as text
+from citesieve.reporting import word_report
 from citesieve.reporting.claim_text import statement, stop_statement
 from citesieve.reporting.html_report import Citation, Report, Section, render
 from citesieve.reporting.prisma import diagram_figure, diagram_layout
@@ -26,6 +28,7 @@ from citesieve.review.assessing.evaluation import question_summary
 from citesieve.review.output import audit
 from citesieve.review.output.methods import gaps, methods_paragraph
 from citesieve.review.output.report_preview import Preview
+from citesieve.review.output.studies import included_studies, study_names
 from citesieve.state.flow import review_flow, source_name
 from citesieve.state.progress import screening_progress
 from citesieve.state.protocol import protocol, questions
@@ -55,9 +58,19 @@ def save_audit_trail(project: Project, path: Path, progress: Progress = silent) 
 
 
 def save_report(project: Project, path: Path, progress: Progress = silent) -> None:
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise CiteSieveError(f"{path.name} was not saved: a report's name ends in .html.")
+    """A web page with everything, or a Word file with what a submission needs."""
+    if path.suffix.lower() not in (".html", ".htm", ".docx"):
+        raise CiteSieveError(f"{path.name} was not saved: a report's name ends in .html or .docx.")
     report = _report(project, progress)
+    if path.suffix.lower() == ".docx":
+        progress("Writing the Word file")
+        with replacing(path) as draft:
+            word_report.write(report, draft)
+        return
+    trail = audit.Trail(project)
+    if len(trail) <= AUDIT_ROWS_IN_REPORT:
+        report = replace(report, audit=tables.Table(list(audit.HEADER), list(trail.rows())))
+    report = replace(report, sections=list(_sections(project, progress)))
     progress("Drawing the plots")
     with replacing(path) as draft:
         draft.write_text(render(report), "utf-8", errors="replace")
@@ -65,7 +78,8 @@ def save_report(project: Project, path: Path, progress: Progress = silent) -> No
 
 def _report(project: Project, progress: Progress) -> Report:
     progress("Counting the articles")
-    flow, trail, asked = review_flow(project), audit.Trail(project), questions(project)
+    flow, asked = review_flow(project), questions(project)
+    studies = included_studies(project, flow)
     arms = flow.databases, flow.other_methods
     cite = partial(_citations, project)
     return Report(
@@ -76,8 +90,9 @@ def _report(project: Project, progress: Progress) -> Report:
         methods=methods_paragraph(project, flow),
         criteria=protocol(project).criteria,
         searches=_searches(project),
-        sections=list(_sections(project, progress)),
-        studies=[cite(study) for study in flow.studies(project.catalog.in_order(flow.included))],
+        sections=(),
+        studies=list(map(cite, studies)),
+        study_names=study_names(project, studies),
         undecided={
             "Passed screening, awaiting a decision on full text": cite(
                 [a for arm in arms for a in arm.awaiting_retrieval + arm.awaiting_assessment]
@@ -85,9 +100,7 @@ def _report(project: Project, progress: Progress) -> Report:
             "Not retrieved": cite([a for arm in arms for a in arm.not_retrieved]),
         },
         excluded={reason: cite(articles) for reason, articles in _exclusions(flow).items()},
-        audit=tables.Table(list(audit.HEADER), list(trail.rows()))
-        if len(trail) <= AUDIT_ROWS_IN_REPORT
-        else None,
+        audit=None,
     )
 
 

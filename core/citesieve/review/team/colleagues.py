@@ -30,17 +30,20 @@ from citesieve.review.questions import change_protocol
 from citesieve.review.team.people import reviewer_named
 from citesieve.state.assignments import SCREENERS
 from citesieve.state.independence import seen_here
-from citesieve.state.outcomes import Status
+from citesieve.state.outcomes import STATUS_OF, Status
 from citesieve.state.reports import reports
 from citesieve.state.seat import outcomes
 
 
 @dataclass(frozen=True)
 class Handover:
+    """Of `Portion.ALL`, finished articles are left out unless it `reopens` them."""
+
     colleague: str
     portion: Portion = Portion.ALL
     size: int = 0
     stage: Stage = Stage.ABSTRACT
+    reopens: bool = True
 
 
 def make_blind_copy(
@@ -66,6 +69,12 @@ def make_blind_copy(
     return len(articles)
 
 
+def finished(project: Project, stage: Stage, colleague: str | None) -> set[int]:
+    """What is settled without this colleague, and would be open again if they were handed it."""
+    settled = outcomes(project, stage).with_status(*STATUS_OF.values(), Status.AUTOMATED)
+    return set(settled) - _decided_by(project, colleague or "", stage)
+
+
 def _portion(project: Project, handover: Handover, colleague: str) -> list[int]:
     view = outcomes(project, handover.stage)
     if handover.stage == Stage.FULL_TEXT:
@@ -76,6 +85,8 @@ def _portion(project: Project, handover: Handover, colleague: str) -> list[int]:
     else:
         articles = project.catalog.articles
     done = _decided_by(project, colleague, handover.stage)
+    if handover.portion == Portion.ALL and not handover.reopens:
+        done |= finished(project, handover.stage, colleague)
     articles = [article for article in articles if article not in done]
     if handover.portion == Portion.PILOT and (piloted := view.assigned.pilot.keys() - done):
         # The whole team calibrates on one sample. Another is drawn for whoever has finished it.
@@ -108,6 +119,9 @@ def _assign(project: Project, handover: Handover, colleague: str, articles: Sequ
     subjects = tuple(project.records.uuid_of[article] for article in articles)
     stage, subject = handover.stage, new_uuid()
     portion = Portion.ALL if stage == Stage.FULL_TEXT else handover.portion
+    is_everything = portion == Portion.ALL and (
+        handover.reopens or not finished(project, stage, colleague)
+    )
     assignment = Assignment(
         colleague,
         stage,
@@ -116,13 +130,14 @@ def _assign(project: Project, handover: Handover, colleague: str, articles: Sequ
         pilot=subjects if portion == Portion.PILOT else (),
         share=subjects if portion == Portion.SHARE else (),
         full_texts=subjects if stage == Stage.FULL_TEXT else (),
+        doubled=subjects if portion == Portion.ALL and not is_everything else (),
         seen=tuple(
             project.records.uuid_of[article]
             for article in seen_here(project, colleague, articles, stage)
         ),
     )
     project.append(Draft(assignment, subject, project.question))
-    if portion == Portion.ALL:
+    if is_everything:
         screeners = max(2, outcomes(project, stage).assigned.screeners)
         change_protocol(project, **{SCREENERS[stage]: screeners})
     return subject
