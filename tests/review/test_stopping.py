@@ -228,4 +228,4 @@ def test_a_pilot_is_a_random_sample_whatever_order_it_was_read_in(project, tmp_p
     assert "on 20 articles is left out here" in str(gaps(project, review_flow(project)))
     decide(project, sorted(outcomes(project).hidden), EXCLUDE, **RANKED)
     assert "A random sample of 20 records served as a pilot" in methods(project)
-    assert "Active learning" not in methods(project)
+    assert "set the reading order for 20 records" in methods(project)

@@ -105,11 +105,12 @@ class ProjectFile:
             if self._mode == Mode.SNAPSHOT:
                 self._path = self._snapshot(opened)
             self._connect(opened)
+            self._holds = opened.enter_context(ExitStack())
             if self.is_owner and self._has_wal:
                 # A first read makes the shared memory.
                 self.db.execute("PRAGMA user_version").fetchall()
-                hold_fast(self._path, FILE_IN_USE, opened)
-                hold_fast(beside(self._path, "shm"), MEMORY_IN_USE, opened)
+                hold_fast(self._path, FILE_IN_USE, self._holds)
+                hold_fast(beside(self._path, "shm"), MEMORY_IN_USE, self._holds)
             self._inode, self._seen = self._path.stat().st_ino, stamp_of(self._path)
             self._opened = opened.pop_all()
 
@@ -291,6 +292,7 @@ class ProjectFile:
 
     def discard(self) -> None:
         """Delete the file while the lock is still held, so that nobody else has begun on it."""
+        self._holds.close()
         self.db.close()
         with suppress(OSError):
             self._path.unlink()

@@ -76,7 +76,7 @@ class Shapes:
         head = '<a:tailEnd type="triangle"/>' * has_head
         return self._shape(
             Rect(left, top, right - left, end[1] - top),
-            "line",
+            "straightConnector1",
             f'<a:ln w="9000">{_INK}{head}</a:ln>',
             "<wps:bodyPr/>",
             ' flipH="1"' * (end[0] < start[0]),

@@ -116,7 +116,8 @@ def _decided_by(project: Project, colleague: str, stage: Stage) -> set[int]:
 
 
 def _assign(project: Project, handover: Handover, colleague: str, articles: Sequence[int]) -> str:
-    subjects = tuple(project.records.uuid_of[article] for article in articles)
+    # Every record, so that it stays theirs if a merged article is split.
+    subjects = tuple(uuid for article in articles for uuid in project.record_uuids(article))
     stage, subject = handover.stage, new_uuid()
     portion = Portion.ALL if stage == Stage.FULL_TEXT else handover.portion
     is_everything = portion == Portion.ALL and (
@@ -126,7 +127,7 @@ def _assign(project: Project, handover: Handover, colleague: str, articles: Sequ
         colleague,
         stage,
         portion,
-        len(subjects),
+        len(articles),
         pilot=subjects if portion == Portion.PILOT else (),
         share=subjects if portion == Portion.SHARE else (),
         full_texts=subjects if stage == Stage.FULL_TEXT else (),
