@@ -20,7 +20,7 @@ _KEYS = {
     "L, O": "Link a PDF, open it",
     "G, Shift+G": "Group reports as one study, ungroup them",
     "Ctrl+Z, Ctrl+Shift+Z": "Undo, redo",
-    "Ctrl+1 to Ctrl+6": "Go to a page",
+    "Ctrl+1 to Ctrl+7": "Go to a page",
     "Ctrl+F": "Find articles",
 }
 

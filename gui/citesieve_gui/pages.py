@@ -4,16 +4,18 @@ from enum import Enum
 
 
 class PageName(Enum):
+    OVERVIEW = "Overview"
     ARTICLES = "Articles"
     SCREEN = "Screen"
-    TRAIN = "Train"
-    EVALUATE = "Evaluate"
     FULL_TEXT = "Full text"
     REPORT = "Report"
+    TRAIN = "Train"
+    EVALUATE = "Evaluate"
 
 
 # SVG paths.
 ICONS = {
+    PageName.OVERVIEW: "M3 3h6v6H3zM11 3h6v6h-6zM3 11h6v6H3zM11 11h6v6h-6z",
     PageName.ARTICLES: "M3 5h1M7 5h10M3 10h1M7 10h10M3 15h1M7 15h10",
     PageName.SCREEN: "M9 17H3V3h14v7M6 7h8M6 10h5M11.5 15l2 2 4-4",
     PageName.TRAIN: "M3 4h14l-5.5 6.5V17l-3-2v-4.5z",

@@ -112,7 +112,9 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{project.path.stem} — CiteSieve")
         remember_project(project.path)
         left_on = QSettings().value(f"pages/{project.uuid}")
-        workspace.show_page(next((p for p in PageName if p.value == left_on), PageName.ARTICLES))
+        # Whoever left in the middle of reading goes on there.
+        reading = (PageName.SCREEN, PageName.FULL_TEXT)
+        workspace.show_page(next((p for p in reading if p.value == left_on), PageName.OVERVIEW))
 
     def close_project(self) -> bool:
         """False if the reviewer would rather let a running task finish."""

@@ -11,6 +11,7 @@ from citesieve.state.changes import Change
 from citesieve.state.people import reviewers
 from citesieve.state.protocol import questions
 from citesieve_gui.articles.page import ArticlesPage
+from citesieve_gui.overview.page import OverviewPage
 from citesieve_gui.pages import ICONS, PageName
 from citesieve_gui.screen.page import ScreenPage
 from citesieve_gui.session import Session
@@ -23,6 +24,8 @@ from citesieve_gui.widgets.page import Page
 def _page_type(name: PageName) -> type[Page]:
     """The later pages load slow libraries, so each is imported when first opened."""
     match name:
+        case PageName.OVERVIEW:
+            return OverviewPage
         case PageName.ARTICLES:
             return ArticlesPage
         case PageName.SCREEN:

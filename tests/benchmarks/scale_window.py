@@ -144,6 +144,7 @@ class Bench:
             for name in ("first training, s", "train + 5 folds, terms cached, s"):
                 self.figures[name] = timed(self.task, train, Settings(utility=150, fields=fields))
         for page in (
+            PageName.OVERVIEW,
             PageName.TRAIN,
             PageName.EVALUATE,
             PageName.FULL_TEXT,

@@ -44,3 +44,7 @@ def test_the_threshold_reaches_its_target_on_fresh_includes_nineteen_times_in_tw
     chance, labels = np.random.default_rng(0), np.ones(100, dtype=bool)
     recalls = [1 - threshold_for_recall(chance.random(100), labels, 0.8) for _ in range(400)]
     assert 0.93 <= np.mean(np.array(recalls) >= 0.8) < 0.99
+
+
+def test_a_score_at_the_threshold_is_not_kept():
+    assert recall_claim(np.array([0.0, 1.0]), np.ones(2, dtype=bool), 0.0, None).found == 1

@@ -13,7 +13,8 @@ from citesieve.article import Article, Verdict
 from citesieve.cli.main import cli
 from citesieve.errors import CiteSieveError
 from citesieve.formats.reading import read_articles
-from citesieve.project.events import Portion, Retrieval
+from citesieve.project.events import Link, Note, Portion, Retrieval, Unlink
+from citesieve.project.log import Draft, new_uuid
 from citesieve.project.project import Project
 from citesieve.review.output.audit import Trail
 from citesieve.review.output.exporting import export_articles
@@ -271,3 +272,69 @@ def test_handover_and_merge_on_the_command_line(project, tmp_path):
     assert run("handover", project.path, second, "--to", "bo") == {"articles": 4}
     assert "already exists" in run("handover", project.path, second, "--to", "Bo")
     assert run("status", project.path)["unfinished"] == 2
+
+
+def linked(project, articles, *links):
+    """The groups that these links make of new records, numbered from 0."""
+    ids = list(invented.add(project, articles))
+    uuids = [project.records.uuid_of[record] for record in ids]
+    for one, other, by, is_of_format_1 in links:
+        project.append(Draft(Link(uuids[other], by), uuids[one]))
+        if is_of_format_1:
+            new = project.log.events[-1]
+            project.append(Draft(Unlink(), uuids[one], supersedes=[new]))
+            project.add_events([new._replace(uuid=new_uuid(), number=0)])
+    return sorted([ids.index(r) for r in group] for group in project.catalog.merged.values())
+
+
+@pytest.mark.parametrize(
+    ("pmids", "links", "groups"),
+    [
+        ("1 - 2", [(0, 1, "match", False), (1, 2, "reviewer", False)], [[1, 2]]),
+        ("1 - 2", [(0, 1, "match", False), (1, 2, "a later way", False)], [[0, 1]]),
+        ("1 - 2", [(0, 1, "match", True), (1, 2, "match", True)], [[0, 1]]),
+        ("1 2 2", [(0, 1, "match", False), (1, 2, "match", False)], [[1, 2]]),
+        ("1 2 2", [(0, 1, "reviewer", True), (1, 2, "pmid", True)], [[0, 1, 2]]),
+        (
+            "1 - 1 2",
+            [(0, 1, "reviewer", False), (1, 2, "match", False), (2, 3, "match", False)],
+            [[0, 1, 2]],
+        ),
+    ],
+)
+def test_which_link_gives_way_between_two_pmids(project, pmids, links, groups):
+    articles = [Article(title="A paper", pmid=pmid.strip("-")) for pmid in pmids.split()]
+    assert linked(project, articles, *links) == groups
+
+
+def test_a_merge_says_what_it_brought(project, hand_over):
+    theirs = hand_over("B")
+    assert str(merge(project, theirs)) == "There was nothing new to merge."
+    decide(theirs, [1], INCLUDE)
+    decide(theirs, [1], EXCLUDE)
+    assert str(merge(project, theirs)) == "Merged 1 decision. 0 conflicts to settle."
+    invented.add(theirs, invented.articles(2, 50))
+    assert str(merge(project, theirs)) == "Merged 0 decisions and 2 records. 0 conflicts to settle."
+    with pytest.raises(CiteSieveError, match="There is no project at"):
+        merge_colleague(project, project.path.with_name("gone.citesieve"))
+
+
+def test_standing_events_are_in_one_order_in_every_copy(project, twin):
+    with twin("B") as theirs:
+        for copy, times in ((theirs, 1), (project, 2), (theirs, 1)):
+            for _ in range(times):
+                copy.append(Draft(Note("A note"), new_uuid()))
+        merge(project, theirs)
+        merge(theirs, project)
+        here, there = ([event.uuid for event in c.log.standing(Note)] for c in (project, theirs))
+        assert here == there
+        assert [event.number for event in project.log.standing(Note)] == sorted(
+            event.number for event in project.log.all(Note)
+        )
+
+
+def test_an_undone_change_gives_the_earlier_decision_back(project):
+    decide(project, [1], INCLUDE)
+    decide(project, [1], EXCLUDE)
+    undo(project)
+    assert outcomes(project)[1].verdict == INCLUDE

@@ -13,12 +13,12 @@ _FORMAT_1_FULL_TEXTS = "full text handed over"
 
 
 class Assignments:
-    """One question and stage, as they concern the reviewer at work.
+    """One question and stage, as they concern one reviewer.
 
     `mine`, `pilot` and `doubled` give each article the id of the event that first put it there.
     """
 
-    def __init__(self, project: Project, question: str, stage: Stage) -> None:
+    def __init__(self, project: Project, question: str, stage: Stage, reviewer: str) -> None:
         self.screeners: int = getattr(protocol(project, question), SCREENERS[stage])
         self.mine: dict[int, int] = {}
         self.pilot: dict[int, int] = {}
@@ -39,7 +39,7 @@ class Assignments:
                 continue
             self.pilot |= dict.fromkeys(articles(given.pilot), event.id)
             self.doubled |= dict.fromkeys(articles((*given.pilot, *given.doubled)), event.id)
-            if given.colleague != project.reviewer:
+            if given.colleague != reviewer:
                 self.given_away.update(articles(given.share))
                 continue
             self.seen.update(articles(given.seen))
@@ -48,7 +48,9 @@ class Assignments:
             else:
                 listed = (*given.pilot, *given.share, *given.full_texts, *given.doubled)
                 self.mine |= dict.fromkeys(articles(listed), event.id)
-        held = set(articles(_of_format_1(project, question, stage)))
+        held = set(
+            articles(_of_format_1(project, question, stage) if reviewer == project.reviewer else ())
+        )
         self.mine |= dict.fromkeys(held - self.given_away, 0)
         self.shared_out = self.given_away.difference(self.mine, self.doubled)
         """What colleagues screen in the reviewer's place, where one screener is enough."""
@@ -73,7 +75,7 @@ def assignments(project: Project, stage: Stage, question: str) -> Assignments:
     return project.memo(
         ("assignments", question, stage),
         (project.catalog, project.reviewer, screeners, project.log.revision(Assignment)),
-        lambda: Assignments(project, question, stage),
+        lambda: Assignments(project, question, stage, project.reviewer),
     )
 
 

@@ -14,6 +14,7 @@ from citesieve.project.project import Project
 from citesieve.state.outcomes import Decision, Outcome, settle
 
 K = TypeVar("K", bound=Payload)
+_AUTOMATION = Origin.AUTOMATION
 
 
 class Ledger:
@@ -32,18 +33,20 @@ class Ledger:
         human: list[Decision] = []
         automation: list[Decision] = []
         agreed: list[Decision] = []
-        for event in self.events(Ruling, article):
-            ruling = event.payload
-            verdict = ruling.verdict
-            if ruling.stage != stage or verdict is None or not self._log.stands(event):
-                continue
-            decision = Decision(verdict, ruling.reason, ruling.origin, ruling.detail, event)
-            if isinstance(ruling, Consensus):
-                agreed.append(decision)
-            else:
-                (automation if ruling.origin is Origin.AUTOMATION else human).append(decision)
-        for decisions in (human, automation, agreed):
-            if len(decisions) > 1:
+        # Written out, since opening a project comes here once for each decided article.
+        for record in self._catalog.members(article):
+            for event in self._log.about(self._uuid_of[record]):
+                ruling = event.payload
+                if not isinstance(ruling, Ruling) or event.question != self._question:
+                    continue
+                verdict, origin = ruling.verdict, ruling.origin
+                if ruling.stage != stage or verdict is None or not self._log.stands(event):
+                    continue
+                kind = agreed if type(ruling) is Consensus else human
+                decision = Decision(verdict, ruling.reason, origin, ruling.detail, event)
+                (automation if origin is _AUTOMATION else kind).append(decision)
+        if len(human) + len(automation) + len(agreed) > 1:
+            for decisions in (human, automation, agreed):
                 decisions.sort(key=lambda decision: decision.event.turn)
         return settle(tuple(human), tuple(automation), tuple(agreed), needed)
 

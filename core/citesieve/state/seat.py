@@ -123,11 +123,10 @@ class Outcomes:
     def _as_seen(self, article: int) -> Outcome:
         needed, reviewer = self.assigned.needed(article), self._reviewer
         outcome = self._ledger.outcome(article, self._stage, needed)
-        own = [d for d in outcome.decisions if d.event.reviewer == reviewer]
-        if outcome is UNSCREENED or (
-            len(own) == 1 == len(outcome.decisions) and not outcome.consensus
-        ):
+        votes = outcome.decisions
+        if outcome is UNSCREENED or (len(votes) == 1 and votes[0].event.reviewer == reviewer):
             return outcome
+        own = any(decision.event.reviewer == reviewer for decision in votes)
         is_owed = not own and self._is_asked(article) and self._owes(article, outcome)
         # That anyone assessed a full text tells how its abstract was decided.
         is_early = self._earlier is not None and self._earlier.withholds(article)

@@ -2,13 +2,13 @@
 
 from enum import StrEnum
 
-from citesieve.article import Stage
 from citesieve.project.events import Retrieval
 from citesieve.project.project import Project
 from citesieve.state.flow import review_flow
 from citesieve.state.outcomes import Status
 from citesieve.state.reports import reports
 from citesieve.state.seat import outcomes
+from citesieve.state.workload import conflicts
 from citesieve.wording import counted
 
 
@@ -60,6 +60,6 @@ def included_remarks(project: Project, included: list[int]) -> list[str]:
             f"Included on title and abstract only, so far: {waiting:,}. "
             f"The flow diagram includes {f'the other {final:,}' if final else 'none yet'}."
         )
-    if conflicts := sum(outcomes(project, stage).count(Status.CONFLICT) for stage in Stage):
-        remarks.append(f"Not on the list until settled: {counted(conflicts, 'conflict')}.")
+    if disputed := conflicts(project):
+        remarks.append(f"Not on the list until settled: {counted(disputed, 'conflict')}.")
     return remarks

@@ -16,12 +16,10 @@ from citesieve.project.events import (
     Assignment,
     Fetch,
     Grouping,
-    Origin,
     Pairing,
     Portion,
     Step,
     Unlink,
-    Vote,
 )
 from citesieve.project.log import Draft, Event, new_uuid
 from citesieve.project.payload import Payload
@@ -33,6 +31,7 @@ from citesieve.state.independence import seen_here
 from citesieve.state.outcomes import STATUS_OF, Status
 from citesieve.state.reports import reports
 from citesieve.state.seat import outcomes
+from citesieve.state.workload import decided_by
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,7 @@ def make_blind_copy(
 def finished(project: Project, stage: Stage, colleague: str | None) -> set[int]:
     """What is settled without this colleague, and would be open again if they were handed it."""
     settled = outcomes(project, stage).with_status(*STATUS_OF.values(), Status.AUTOMATED)
-    return set(settled) - _decided_by(project, colleague or "", stage)
+    return set(settled) - decided_by(project, colleague or "", stage)
 
 
 def _portion(project: Project, handover: Handover, colleague: str) -> list[int]:
@@ -84,7 +83,7 @@ def _portion(project: Project, handover: Handover, colleague: str) -> list[int]:
         articles = [a for a in view.with_status(Status.UNSCREENED) if a not in taken]
     else:
         articles = project.catalog.articles
-    done = _decided_by(project, colleague, handover.stage)
+    done = decided_by(project, colleague, handover.stage)
     if handover.portion == Portion.ALL and not handover.reopens:
         done |= finished(project, handover.stage, colleague)
     articles = [article for article in articles if article not in done]
@@ -96,23 +95,6 @@ def _portion(project: Project, handover: Handover, colleague: str) -> list[int]:
     if not articles:
         raise CiteSieveError("There are no such articles to hand over.")
     return articles
-
-
-def _decided_by(project: Project, colleague: str, stage: Stage) -> set[int]:
-    """Past the seat, since that a colleague has decided tells nothing of how.
-
-    Their stop or filter stands in for them, but not against someone's include.
-    """
-    log, view, slot = project.log, outcomes(project, stage), (colleague, project.question, stage)
-    return {
-        article
-        for event in log.all(Vote)
-        if (event.reviewer, event.question, event.payload.stage) == slot
-        and event.payload.given
-        and log.stands(event)
-        and (article := project.article_at(event.subject))
-        and not (event.payload.origin == Origin.AUTOMATION and view[article].is_kept)
-    }
 
 
 def _assign(project: Project, handover: Handover, colleague: str, articles: Sequence[int]) -> str:

@@ -1,0 +1,99 @@
+"""Who has decided how much, who owes what, and what comes next.
+
+This reads past the seat, since that a colleague has decided tells nothing of how.
+"""
+
+from collections import defaultdict
+from enum import Enum, auto
+from typing import NamedTuple
+
+from citesieve.article import Stage
+from citesieve.project.events import Origin, Retrieval, Vote
+from citesieve.project.project import Project
+from citesieve.state.assignments import Assignments
+from citesieve.state.outcomes import Status
+from citesieve.state.people import reviewers
+from citesieve.state.protocol import protocol
+from citesieve.state.reports import reports
+from citesieve.state.seat import outcomes
+
+
+class Workload(NamedTuple):
+    """`owed` is None for a colleague who was handed nothing by name."""
+
+    read: int
+    owed: int | None
+
+
+class NextStep(Enum):
+    CRITERIA = auto()
+    SCREEN = auto()
+    SETTLE = auto()
+    ASSESS = auto()
+    HAND_OVER = auto()
+    MERGE = auto()
+    REPORT = auto()
+
+
+def _votes(project: Project, stage: Stage) -> dict[str, dict[int, bool]]:
+    """By reviewer and article, whether they read it or left it to automation."""
+    log, question = project.log, project.question
+    found: dict[str, dict[int, bool]] = defaultdict(dict)
+    for event in log.all(Vote):
+        vote = event.payload
+        if event.question == question and vote.stage == stage and vote.given and log.stands(event):
+            own, article = found[event.reviewer], project.article_at(event.subject)
+            if article:
+                own[article] = own.get(article, False) or vote.origin != Origin.AUTOMATION
+    return found
+
+
+def _done(project: Project, stage: Stage, votes: dict[int, bool]) -> set[int]:
+    """Their stop or filter stands in for them, but not against someone's include."""
+    view = outcomes(project, stage)
+    return {article for article, is_read in votes.items() if is_read or not view[article].is_kept}
+
+
+def decided_by(project: Project, reviewer: str, stage: Stage) -> set[int]:
+    return _done(project, stage, _votes(project, stage)[reviewer])
+
+
+def _obtainable(project: Project) -> set[int]:
+    known = reports(project).items()
+    return {article for article, report in known if report.retrieval != Retrieval.NOT_RETRIEVED}
+
+
+def workloads(project: Project, stage: Stage) -> dict[str, Workload]:
+    """By reviewer, as of the last merge. Only full texts that are in sight here are counted."""
+    view, votes, found = outcomes(project, stage), _votes(project, stage), {}
+    articles = project.catalog.article_set if stage == Stage.ABSTRACT else _obtainable(project)
+    for reviewer in reviewers(project):
+        given = Assignments(project, project.question, stage, reviewer)
+        owed: int | None = None
+        if reviewer == project.reviewer:
+            owed = sum(map(view.waits, articles))
+        elif given.mine or given.everything_since is not None:
+            owed = sum(map(given.is_mine, articles - _done(project, stage, votes[reviewer])))
+        found[reviewer] = Workload(sum(votes[reviewer].get(a, False) for a in articles), owed)
+    return found
+
+
+def conflicts(project: Project) -> int:
+    return sum(outcomes(project, stage).count(Status.CONFLICT) for stage in Stage)
+
+
+def next_step(project: Project) -> NextStep:
+    abstracts, full_texts = outcomes(project), outcomes(project, Stage.FULL_TEXT)
+    if abstracts.waiting_count:
+        has_begun = abstracts.decided or protocol(project).criteria
+        return NextStep.SCREEN if has_begun else NextStep.CRITERIA
+    if conflicts(project):
+        return NextStep.SETTLE
+    obtainable = _obtainable(project)
+    if any(map(full_texts.waits, obtainable)):
+        return NextStep.ASSESS
+    is_open = abstracts.count(Status.UNSCREENED) + abstracts.count(Status.UNFINISHED)
+    if not is_open and all(full_texts[article].verdict for article in obtainable):
+        return NextStep.REPORT
+    is_out = any(load.owed for stage in Stage for load in workloads(project, stage).values())
+    return NextStep.MERGE if is_out else NextStep.HAND_OVER

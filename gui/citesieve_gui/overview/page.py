@@ -1,0 +1,162 @@
+"""Where the review stands, who owes what, and the next thing to do."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QStackedLayout
+
+from citesieve.article import Stage
+from citesieve.project.events import Retrieval
+from citesieve.state.outcomes import Status
+from citesieve.state.people import reviewers
+from citesieve.state.protocol import protocol, questions
+from citesieve.state.reports import reports
+from citesieve.state.searches import searches
+from citesieve.state.totals import totals
+from citesieve.state.workload import NextStep, conflicts, next_step, workloads
+from citesieve.wording import counted
+from citesieve_gui import actions
+from citesieve_gui.pages import PageName
+from citesieve_gui.session import Session
+from citesieve_gui.widgets.basics import button, card, column, label, named, panel, row
+from citesieve_gui.widgets.no_articles import no_articles
+from citesieve_gui.widgets.page import Page
+from citesieve_gui.widgets.result_table import ResultTable
+
+if TYPE_CHECKING:
+    from citesieve_gui.window import MainWindow
+
+_STEPS: dict[NextStep, tuple[str, Callable[["MainWindow"], object]]] = {
+    NextStep.CRITERIA: ("Write the criteria…", actions.edit_criteria),
+    NextStep.SCREEN: ("Screen titles and abstracts", partial(actions.go_to, page=PageName.SCREEN)),
+    NextStep.SETTLE: ("Settle the conflicts…", actions.resolve_conflicts),
+    NextStep.ASSESS: ("Assess the full texts", partial(actions.go_to, page=PageName.FULL_TEXT)),
+    NextStep.HAND_OVER: ("Hand over to a colleague…", actions.make_blind_copy),
+    NextStep.MERGE: ("Merge a colleague's file…", actions.merge_colleague),
+    NextStep.REPORT: ("Write the report", partial(actions.go_to, page=PageName.REPORT)),
+}
+_TEAM_HEADER = [
+    "Reviewer",
+    "Abstracts read",
+    "Abstracts owed",
+    "Full texts read",
+    "Full texts owed",
+]
+_TEAM_HELP = {"Abstracts owed": "What you have yet to screen, or a colleague was handed by name."}
+
+
+class StageCard:
+    def __init__(self, title: str) -> None:
+        self.count, self.details = label(role="heading"), label(role="muted")
+        self.bar = named(QProgressBar(textVisible=False), title)
+        self.frame = card(label(title, "section"), self.count, self.bar, self.details, None)
+
+    def show(self, done: dict[str, int], waiting: dict[str, int]) -> None:
+        finished = sum(done.values())
+        total = finished + sum(waiting.values())
+        self.count.setText(f"{finished:,} of {total:,} done" if total else "None yet")
+        self.bar.setRange(0, max(1, total))
+        self.bar.setValue(finished)
+        lines = [f"{number:,} {what}" for what, number in (done | waiting).items() if number]
+        self.details.setText("\n".join(lines))
+
+
+class OverviewPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._step = NextStep.CRITERIA
+        self.title = label(role="heading")
+        self.next = button("", lambda: session.perform(_STEPS[self._step][1]), "primary")
+        self.found, self.found_details = label(role="heading"), label(role="muted")
+        self.abstracts, self.full_texts = StageCard("Titles and abstracts"), StageCard("Full texts")
+        self.criteria = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Criteria")
+        self.criteria.setPlaceholderText("None yet. They are shown beside every abstract.")
+        self.team = ResultTable("Who owes what")
+        self.settle = button("", lambda: session.perform(actions.resolve_conflicts))
+        edit = button("Edit…", lambda: session.perform(actions.edit_criteria))
+        team_heading = row(label("The team, as of the last merge", "section", wrap=False), None)
+        team_heading.addWidget(self.settle)
+        self._team_card = card(team_heading, self.team, stretch=self.team)
+        stages = row()
+        found = card(label("Searches", "section"), self.found, self.found_details, None)
+        for each in (found, self.abstracts.frame, self.full_texts.frame):
+            stages.addWidget(each, 1)
+        below = row()
+        below.addWidget(card(row(label("Criteria", "section"), None, edit), self.criteria), 1)
+        below.addWidget(self._team_card, 2)
+        heading = row(
+            self.title, label("Next:", "muted", wrap=False), self.next, stretch=self.title
+        )
+        self._views = QStackedLayout(self)
+        self._views.addWidget(no_articles(session))
+        self._views.addWidget(panel(column(heading, stages, below, margin=12, stretch=below)))
+
+    def refresh(self) -> None:
+        project = self.session.project
+        self._views.setCurrentIndex(int(bool(project.catalog.articles)))
+        if not project.catalog.articles:
+            return
+        asked = questions(project)
+        self.title.setText(project.path.stem + f": {asked[project.question]}" * (len(asked) > 1))
+        self.criteria.setPlainText(protocol(project).criteria)
+        self._step = next_step(project)
+        self.next.setText(_STEPS[self._step][0])
+        self._show_abstracts()
+        self._show_full_texts()
+        self._show_team()
+
+    def _show_abstracts(self) -> None:
+        project = self.session.project
+        counts, runs = totals(project), sum(search.is_counted for search in searches(project))
+        self.found.setText(counted(counts["articles"], "article"))
+        self.found_details.setText(
+            f"{counted(counts['identified'], 'record')} from {counted(runs, 'search', 'searches')}"
+            f"\n{counted(counts['duplicates'], 'duplicate')} removed"
+        )
+        done = {
+            "kept for full text": counts["included"] + counts["maybe"],
+            "excluded by reviewers": counts["excluded"],
+            "excluded unread, by automation": counts["automated"],
+        }
+        waiting = {
+            "unscreened": counts["unscreened"],
+            "awaiting another screener": counts["unfinished"],
+            "in conflict": counts["conflict"],
+        }
+        self.abstracts.show(done, waiting)
+
+    def _show_full_texts(self) -> None:
+        known = reports(self.session.project).values()
+        by_status = Counter(report.outcome.status for report in known)
+        by_retrieval = Counter(report.retrieval for report in known)
+        done = {
+            "included on full text": by_status[Status.INCLUDED],
+            "excluded": by_status[Status.EXCLUDED],
+            "not retrieved": by_retrieval[Retrieval.NOT_RETRIEVED],
+        }
+        waiting = {
+            "still sought": by_retrieval[Retrieval.SOUGHT],
+            "in conflict": by_status[Status.CONFLICT],
+        }
+        waiting["to assess"] = len(known) - sum(done.values()) - sum(waiting.values())
+        self.full_texts.show(done, waiting)
+
+    def _show_team(self) -> None:
+        project = self.session.project
+        names, disputed = reviewers(project), conflicts(project)
+        self._team_card.setVisible(len(names) > 1)
+        if len(names) == 1:
+            return
+        self.settle.setText(f"{counted(disputed, 'conflict')} to settle…")
+        self.settle.setVisible(disputed > 0)
+        loads = [workloads(project, stage) for stage in Stage]
+        rows = [
+            (
+                name + " (you)" * (uuid == project.reviewer),
+                *("–" if count is None else f"{count:,}" for load in loads for count in load[uuid]),
+            )
+            for uuid, name in names.items()
+        ]
+        self.team.show_rows(_TEAM_HEADER, rows, _TEAM_HELP)
