@@ -1,5 +1,6 @@
 """The File menu's commands on whole projects."""
 
+import gc
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,6 @@ from citesieve_gui.tasks import deferred
 from citesieve_gui.tasks.operation import on_project, standalone
 from citesieve_gui.tasks.runner import Task, runner
 from citesieve_gui.tasks.worker import Request
-from citesieve_gui.team.handover import merge_file
 from citesieve_gui.widgets.basics import confirm
 from citesieve_gui.widgets.file_dialogs import PROJECT_FILES, ask_open_path, ask_save_path
 from citesieve_gui.window import MainWindow
@@ -70,11 +70,19 @@ def recover(window: MainWindow) -> None:
             f"{path.name} cannot be opened yet, so this is your rescued work.", "warning"
         )
     else:
+        # Opening a project should not wait for the team's dialogs to load.
+        from citesieve_gui.team.handover import merge_file
+
         merge_file(window.session, rescued)
 
 
 def open_project(window: MainWindow, path: Path) -> None:
-    _show(window, Project(path))
+    # A large log is hundreds of thousands of objects that all stay, and none of them garbage.
+    gc.disable()
+    try:
+        _show(window, Project(path))
+    finally:
+        gc.enable()
 
 
 def ask_open(window: MainWindow) -> None:

@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from citesieve.project.events import Step, Undo
+from citesieve.project.events import Redo, Undo
 from citesieve.project.payload import Payload
 
 P = TypeVar("P", bound=Payload, covariant=True)
 K = TypeVar("K", bound=Payload)
+_STEPS = frozenset({Undo, Redo})
 
 
 def new_uuid() -> str:
@@ -78,19 +79,20 @@ class Log:
         self._undone: set[str] = set()
 
     def extend(self, events: Iterable[Event[Payload]]) -> None:
+        by_kind, by_subject, by_batch = self._by_kind, self._by_subject, self._by_batch
         for event in events:
             kind = type(event.payload)
             self.events.append(event)
             self.changes.append(event)
             self._revisions[kind] += 1
-            self._by_kind[kind].append(event)
-            self._by_subject[event.subject].append(event)
-            self._by_batch[event.batch].append(event)
+            by_kind[kind].append(event)
+            by_subject[event.subject].append(event)
+            by_batch[event.batch].append(event)
             if event.number > self.latest_number:
                 self.latest_number = event.number
             if event.supersedes:
                 self._supersede(event)
-            if isinstance(event.payload, Step):
+            if kind in _STEPS:
                 self._reconsider(event.subject)
 
     def _supersede(self, event: Event[Payload]) -> None:
