@@ -85,7 +85,9 @@ def _keep_earlier(target: Path) -> None:
         return
     kept = _beside(target, "earlier")
     try:
-        shutil.copy2(target, kept)
+        # Not copy2, whose system call Wine lacks.
+        shutil.copyfile(target, kept)
+        shutil.copystat(target, kept)
     except OSError:
         kept.unlink(missing_ok=True)
         raise

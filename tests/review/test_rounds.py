@@ -95,6 +95,16 @@ def test_what_was_not_retrieved_stays_so_in_another_project(assessed, tmp_path, 
         assert groups(other) == groups(assessed)
 
 
+@pytest.mark.parametrize("respell", [str.upper, lambda text: text.replace("_", " ").title()])
+def test_our_table_s_decisions_survive_a_retyped_header(assessed, tmp_path, respell):
+    export_articles(assessed, path := tmp_path / "all.csv", "all")
+    header, rest = path.read_text("utf-8-sig").split("\n", 1)
+    path.write_text(f"{respell(header)}\n{rest}", "utf-8")
+    with Project.create(tmp_path / "other.citesieve") as other:
+        import_files(other, [FileImport(path, labels=usual_plan(survey_file(path)))])
+        assert groups(other) == groups(assessed)
+
+
 def test_a_table_gives_each_article_s_study_and_sources(assessed):
     add_search(assessed, invented.articles(1, 6), database="Embase")
     group_as_study(assessed, [6, 8], "The footbath trial")

@@ -18,6 +18,17 @@ _LEADING_COLUMNS = (*_LEADING, "mesh_terms", "publication_types")
 _PLAIN = {field.name: field.default for field in fields(Article) if field.name != "mesh"}
 _TRAILING_COLUMNS = (*(name for name in _PLAIN if name not in _LEADING_COLUMNS), "mesh_ids")
 _COLUMNS = {column_key(name): name for name in (*_LEADING_COLUMNS, *_TRAILING_COLUMNS)}
+_REVIEW_COLUMNS = {
+    column_key(name): name
+    for name in (
+        *(
+            stage + name
+            for stage in ("", "full_text_")
+            for name in ("decision", "reason", "consensus")
+        ),
+        *("label", "note", "tags", "retrieval"),
+    )
+}
 _ITEM = re.compile(r"(?:\\.|[^;\\])++", re.S)
 _DATES = [name for name in _PLAIN if name.endswith("_date")]
 _YEAR_FIRST = re.compile(r"\d{4}(?:[-/]\d\d?){0,2}")
@@ -72,7 +83,8 @@ def read_row(row: Mapping[str, str], place: str, guarded: bool) -> Reading:
         if column := _COLUMNS.get(column_key(name)):
             cells[column] = text
         else:
-            extras[name] = text
+            kind, colon, reviewer = name.partition(": ")
+            extras[_REVIEW_COLUMNS.get(column_key(kind), kind) + colon + reviewer] = text
     article: dict[str, Any] = {
         name: _split(text) if _PLAIN[name] == () else text
         for name, text in cells.items()
