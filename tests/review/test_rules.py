@@ -6,6 +6,7 @@ import pytest
 
 from citesieve.article import Article, Stage, Verdict
 from citesieve.project.events import Origin, Portion, Retrieval, Vote
+from citesieve.project.log import Draft
 from citesieve.project.project import Project
 from citesieve.project.schema import HELD_AT_HANDOVER
 from citesieve.project.searches import SearchKind
@@ -253,6 +254,7 @@ def last_is_blind(project):
         ("sit two vote one two", False),
         ("sit two one vote two", False),
         ("sit one two one vote two", False),
+        ("sit two one two one vote two", False),
         ("vote one two sit", True),
         ("sit two vote pilot", True),
         ("sit stop two", True),
@@ -333,3 +335,36 @@ def test_the_last_record_of_a_copy_of_format_1_is_owed_too(project):
             False,
         ]
         assert list(reports(reopened)) == [3]
+
+
+def test_a_reviewer_who_cleared_their_vote_is_not_in_the_agreement(project, other):
+    change_protocol(project, screeners=3)
+    for reviewer in (reviewer_named(project, "C"), other, project.reviewer):
+        switch_reviewer(project, reviewer)
+        decide(project, [1], INCLUDE)
+    decide(project, [1], None)
+    switch_reviewer(project, other)
+    assert [pair.names for pair in agreements(project)] == [("B", "C")]
+
+
+def test_of_format_1_the_first_vote_counts_for_agreement(project, other):
+    for verdict, reviewer in (
+        (INCLUDE, other),
+        (EXCLUDE, project.reviewer),
+        (INCLUDE, project.reviewer),
+    ):
+        earlier = [event for event in project.log.all(Vote) if event.reviewer == reviewer]
+        draft = Draft(
+            Vote(Stage.ABSTRACT, verdict.value),
+            project.records.uuid_of[1],
+            project.question,
+            earlier,
+            reviewer,
+        )
+        with pytest.raises(InterruptedError), project.action():
+            project.append(draft)
+            unnumbered = project.log.events[-1]._replace(number=0)
+            raise InterruptedError
+        project.add_events([unnumbered])
+    assert outcomes(project)[1].status == Status.INCLUDED
+    assert [(pair.both, pair.agreed) for pair in agreements(project)] == [(1, 0)]
