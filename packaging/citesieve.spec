@@ -17,6 +17,7 @@ analysis = Analysis(
     datas=[
         *(file for package in PACKAGES for file in collect_data_files(package)),
         *collect_data_files("Bio.Entrez"),
+        *collect_data_files("docx"),
         *copy_metadata("citesieve"),
     ],
     hooksconfig={"matplotlib": {"backends": ["QtAgg", "Agg", "SVG", "PDF"]}},
