@@ -39,6 +39,7 @@ def unseen(project: Project, articles: Sequence[int], stage: Stage) -> set[int]:
     reviewer, view = project.reviewer, outcomes(project, stage)
     ledger, found = Ledger(project, project.question), set()
     spans = merges(project)
+    seated = project.local(f"{SEATED_SINCE}:{reviewer}", int) or 0
     for article in set(articles) - view.assigned.seen:
         rulings = [e for e in ledger.events(Ruling, article) if e.payload.stage == stage]
         arrived = _first_of_others(rulings, reviewer)
@@ -51,7 +52,6 @@ def unseen(project: Project, articles: Sequence[int], stage: Stage) -> set[int]:
         own = (event for event in rulings if event.reviewer == reviewer)
         if view.withholds(article) and all(project.log.undone_at(event) < arrived for event in own):
             given = (view.assigned.mine.get(article), view.assigned.everything_since)
-            seated = project.local(f"{SEATED_SINCE}:{reviewer}", int) or 0
             if max(arrived, seated) >= (_hidden_since(project, article, stage, *given) or 0):
                 found.add(article)
     return found

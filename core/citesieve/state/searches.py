@@ -41,6 +41,12 @@ def mostly_repeated(project: Project, search: Search) -> Search | None:
     return None
 
 
+def records_text(project: Project, search: Search) -> str:
+    """Such as "490 (40 new)" for a rerun."""
+    new = project.catalog.identified_by(search)
+    return f"{search.records:,}" + f" ({new:,} new)" * (new != search.records)
+
+
 def reported_searches(project: Project) -> list[Search]:
     return [
         search

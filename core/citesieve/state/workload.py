@@ -78,8 +78,8 @@ def workloads(project: Project, stage: Stage) -> dict[str, Workload]:
     return found
 
 
-def conflicts(project: Project) -> int:
-    return sum(outcomes(project, stage).count(Status.CONFLICT) for stage in Stage)
+def conflicts(project: Project, question: str | None = None) -> int:
+    return sum(outcomes(project, stage, question).count(Status.CONFLICT) for stage in Stage)
 
 
 def next_step(project: Project) -> NextStep:

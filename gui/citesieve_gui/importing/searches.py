@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget
 from citesieve.project.searches import Search
 from citesieve.review.sources.pubmed import can_update
 from citesieve.review.sources.searches import edit_search, withdraw_search
-from citesieve.state.searches import searches
+from citesieve.state.searches import records_text, searches
 from citesieve_gui.importing.column_picker import add_row, plain_table
 from citesieve_gui.importing.search_form import KIND_WORDS, SearchForm
 from citesieve_gui.pubmed.flow import update_search
@@ -67,8 +67,7 @@ class SearchesDialog(ProjectDialog):
                 details = search.details
                 source = details.file_name or " ".join(details.query.split())
                 kind = "Withdrawn" if details.withdrawn else KIND_WORDS[details.kind]
-                new = self.session.project.catalog.identified_by(search)
-                size = f"{search.records:,}" + f" ({new:,} new)" * (new != search.records)
+                size = records_text(self.session.project, search)
                 add_row(
                     self.table, (details.database or "Not named", source, details.date, size, kind)
                 )

@@ -13,7 +13,6 @@ from citesieve.files import replacing
 from citesieve.formats.sheets import write_table
 from citesieve.progress import Progress, silent
 from citesieve.project.project import Project
-from citesieve.project.searches import Search
 from citesieve.reporting import evaluation_plots as plots
 from citesieve.reporting import evaluation_tables as tables
 from citesieve.reporting import evaluation_text as text
@@ -32,7 +31,7 @@ from citesieve.review.output.studies import included_studies, study_names
 from citesieve.state.flow import review_flow, source_name
 from citesieve.state.progress import screening_progress
 from citesieve.state.protocol import protocol, questions
-from citesieve.state.searches import reported_searches
+from citesieve.state.searches import records_text, reported_searches
 from citesieve.state.seat import notes
 
 AUDIT_ROWS_IN_REPORT = 5_000
@@ -122,12 +121,14 @@ def _exclusions(flow: Flow) -> dict[str, Articles]:
 
 
 def _searches(project: Project) -> tables.Table:
-    def records(search: Search) -> str:
-        new = project.catalog.identified_by(search)
-        return f"{search.records:,}" + f" ({new:,} new)" * (new != search.records)
-
     rows = [
-        [source_name(s), s.details.date, s.details.query, s.details.limits, records(s)]
+        [
+            source_name(s),
+            s.details.date,
+            s.details.query,
+            s.details.limits,
+            records_text(project, s),
+        ]
         for s in reported_searches(project)
     ]
     return tables.Table(["Source", "Date", "Query", "Limits and filters", "Records"], rows)

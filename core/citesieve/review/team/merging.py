@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from citesieve.article import Stage
 from citesieve.errors import CiteSieveError
 from citesieve.progress import Progress, silent
 from citesieve.project.copying import copy_records, restore_source_notes
@@ -12,9 +11,8 @@ from citesieve.project.events import Assignment, Setting, Vote
 from citesieve.project.payload import Unknown
 from citesieve.project.project import Project
 from citesieve.state.independence import MERGES, merges
-from citesieve.state.outcomes import Status
 from citesieve.state.protocol import questions
-from citesieve.state.seat import outcomes
+from citesieve.state.workload import conflicts
 from citesieve.wording import counted
 
 
@@ -53,16 +51,12 @@ def merge_files(project: Project, paths: Sequence[Path], progress: Progress = si
         added = project.log.events[events:]
         if any(isinstance(event.payload, Assignment | Setting) for event in added):
             project.set_local(MERGES, [*merges(project), (added[0].id, added[-1].id)])
-        conflicts = sum(
-            outcomes(project, stage, question).count(Status.CONFLICT)
-            for question in questions(project)
-            for stage in Stage
-        )
+        disputed = sum(conflicts(project, question) for question in questions(project))
     return Merged(
         sum(isinstance(e.payload, Vote) and project.log.stands(e) for e in added),
         len(project.records) - records,
         len(added),
-        conflicts,
+        disputed,
         sum(isinstance(event.payload, Unknown) for event in added),
     )
 
