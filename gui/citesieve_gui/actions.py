@@ -68,6 +68,14 @@ def import_files(window: MainWindow, paths: Sequence[Path] = ()) -> None:
     flow.import_files(window.session, paths)
 
 
+def add_pdfs(window: MainWindow, paths: Sequence[Path] = ()) -> None:
+    from citesieve_gui.full_text import matching
+    from citesieve_gui.widgets.file_dialogs import ask_folder
+
+    if paths or (paths := list(filter(None, [ask_folder(window, "The folder with the PDFs")]))):
+        matching.add_pdfs(window.session, paths)
+
+
 def export_articles(window: MainWindow, articles: Sequence[int] | None = None) -> None:
     from citesieve_gui.exporting import flow
 
@@ -180,6 +188,28 @@ def manage_reviewers(window: MainWindow) -> None:
     from citesieve_gui.team import reviewers
 
     reviewers.manage_reviewers(window.session)
+
+
+def share_folder(window: MainWindow) -> None:
+    from citesieve_gui.team import folder
+
+    folder.share_folder(window.session)
+
+
+def join_team(window: MainWindow) -> None:
+    from citesieve_gui.team import folder
+
+    folder.join_team(window)
+
+
+def sync_now(window: MainWindow) -> None:
+    window.session.sync.ask()
+
+
+def share_out(window: MainWindow) -> None:
+    from citesieve_gui.team import sharing
+
+    sharing.share_out(window.session)
 
 
 def make_blind_copy(window: MainWindow) -> None:

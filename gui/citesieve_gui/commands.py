@@ -27,6 +27,10 @@ def has_articles(window: MainWindow) -> bool:
     return has_project(window) and bool(window.session.project.catalog.articles)
 
 
+def has_team_folder(window: MainWindow) -> bool:
+    return has_project(window) and window.session.sync.is_linked
+
+
 class Command(NamedTuple):
     """`enabled` is asked after every change, so it must be quick."""
 
@@ -43,6 +47,7 @@ MENUS: dict[str, list[Command | None]] = {
         Command("Open the &practice review", actions.open_practice, enabled=always),
         None,
         Command("&Import files…", actions.import_files, ["Ctrl+I"]),
+        Command("&Add PDFs from a folder…", actions.add_pdfs, enabled=has_articles),
         Command("&Export articles…", actions.export_articles, ["Ctrl+E"], enabled=has_articles),
         None,
         Command("Save a &copy…", actions.save_copy, ["Ctrl+Shift+S"]),
@@ -79,11 +84,17 @@ MENUS: dict[str, list[Command | None]] = {
     ],
     "&Team": [
         Command("&Reviewers…", actions.manage_reviewers),
+        Command("Share &out the articles…", actions.share_out, enabled=has_articles),
+        Command("&Agreement and conflicts…", actions.resolve_conflicts),
+        None,
+        Command("Shared &folder…", actions.share_folder),
+        Command("&Join a team…", actions.join_team, enabled=always),
+        Command("&Sync now", actions.sync_now, ["F5"], enabled=has_team_folder),
+        None,
         Command(
             "Make a &blind copy for a colleague…", actions.make_blind_copy, enabled=has_articles
         ),
         Command("&Merge a colleague's file…", actions.merge_colleague),
-        Command("&Agreement and conflicts…", actions.resolve_conflicts),
     ],
     "&View": [
         Command(page.value, partial(actions.go_to, page=page), [f"Ctrl+{number}"])

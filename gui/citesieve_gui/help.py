@@ -11,13 +11,15 @@ _KEYS = {
     "N": "Write a note; Enter returns to the article",
     "T": "Tag: then the tag's number, or 0 for a new one",
     "← and →": "Step back and forward through what you have decided",
-    "↑, ↓ and Space": "Scroll the abstract",
+    "↑, ↓ and Space": "Scroll the abstract; Space also scrolls a PDF",
     "K, Shift+K": "Make the selected words an include or an exclude keyword",
     "H": "Hide scores, authors and journal",
     "+ and −": "Larger and smaller text",
     "Del": "Clear your decision, in the Articles and Full text tables",
     "R, Shift+R, S": "A full text is retrieved, not retrieved, or still sought",
-    "L, O": "Link a PDF, open it",
+    "L, O": "Link a PDF, open it in its own program",
+    "F, A": "Find in the PDF; switch between it and the abstract",
+    "F5": "Sync with the team's folder now",
     "G, Shift+G": "Group reports as one study, ungroup them",
     "Ctrl+Z, Ctrl+Shift+Z": "Undo, redo",
     "Ctrl+1 to Ctrl+7": "Go to a page",
@@ -37,5 +39,6 @@ def show_about(window: QWidget) -> None:
         f"<h3>CiteSieve {VERSION}</h3>"
         "<p>Offline citation screening for systematic reviews. Free under the MIT licence.</p>"
         f"<p>{NOTICE}</p>"
-        "<p>Built on Qt (PySide6), scikit-learn, NLTK, Biopython, sqlite-utils and Matplotlib.</p>",
+        "<p>Built on Qt (PySide6), scikit-learn, NLTK, Biopython, sqlite-utils, Matplotlib "
+        "and PDFium.</p>",
     )

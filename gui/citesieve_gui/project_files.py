@@ -33,7 +33,7 @@ def _show(window: MainWindow, project: Project) -> None:
     window.session.displaced.connect(
         partial(window.perform, recover), Qt.ConnectionType.QueuedConnection
     )
-    window.session.keep_backups()
+    window.session.start_upkeep()
 
 
 def recover(window: MainWindow) -> None:
@@ -100,6 +100,8 @@ def new_project(window: MainWindow) -> bool:
 def take_dropped(window: MainWindow, paths: list[Path]) -> None:
     if paths[0].suffix == SUFFIX:
         window.open_project(paths[0])
+    elif all(path.is_dir() or path.suffix.lower() == ".pdf" for path in paths) and window.workspace:
+        window.perform(actions.add_pdfs, paths)
     elif window.workspace is not None or new_project(window):
         window.perform(actions.import_files, paths)
 

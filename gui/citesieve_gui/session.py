@@ -17,12 +17,14 @@ from citesieve_gui.pages import PageName
 from citesieve_gui.tasks.operation import Operation, on_project
 from citesieve_gui.tasks.runner import Task, runner
 from citesieve_gui.tasks.worker import Request
+from citesieve_gui.team.sync import FolderSync
 from citesieve_gui.window import MainWindow
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 _ROWS_TAKEN_IN_AT_ONCE = 2000
+_RECORDS_DERIVED_AT_ONCE = 20_000
 _WATCH_MILLISECONDS = 2000
 _BACKUP_CHECK_MILLISECONDS = 5 * 60 * 1000
 
@@ -52,6 +54,10 @@ class Session(QObject):
         self.window = window
         self._versions = versions(project)
         self._twin: Project | None = None
+        self.is_unprompted = False
+        """True while `changed` tells of colleagues' work, which must not take an article from
+        under the reviewer's next key."""
+        self.sync = FolderSync(self)
         self.tasks = runner("tasks")
         self.ranking = runner("ranking")
         self._backup_timer = QTimer(self, interval=_BACKUP_CHECK_MILLISECONDS)
@@ -59,10 +65,11 @@ class Session(QObject):
         self._watch = QTimer(self, interval=_WATCH_MILLISECONDS)
         self._watch.timeout.connect(self.watch_file)
 
-    def keep_backups(self) -> None:
+    def start_upkeep(self) -> None:
         self._watch.start()
         self._backup_timer.start()
         self._back_up_if_due()
+        self.sync.exchange()
 
     def watch_file(self) -> None:
         """A sync client may replace the file at any time; a reader may put off its update."""
@@ -81,6 +88,7 @@ class Session(QObject):
         self._watch.stop()
         self.tasks.release_project()
         self.ranking.release_project()
+        self.sync.close()
         self.closing.emit()
         self.project.close()
 
@@ -123,6 +131,7 @@ class Session(QObject):
         owner: QObject | None = None,
         key: object = None,
         holds_file: bool = False,
+        is_unprompted: bool = False,
     ) -> Task:
         """Run the operation in the worker, and give `done` its result.
 
@@ -133,7 +142,7 @@ class Session(QObject):
 
         def finish(task: Task, result: Any, error: CiteSieveError | None) -> None:
             if task.committed:
-                self._take_in_changes()
+                self.take_in_changes(is_unprompted=is_unprompted)
             if task.dropped or not (owner is None or isValid(owner)):
                 return
             if error is not None:
@@ -152,7 +161,11 @@ class Session(QObject):
 
     def _catch_up(self) -> Callable[[], None] | None:
         """Taking in a large import or merge on the window's thread would freeze it."""
-        if self.project.rows_behind() < _ROWS_TAKEN_IN_AT_ONCE:
+        behind, is_large = (
+            self.project.rows_behind(),
+            len(self.project.records) > _RECORDS_DERIVED_AT_ONCE,
+        )
+        if behind < _ROWS_TAKEN_IN_AT_ONCE and not (behind and is_large and self.busy_reason):
             return None
 
         def read_afresh() -> None:
@@ -163,14 +176,18 @@ class Session(QObject):
 
         return read_afresh
 
-    def _take_in_changes(self) -> None:
+    def take_in_changes(self, *, is_unprompted: bool = False) -> None:
         twin, self._twin = self._twin, None
-        with suppress(Displaced):
-            if twin is None:
-                self.project.sync()
-            else:
-                self.project.adopt(twin)
-            self.announce_changes()
+        self.is_unprompted = is_unprompted
+        try:
+            with suppress(Displaced):
+                if twin is None:
+                    self.project.sync()
+                else:
+                    self.project.adopt(twin)
+                self.announce_changes()
+        finally:
+            self.is_unprompted = False
 
     def announce_changes(self) -> None:
         """Emit what has changed since the last time. `act`, `call` and `run` do so themselves."""

@@ -25,7 +25,11 @@ class StartPage(QWidget):
     recent_chosen = Signal(object)
 
     def __init__(
-        self, new: Callable[[], object], open_: Callable[[], object], practice: Callable[[], object]
+        self,
+        new: Callable[[], object],
+        open_: Callable[[], object],
+        practice: Callable[[], object],
+        join: Callable[[], object],
     ) -> None:
         super().__init__()
         self.recent = QListWidget()
@@ -51,7 +55,12 @@ class StartPage(QWidget):
                 None,
                 label("CiteSieve", "title"),
                 label(introduction, "muted"),
-                row(button("New project…", new, "primary"), button("Open project…", open_), None),
+                row(
+                    button("New project…", new, "primary"),
+                    button("Open project…", open_),
+                    button("Join a team…", join),
+                    None,
+                ),
                 card(
                     label("New to CiteSieve?", "section"),
                     label(invitation, "muted"),

@@ -38,6 +38,7 @@ class MainWindow(QMainWindow):
             lambda: self.perform(actions.new_project),
             lambda: self.perform(actions.ask_open),
             lambda: self.perform(actions.open_practice),
+            lambda: self.perform(actions.join_team),
         )
         self.start_page.recent_chosen.connect(self.open_project)
         self._stack = QStackedWidget()
@@ -103,7 +104,7 @@ class MainWindow(QMainWindow):
         self._stack.addWidget(workspace)
         self._stack.setCurrentWidget(workspace)
         self.session.noticed.connect(self.notice.say)
-        self.session.changed.connect(self.notice.clear)
+        self.session.changed.connect(self._clear_notice)
         self.session.hinted.connect(lambda text: self.statusBar().showMessage(text, 6000))
         workspace.page_shown.connect(self.menus.show_page_actions)
         workspace.page_list.currentRowChanged.connect(self.notice.clear)
@@ -115,6 +116,10 @@ class MainWindow(QMainWindow):
         # Whoever left in the middle of reading goes on there.
         reading = (PageName.SCREEN, PageName.FULL_TEXT)
         workspace.show_page(next((p for p in reading if p.value == left_on), PageName.OVERVIEW))
+
+    def _clear_notice(self) -> None:
+        if self.workspace is None or not self.session.is_unprompted:
+            self.notice.clear()
 
     def close_project(self) -> bool:
         """False if the reviewer would rather let a running task finish."""

@@ -3,8 +3,17 @@
 from collections.abc import Sequence
 from typing import cast
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QDialog, QListWidget, QStackedWidget, QWidget
+from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QListWidget,
+    QStackedWidget,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from citesieve.review.questions import switch_question
 from citesieve.state.changes import Change
@@ -16,9 +25,12 @@ from citesieve_gui.pages import ICONS, PageName
 from citesieve_gui.screen.page import ScreenPage
 from citesieve_gui.session import Session
 from citesieve_gui.theme import colours
+from citesieve_gui.widgets.article_table import Index
 from citesieve_gui.widgets.basics import column, label, named, panel, row
 from citesieve_gui.widgets.icons import line_icon
 from citesieve_gui.widgets.page import Page
+
+_HEADING_HEIGHT = 38
 
 
 def _page_type(name: PageName) -> type[Page]:
@@ -48,6 +60,23 @@ def _page_type(name: PageName) -> type[Page]:
             return ReportPage
 
 
+class _Grouped(QStyledItemDelegate):
+    """Sets Train and Evaluate apart under a heading, since a review can do without them."""
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        is_first = index.data() == PageName.TRAIN.value
+        return super().sizeHint(option, index) + QSize(0, _HEADING_HEIGHT * is_first)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if index.data() == PageName.TRAIN.value:
+            option, whole = QStyleOptionViewItem(option), option.rect
+            option.rect = whole.adjusted(0, _HEADING_HEIGHT, 0, 0)
+            painter.setPen(QColor(colours().muted))
+            heading = QRect(whole.x() + 10, whole.y(), whole.width(), _HEADING_HEIGHT - 4)
+            painter.drawText(heading, Qt.AlignmentFlag.AlignBottom, "Filters")
+        super().paint(painter, option, index)
+
+
 class Workspace(QWidget):
     page_shown = Signal(str, object)
 
@@ -63,6 +92,7 @@ class Workspace(QWidget):
         self.page_list.setAccessibleName("Pages")
         self.page_list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.page_list.addItems([name.value for name in PageName])
+        self.page_list.setItemDelegate(_Grouped(self.page_list))
         self.page_list.currentTextChanged.connect(lambda title: self.show_page(PageName(title)))
         self._question_label = label("Question", "muted")
         self.question = named(QComboBox(), "Question")

@@ -22,7 +22,7 @@ from citesieve.review.output.exporting import export_articles
 from citesieve.review.screening.decisions import decide
 from citesieve.review.sources.importing import import_files
 from citesieve.review.team.colleagues import Handover, make_blind_copy
-from citesieve.review.team.merging import merge_colleague
+from citesieve.review.team.merging import merge_files
 from citesieve.state.filters import list_filters, load_filter
 from citesieve.state.queries import search
 from citesieve.state.scores import current_scores
@@ -55,7 +55,7 @@ def deciding(project, folder, acknowledge):
 JOBS = {
     "import": lambda project, folder, _: import_files(project, [folder / "search.nbib"]),
     "deciding": deciding,
-    "merging": lambda project, folder, _: merge_colleague(project, folder / "colleague.citesieve"),
+    "merging": lambda project, folder, _: merge_files(project, [folder / "colleague.citesieve"]),
     "training": lambda project, folder, _: train(project, Settings(utility=4, resamples=5)),
 }
 

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from citesieve_gui import theme
 from citesieve_gui.session import Session
+from citesieve_gui.tasks.runner import runner
 from citesieve_gui.window import MainWindow
 from citesieve_gui.workspace import Workspace
 
@@ -51,7 +52,7 @@ def idle(qtbot, start_window):
 
     def wait():
         qtbot.wait(1)
-        qtbot.waitUntil(lambda: not start_window.session.tasks.tasks, timeout=180_000)
+        qtbot.waitUntil(lambda: not runner("tasks").tasks + runner("sync").tasks, timeout=180_000)
 
     return wait
 
@@ -65,6 +66,7 @@ def choose_files(monkeypatch):
         given = list(filter(None, names))
         monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_, **__: (given, ""))
         monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_, **__: (names[0], ""))
+        monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_, **__: names[0])
         monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_, **__: (names[0], ""))
 
     return choose

@@ -3,11 +3,16 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from citesieve.article import Stage, Verdict
+from citesieve.review.questions import change_protocol
 from citesieve.review.screening.decisions import decide
+from citesieve.review.screening.pdfs import link_pdfs
 from citesieve.state.seat import outcomes
+from citesieve_gui import actions
 from citesieve_gui.exporting.flow import ExportDialog
+from citesieve_gui.full_text.matching import MatchesDialog
 from citesieve_gui.pages import PageName
 from tests import invented
+from tests.pdfs import first_page, write_pdf
 
 
 @pytest.fixture
@@ -33,3 +38,61 @@ def test_the_reports_still_sought_can_be_listed_and_exported(window, page):
     assert page.summary.text().startswith("4 reports: 3 still sought, 0 not retrieved, 1 to assess")
     page.export_button.click()
     assert window.findChild(ExportDialog).which["selected"].text() == "Selected (3)"
+
+
+@pytest.mark.parametrize(("rotate", "is_left"), [(0, True), (180, False)])
+def test_a_pdf_is_read_searched_and_marked_in_the_page(
+    qtbot, window, page, tmp_path, rotate, is_left
+):
+    pages = ("Cramp in rats", "Nothing", "Night cramp")
+    window.session.act(change_protocol, include_keywords=("cramp*",), exclude_keywords=("rats",))
+    window.session.act(link_pdfs, {1: write_pdf(tmp_path / "a.pdf", *pages, rotate=rotate)})
+    reader = page.reader
+    qtbot.waitUntil(reader.view.isVisible)
+    image, marks = reader.view.drawn(0)
+    assert [mark.for_including for mark in marks] == [True, False]
+    box, size = marks[0].boxes[0], image.size()
+    assert (box.x() < 0.5) == is_left
+    across = range(int(box.left() * size.width()), int(box.right() * size.width()))
+    assert (
+        min(image.pixelColor(x, int(box.center().y() * size.height())).red() for x in across) < 128
+    )
+    QTest.keyClick(window.focusWidget(), "f")
+    QTest.keyClicks(window.focusWidget(), "CRAMP\r\r")
+    assert reader.place.text().startswith("Match 2 of 2")
+    assert reader.view.page > 0 and not outcomes(window.session.project, Stage.FULL_TEXT).decided
+    page.table.selectRow(1)
+    assert reader.abstract.isVisible() and not reader.view.pages
+
+
+def test_a_pdf_that_cannot_be_shown_says_why_beside_the_abstract(qtbot, window, page, tmp_path):
+    files = {1: write_pdf(tmp_path / "a.pdf", "x", locked=True), 2: tmp_path / "b.pdf"}
+    files[2].write_bytes(b"%PDF-1.7 cut short")
+    window.session.act(link_pdfs, files | {3: write_pdf(tmp_path / "c.pdf", "x")})
+    (tmp_path / "c.pdf").unlink()
+    for row, said in enumerate(("a.pdf is locked", "b.pdf is damaged", "c.pdf cannot be found")):
+        page.table.selectRow(row)
+        qtbot.waitUntil(lambda said=said: said in page.reader.notice.text())
+        assert page.reader.abstract.isVisible()
+
+
+def test_dropped_pdfs_are_matched_and_the_doubtful_wait_for_a_choice(window, page, idle, tmp_path):
+    project, folder = window.session.project, tmp_path / "pdfs"
+    write_pdf(folder / "a.pdf", first_page(project.article(1), doi="PMID: 99000001"))
+    scan = write_pdf(folder / "scan.pdf", "")
+    window.perform(actions.take_dropped, [folder])
+    idle()
+    dialog = window.findChild(MatchesDialog)
+    assert (dialog.summary.text(), dialog.link.text()) == (
+        "PDFs: 1 matched; 1 with no match.",
+        "Link 1 PDF",
+    )
+    choice = dialog.choices[scan]
+    choice.setCurrentIndex(choice.findData(1))
+    dialog.link.click()
+    assert "2 files are chosen" in dialog.notice.text()
+    choice.setCurrentIndex(choice.findData(3))
+    dialog.link.click()
+    page.show_only.setCurrentText("Without a PDF")
+    page.show_only.activated.emit(page.show_only.currentIndex())
+    assert page.table.rows.articles == [2, 4]

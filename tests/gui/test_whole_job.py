@@ -25,6 +25,7 @@ from citesieve_gui.team.conflicts import ConflictsDialog
 from citesieve_gui.team.handover import BlindCopyDialog
 from tests import invented
 from tests.gui.test_screen_page import open_screen
+from tests.pdfs import write_pdf
 
 
 def click(parent, text):
@@ -150,12 +151,13 @@ def test_two_reviewers_from_blind_copy_to_consensus_to_report(
     with qtbot.waitActive(window):
         window.activateWindow()
     full_text = window.workspace.show_page(PageName.FULL_TEXT)
-    (tmp_path / "paper.pdf").write_bytes(b"%PDF-1.4\n")
-    choose_files(tmp_path / "paper.pdf")
+    choose_files(write_pdf(tmp_path / "paper.pdf", "A paper"))
     opened = []
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: not opened.append(url.fileName()))
-    QTest.keyClicks(full_text.table, "loii4")
-    click(full_text, "Not retrieved")
+    QTest.keyClicks(full_text.table, "l")
+    qtbot.waitUntil(full_text.reader.view.isVisible)
+    QTest.keyClicks(full_text.table, "oii4")
+    full_text.commands["Not retrieved"].trigger()
     assert opened == ["paper.pdf"]
     assert full_text.summary.text() == (
         "4 reports: 0 still sought, 1 not retrieved, 0 to assess, 1 excluded, 2 included on "

@@ -22,7 +22,7 @@ from citesieve import (
 )
 from citesieve.review.backups import back_up
 from citesieve.review.team.colleagues import Handover, Portion, make_blind_copy
-from citesieve.review.team.merging import merge_colleague
+from citesieve.review.team.merging import merge_files
 from citesieve.state.filters import list_filters
 from citesieve.state.seat import outcomes
 from tests import invented
@@ -45,7 +45,7 @@ JOBS = {
     "import": opened(lambda p, folder: import_files(p, [folder / "search.nbib"])),
     "decide": opened(lambda p, _: decide(p, range(61, 301), Verdict.EXCLUDE)),
     "train": opened(lambda p, f: train(p, Settings(utility=4, resamples=3), save_as=f / "out.csv")),
-    "merge": opened(lambda p, folder: merge_colleague(p, folder / "b.citesieve")),
+    "merge": opened(lambda p, folder: merge_files(p, [folder / "b.citesieve"])),
     "handover": opened(
         lambda p, f: make_blind_copy(p, f / "new.citesieve", Handover("C", Portion.SHARE, 200))
     ),

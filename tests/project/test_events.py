@@ -43,8 +43,8 @@ EXAMPLES = [
     (e.Draw((OTHER,), 1, (OTHER,), 7), OTHER, False, "Drew a random sample: records: 1"),
     (e.Cutoff(OTHER, "Mine", -0.5, 9, CLAIM), OTHER, False, "Excluded with a filter: name: Mine"),
     (e.Stop(Evidence(9, 5, 2, 0.9, sample=CLAIM), 4), OTHER, False, "Stopped screening: 5 of 9"),
-    (e.Assignment(OTHER, pilot=(OTHER,)), OTHER, True, "Made a blind copy: portion: all"),
-    (e.Assignment(OTHER, Stage.FULL_TEXT, full_texts=(OTHER,)), OTHER, False, "Made a blind copy"),
+    (e.Assignment(OTHER, pilot=(OTHER,)), OTHER, True, "Gave articles to screen: portion: all"),
+    (e.Assignment(OTHER, Stage.FULL_TEXT, full_texts=(OTHER,)), OTHER, False, "Gave articles"),
     (e.Undo(), OTHER, True, "Undo"),
     (e.Redo(), OTHER, True, "Redo"),
 ]

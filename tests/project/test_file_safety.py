@@ -24,7 +24,7 @@ from citesieve.review.filters.training import train
 from citesieve.review.output.exporting import export_articles
 from citesieve.review.screening.decisions import decide
 from citesieve.review.team.colleagues import Handover, Portion, make_blind_copy
-from citesieve.review.team.merging import merge_colleague
+from citesieve.review.team.merging import merge_files
 from citesieve.state.seat import outcomes
 from citesieve.state.totals import totals
 from tests import invented
@@ -75,7 +75,7 @@ def test_a_replaced_file_is_left_whole_and_the_work_is_rescued(project, tmp_path
     (rescued,) = tmp_path.glob("review rescued *.citesieve")
     with Project(rescued if kind == "another project" else project.path) as reopened:
         if kind != "another project":
-            merge_colleague(reopened, rescued)
+            merge_files(reopened, [rescued])
         included = reopened.read_articles(outcomes(reopened).with_status("included"))
         assert [article.pmid[-2:] for article in included] == ["01", "02", "63"]
         assert totals(reopened)["excluded"] == 20 * (kind == "changed elsewhere")

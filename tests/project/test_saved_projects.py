@@ -17,7 +17,7 @@ from citesieve.review.output.exporting import export_articles
 from citesieve.review.output.methods import methods_paragraph
 from citesieve.review.output.report import save_report
 from citesieve.review.screening import undo
-from citesieve.review.team.merging import merge_colleague
+from citesieve.review.team.merging import merge_files
 from citesieve.review.team.people import switch_reviewer
 from citesieve.state.agreement import agreements
 from citesieve.state.filters import exclusions, stored_filters
@@ -76,7 +76,7 @@ def handed_over(tmp_path):
 def test_a_handover_of_format_1_merges_untouched(handed_over):
     lead, pilot = handed_over
     with Project(lead) as project:
-        assert merge_colleague(project, pilot).decisions == 3
+        assert merge_files(project, [pilot]).decisions == 3
         counts = totals(project)
         assert [counts[key] for key in ("articles", "conflict", "unfinished")] == [15, 2, 1]
         assert set(protocol(project).include_keywords) == {"footbath*", "cramp", "ferry"}
@@ -125,7 +125,7 @@ def test_format_1_keeps_what_reviewers_did(format_1):
     settled = outcomes(format_1)[4]
     assert (settled.consensus.reason, len(settled.decisions)) == ("Wrong population", 2)
     moved_on = reports(format_1)
-    assert (moved_on[5].pdf, moved_on[10].study_name) == ("a.pdf", "FERRY")
+    assert (moved_on[5].pdfs[0].pdf, moved_on[10].study_name) == ("a.pdf", "FERRY")
     assert (moved_on[15].outcome.verdict, moved_on[20].retrieval) == (
         Verdict.EXCLUDE,
         "not_retrieved",

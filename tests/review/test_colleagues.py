@@ -15,9 +15,10 @@ from citesieve.review import questions
 from citesieve.review.screening import full_text, undo
 from citesieve.review.screening.decisions import decide, write_note
 from citesieve.review.sources import duplicates
-from citesieve.review.team.colleagues import Handover, make_blind_copy, take_back_shares
-from citesieve.review.team.merging import merge_colleague
+from citesieve.review.team.colleagues import Handover, make_blind_copy
+from citesieve.review.team.merging import merge_files
 from citesieve.review.team.people import reviewer_named
+from citesieve.review.team.sharing import share_out
 from citesieve.state.agreement import Agreement
 from citesieve.state.outcomes import Status
 from citesieve.state.people import reviewers
@@ -73,30 +74,30 @@ def test_merging_is_a_union_in_any_order_and_any_number_of_times(project, hand_o
     with Project(tmp_path / "twin.citesieve") as twin:
         for target, order in ((project, (second, third)), (twin, (third, second))):
             for colleague in order:
-                merge_colleague(target, colleague.path)
+                merge_files(target, [colleague.path])
             assert standing(target) == {
                 **dict.fromkeys(["01", "22"], Status.INCLUDED),
                 **dict.fromkeys(["03", "21", "23"], Status.UNFINISHED),
                 "02": Status.CONFLICT,
             }
     events = len(project.log.events)
-    assert merge_colleague(project, second.path).events == 0
+    assert merge_files(project, [second.path]).events == 0
     assert len(project.log.events) == events
 
 
 def test_a_pilot_needs_both_and_a_share_needs_only_the_colleague(project, hand_over):
     with hand_over("B", Portion.PILOT, 5) as pilot:
         decide(pilot, pilot.catalog.articles, EXCLUDE)
-    merge_colleague(project, pilot.path)
+    merge_files(project, [pilot.path])
     assert (totals(project)["unfinished"], outcomes(project).waiting_count) == (5, 20)
     with hand_over("C", Portion.SHARE, 6) as share:
         assert outcomes(project).waiting_count == 14
         assert outcomes(share).waiting_count == 6
-        take_back_shares(project)
+        share_out(project, [project.reviewer], Stage.ABSTRACT)
         assert outcomes(project).waiting_count == 20
         undo.undo(project)
         decide(share, share.catalog.articles, EXCLUDE)
-    merge_colleague(project, share.path)
+    merge_files(project, [share.path])
     assert (totals(project)["excluded"], outcomes(project).waiting_count) == (6, 14)
 
 
@@ -105,7 +106,7 @@ def test_full_texts_can_be_handed_over(project, hand_over):
     with hand_over("B", stage=Stage.FULL_TEXT) as copy:
         full_text.assess(copy, list(reports(copy)), INCLUDE)
     full_text.assess(project, [2], INCLUDE)
-    merge_colleague(project, copy.path)
+    merge_files(project, [copy.path])
     statuses = {a: report.outcome.status for a, report in reports(project).items()}
     assert statuses == {2: Status.INCLUDED, 7: Status.UNFINISHED}
 
@@ -113,7 +114,7 @@ def test_full_texts_can_be_handed_over(project, hand_over):
 def test_another_project_is_not_merged(project, tmp_path):
     Project.create(tmp_path / "other.citesieve").close()
     with pytest.raises(CiteSieveError, match="different project"):
-        merge_colleague(project, tmp_path / "other.citesieve")
+        merge_files(project, [tmp_path / "other.citesieve"])
 
 
 def test_a_failed_handover_changes_nothing(project, tmp_path):
@@ -148,7 +149,7 @@ def test_namesakes_from_two_copies_can_be_told_apart(project, hand_over):
     with hand_over("B") as copy:
         reviewer_named(copy, "Tam")
     reviewer_named(project, "Tam")
-    merge_colleague(project, copy.path)
+    merge_files(project, [copy.path])
     assert list(reviewers(project).values()) == ["Reviewer 1", "B", "Tam", "Tam (2)"]
 
 
@@ -158,8 +159,8 @@ def test_a_merge_that_the_other_copy_ruled_out_is_parted(project, hand_over, lea
         merging, doubting = (project, copy) if lead_merges else (copy, project)
         duplicates.merge(merging, [1, 2, 3])
         duplicates.mark_distinct(doubting, (1, 3))
-    merge_colleague(project, copy.path)
+    merge_files(project, [copy.path])
     assert project.catalog.merged == {1: [1, 2]}
     events = len(project.log.events)
-    merge_colleague(project, copy.path)
+    merge_files(project, [copy.path])
     assert len(project.log.events) == events

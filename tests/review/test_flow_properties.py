@@ -20,7 +20,7 @@ from citesieve.review.sources import duplicates
 from citesieve.review.sources.importing import add_search
 from citesieve.review.sources.searches import withdraw_search
 from citesieve.review.team import colleagues
-from citesieve.review.team.merging import merge_colleague
+from citesieve.review.team.merging import merge_files
 from citesieve.state.flow import review_flow
 from citesieve.state.ledger import Ledger
 from citesieve.state.outcomes import Status
@@ -124,7 +124,7 @@ class Review:
             self.colleagues.append(self.copies.enter_context(Project(path)))
         copy = self.chance.choice(self.colleagues)
         replaced = self.decide(copy) | self.decide(copy)
-        merge_colleague(self.project, copy.path)
+        merge_files(self.project, [copy.path])
         assert_still_shown(self.project, shown_decisions(copy), set())
         return replaced
 

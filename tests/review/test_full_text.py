@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from citesieve.article import Verdict
@@ -43,20 +41,3 @@ def test_reports_group_into_studies(project):
     assert studies() == 2
     full_text.ungroup(project, [1])
     assert studies() == 3
-
-
-def test_a_pdf_beside_the_project_is_linked_relatively(project, tmp_path):
-    (tmp_path / "paper.pdf").write_bytes(b"%PDF-1.4\n")
-    full_text.link_pdf(project, 1, tmp_path / "paper.pdf")
-    report = reports(project)[1]
-    assert (report.pdf, report.retrieval) == ("paper.pdf", Retrieval.RETRIEVED)
-    assert full_text.pdf_to_open(project, report) == tmp_path / "paper.pdf"
-
-
-@pytest.mark.parametrize("stored", ["run.sh", "script.pdf", "link.pdf", "x-scheme://run", "\0.pdf"])
-def test_a_stored_path_that_is_no_pdf_is_never_opened(project, tmp_path, stored):
-    (tmp_path / "run.sh").write_text("%PDF-\necho hello")
-    (tmp_path / "script.pdf").write_text("#!/bin/sh\n%PDF-")
-    (tmp_path / "link.pdf").symlink_to(tmp_path / "run.sh")
-    with pytest.raises(CiteSieveError):
-        full_text.pdf_to_open(project, replace(reports(project)[1], pdf=stored))

@@ -22,11 +22,12 @@ from citesieve.review.output.report import save_report
 from citesieve.review.questions import add_keyword, change_protocol
 from citesieve.review.screening import full_text
 from citesieve.review.screening.decisions import decide
+from citesieve.review.screening.pdfs import link_pdfs
 from citesieve.review.screening.undo import undo
 from citesieve.review.sources import duplicates
 from citesieve.review.sources.importing import add_search
 from citesieve.review.sources.searches import edit_search, withdraw_search
-from citesieve.review.team.merging import merge_colleague, merge_files
+from citesieve.review.team.merging import merge_files
 from citesieve.state.protocol import protocol
 from citesieve.state.reports import reports
 from citesieve.state.seat import outcomes
@@ -148,13 +149,19 @@ def test_a_linked_pdf_outlives_a_rival_not_retrieved(project, twin, tmp_path):
     decide(project, [1], INCLUDE)
     (tmp_path / "a.pdf").write_bytes(b"%PDF-1.4")
     with twin("B") as theirs:
-        full_text.link_pdf(project, 1, tmp_path / "a.pdf")
+        link_pdfs(project, {1: tmp_path / "a.pdf"})
         for state in (Retrieval.SOUGHT, Retrieval.NOT_RETRIEVED):
             full_text.set_retrieval(theirs, [1], state)
         merge(project, theirs)
-    assert (reports(project)[1].retrieval, reports(project)[1].pdf) == ("retrieved", "a.pdf")
+    assert (reports(project)[1].retrieval, reports(project)[1].pdfs[0].pdf) == (
+        "retrieved",
+        "a.pdf",
+    )
     full_text.set_retrieval(project, [1], Retrieval.NOT_RETRIEVED)
-    assert (reports(project)[1].retrieval, reports(project)[1].pdf) == ("not_retrieved", "a.pdf")
+    assert (reports(project)[1].retrieval, reports(project)[1].pdfs[0].pdf) == (
+        "not_retrieved",
+        "a.pdf",
+    )
 
 
 def test_rival_edits_of_a_search_and_of_a_study_both_count(project, twin):
@@ -186,7 +193,7 @@ def test_a_colleague_s_file_is_only_read(project, hand_over, tmp_path):
     theirs.close()
     before = {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in tmp_path.glob("B*")}
     folder = tmp_path.stat().st_mtime_ns
-    assert merge_colleague(project, theirs.path).decisions == 1
+    assert merge_files(project, [theirs.path]).decisions == 1
     assert before == {p: (p.read_bytes(), p.stat().st_mtime_ns) for p in tmp_path.glob("B*")}
     assert tmp_path.stat().st_mtime_ns == folder
 
@@ -316,7 +323,7 @@ def test_a_merge_says_what_it_brought(project, hand_over):
     invented.add(theirs, invented.articles(2, 50))
     assert str(merge(project, theirs)) == "Merged 0 decisions and 2 records. 0 conflicts to settle."
     with pytest.raises(CiteSieveError, match="There is no project at"):
-        merge_colleague(project, project.path.with_name("gone.citesieve"))
+        merge_files(project, [project.path.with_name("gone.citesieve")])
 
 
 def test_standing_events_are_in_one_order_in_every_copy(project, twin):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from citesieve.article import Verdict
+from citesieve.article import Stage, Verdict
 from citesieve.evaluation.claims import Basis, Gap
 from citesieve.evaluation.evidence import Rule
 from citesieve.evaluation.remaining import forecast
@@ -17,7 +17,8 @@ from citesieve.review.screening import sampling, stopping
 from citesieve.review.screening.decisions import decide, exclude_by_automation
 from citesieve.review.team import colleagues, people
 from citesieve.review.team.colleagues import Handover
-from citesieve.review.team.merging import merge_colleague
+from citesieve.review.team.merging import merge_files
+from citesieve.review.team.sharing import share_out
 from citesieve.state.flow import review_flow
 from citesieve.state.progress import screening_progress, stops
 from citesieve.state.samples import suggested_size
@@ -203,7 +204,7 @@ def test_a_share_that_is_taken_back_has_not_had_its_turn(project, tmp_path):
     colleagues.make_blind_copy(project, tmp_path / "b.citesieve", Handover("B", Portion.SHARE, 30))
     decide(project, stopping.left_to_automation(project)[:-5], EXCLUDE, **RANKED)
     assert (evidence(project).passed, evidence(project).elsewhere) == (True, 30)
-    colleagues.take_back_shares(project)
+    share_out(project, [project.reviewer], Stage.ABSTRACT)
     assert evidence(project).rule == Rule.NONE
 
 
@@ -214,7 +215,7 @@ def test_a_colleague_s_stop_is_told_under_their_name(project, tmp_path):
     with Project(copy) as theirs:
         screen(theirs, 340)
         stopping.stop_screening(theirs)
-    merge_colleague(project, copy)
+    merge_files(project, [copy])
     assert stops(project)[people.reviewer_named(project, "B")].holds
     assert "For B: Screening was stopped with 340 read" in methods(project)
 
@@ -224,7 +225,7 @@ def test_a_pilot_is_a_random_sample_whatever_order_it_was_read_in(project, tmp_p
     colleagues.make_blind_copy(project, copy, Handover("B", Portion.PILOT, 20))
     with Project(copy) as theirs:
         decide(theirs, theirs.catalog.articles, EXCLUDE, **RANKED)
-    merge_colleague(project, copy)
+    merge_files(project, [copy])
     assert "on 20 articles is left out here" in str(gaps(project, review_flow(project)))
     decide(project, sorted(outcomes(project).hidden), EXCLUDE, **RANKED)
     assert "A random sample of 20 records served as a pilot" in methods(project)

@@ -32,6 +32,7 @@ COMMANDS = {
     "question": "questions:question",
     "handover": "team:handover",
     "merge": "team:merge",
+    "sync": "team:sync",
     "export": "files:export",
     "report": "report:report",
 }

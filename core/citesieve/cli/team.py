@@ -1,6 +1,6 @@
-"""The `handover` and `merge` commands."""
+"""The commands that pass work between a team's copies."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import click
@@ -17,10 +17,18 @@ from citesieve.cli.common import (
     warn,
 )
 from citesieve.project.events import Portion, ReviewerNamed
-from citesieve.review.team.colleagues import Handover, finished, make_blind_copy
-from citesieve.review.team.merging import merge_files
+from citesieve.project.project import Project
+from citesieve.review.team.colleagues import Handover, finished, has_a_share, make_blind_copy
+from citesieve.review.team.folder import join, share_folder
+from citesieve.review.team.merging import Merged, keep_finished, merge_files
+from citesieve.review.team.syncing import synchronise
 from citesieve.state.people import named
 from citesieve.wording import counted
+
+FOLDER = click.Path(file_okay=False, path_type=Path)
+keep_option = click.option(
+    "--keep-finished", "keep", is_flag=True, help="Where a finished article is disputed, keep it."
+)
 
 
 @click.command()
@@ -31,6 +39,7 @@ from citesieve.wording import counted
 @click.option("--share", type=click.IntRange(1), help="Only so many unread, to screen for you.")
 @click.option("--full-text", is_flag=True, help="The full texts, and not the abstracts.")
 @click.option("--keep-finished", is_flag=True, help="Leave out what is already decided.")
+@click.option("--all", "everything", is_flag=True, help="Everything, though they have a share.")
 @question_option
 @json_option
 def handover(
@@ -41,6 +50,7 @@ def handover(
     share: int | None,
     full_text: bool,
     keep_finished: bool,
+    everything: bool,
     question: str | None,
     as_json: bool,
 ) -> None:
@@ -50,8 +60,11 @@ def handover(
     portion = Portion.PILOT if pilot else Portion.SHARE if share else Portion.ALL
     stage = Stage.FULL_TEXT if full_text else Stage.ABSTRACT
     with opened(project_path, question, writing=True) as project, progress_bar() as progress:
-        wanted = Handover(name, portion, pilot or share or 0, stage, not keep_finished)
-        reopened = len(finished(project, stage, named(project, ReviewerNamed, name)))
+        colleague = named(project, ReviewerNamed, name)
+        is_default = not (pilot or share or full_text or everything)
+        only_owed = is_default and has_a_share(project, colleague)
+        wanted = Handover(name, portion, pilot or share or 0, stage, not keep_finished, only_owed)
+        reopened = 0 if only_owed else len(finished(project, stage, colleague))
         count = make_blind_copy(project, out, wanted, progress)
     if reopened and portion == Portion.ALL and not keep_finished:
         warn(
@@ -65,9 +78,46 @@ def handover(
 @click.command()
 @project_argument
 @click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=FILE)
+@keep_option
 @json_option
-def merge(project_path: Path, paths: tuple[Path, ...], as_json: bool) -> None:
+def merge(project_path: Path, paths: tuple[Path, ...], keep: bool, as_json: bool) -> None:
     """Take in colleagues' copies of the project, in any order and as often as you like."""
     with opened(project_path, writing=True) as project, progress_bar() as progress:
-        merged = merge_files(project, paths, progress)
+        merged = _with_choice(project, merge_files(project, paths, progress), keep)
     show_result(asdict(merged), as_json, str(merged))
+
+
+def _with_choice(project: Project, merged: Merged, keep: bool) -> Merged:
+    if keep:
+        kept = keep_finished(project)
+        return replace(merged, conflicts=merged.conflicts - kept, reopened=0)
+    if merged.reopened:
+        warn(
+            f"That reopens {counted(merged.reopened, 'finished article')}. To keep the earlier "
+            "verdicts, run it again with --keep-finished."
+        )
+    return merged
+
+
+@click.command()
+@project_argument
+@click.option("--folder", type=FOLDER, help="The team's folder; needed only the first time.")
+@click.option("--as", "name", default="", help="Your name. With a new PROJECT, joins the team.")
+@keep_option
+@json_option
+def sync(project_path: Path, folder: Path | None, name: str, keep: bool, as_json: bool) -> None:
+    """Send your work to the team's folder, and take in the others'."""
+    is_joining = not project_path.exists()
+    if (is_joining and not (folder and name)) or (name and not folder):
+        raise click.UsageError("To start or join a team, give both --folder and --as.")
+    with progress_bar() as progress:
+        synced = join(folder, name, project_path, progress) if folder and is_joining else None
+        with opened(project_path, writing=True) as project:
+            if synced is None and folder:
+                synced = share_folder(project, folder, name, progress)
+            synced = synced or synchronise(project, progress=progress)
+            synced = replace(synced, merged=_with_choice(project, synced.merged, keep))
+    for note in synced.notes:
+        warn(note)
+    result = asdict(synced.merged) | {"sent": synced.sent, "notes": synced.notes}
+    show_result(result, as_json, str(synced))

@@ -1,4 +1,4 @@
-"""Cohen's kappa between two screeners."""
+"""Cohen's kappa between two screeners, and Krippendorff's alpha among more."""
 
 import math
 from collections import Counter
@@ -39,3 +39,16 @@ def cohen_kappa(pairs: Sequence[tuple[Hashable, Hashable]]) -> Kappa | None:
     variance = (spread - (kappa - chance * (1 - kappa)) ** 2) / (total * (1 - chance) ** 2)
     margin = Z_95 * math.sqrt(max(variance, 0))
     return Kappa(kappa, max(kappa - margin, -1), min(kappa + margin, 1))
+
+
+def krippendorff_alpha(articles: Sequence[Sequence[Hashable]]) -> float | None:
+    """For each article, two or more verdicts by any screeners. None if only one was ever given."""
+    used = Counter(verdict for verdicts in articles for verdict in verdicts)
+    if len(used) < 2:
+        return None
+
+    def differing_pairs(counts: Counter[Hashable]) -> int:
+        return counts.total() ** 2 - sum(count**2 for count in counts.values())
+
+    observed = sum(differing_pairs(Counter(given)) / (len(given) - 1) for given in articles)
+    return 1 - observed * (used.total() - 1) / differing_pairs(used)

@@ -61,7 +61,7 @@ class Portion(StrEnum):
     ALL = "all"
     """Everything is screened by two people."""
     SHARE = "share"
-    """A random share of the unscreened articles, which the colleague screens in your place."""
+    """A random share. Once enough colleagues have an article as theirs, nobody else needs to."""
     PILOT = "pilot"
     """A random sample that both screen."""
 
@@ -241,12 +241,17 @@ class Tag(Payload, frozen=True):
 
 
 class Fetch(Payload, frozen=True):
-    """The rival that got further counts. A PDF stays linked until another is."""
+    """The rival that got further counts. A PDF stays linked until another is.
+
+    Beside its path, `near` gives it from the project's folder and `in_team` from the team's.
+    """
 
     kind = "retrieval"
     action = "Full-text retrieval"
     state: Retrieval = Retrieval.SOUGHT
     pdf: str = ""
+    near: str = ""
+    in_team: str = ""
 
     @property
     def precedence(self) -> int:
@@ -324,10 +329,11 @@ class Assignment(Payload, frozen=True):
 
     The `doubled` need a second screener, as a pilot's do, though the protocol may ask for one.
     They may have `seen` others' decisions on some records, while they sat at the giver's copy.
+    With no `colleague`, they have left, and only the need for screeners remains.
     """
 
     kind = "handover"
-    action = "Made a blind copy"
+    action = "Gave articles to screen"
     colleague: str = ""
     stage: Stage = Stage.ABSTRACT
     portion: Portion = Portion.ALL
@@ -343,10 +349,12 @@ class Assignment(Payload, frozen=True):
         return self.stage == Stage.ABSTRACT
 
     def words(self, subject: str, names: Names) -> tuple[str, str]:
-        is_taken_back = self.portion == Portion.SHARE and not self.share
+        if not self.colleague:
+            return "Relieved a colleague", told(portion=self.portion)
         details = told(
             colleague=names.name(self.colleague), portion=self.portion, articles=self.articles
         )
+        is_taken_back = self.portion == Portion.SHARE and len(self.share) < self.articles
         return "Took back a share" if is_taken_back else self.action, details
 
 

@@ -15,6 +15,7 @@ from citesieve.learning.kept import Figures, Provenance
 from citesieve.learning.settings import FIELD_NAMES, Settings
 from citesieve.reporting.claim_text import loss_statement, stop_statement
 from citesieve.reporting.evaluation_text import verdict_sentence
+from citesieve.state.agreement import Overall
 from citesieve.version import VERSION
 from citesieve.wording import counted
 
@@ -54,6 +55,7 @@ class Screening:
     open_conflicts: int
     kappas: Sequence[tuple[str, Kappa, int]] = ()
     """For each pair, by their initials, with the number of articles that both decided."""
+    overall: Overall | None = None
 
 
 @dataclass(frozen=True)
@@ -192,6 +194,11 @@ def _screening(work: Screening) -> Iterator[str]:
             ]
         )
         yield f"Before any change in sight of another's decision, Cohen's kappa was {told}."
+    if work.overall and work.overall.alpha is not None:
+        yield (
+            f"Across all reviewers, Krippendorff's alpha was {work.overall.alpha:z.2f} "
+            f"(n = {work.overall.articles:,})."
+        )
     if work.settled:
         recorded = f", recorded by {_listed(work.settled_by)}" * work.is_team
         yield f"We settled {counted(work.settled, 'disagreement')} by consensus{recorded}."

@@ -1,6 +1,6 @@
 """Where an article stands, in words."""
 
-from citesieve.state.agreement import Agreement
+from citesieve.state.agreement import Agreement, Overall
 from citesieve.state.outcomes import Status
 
 STATUS_WORDS = {
@@ -17,6 +17,16 @@ WHICH_COUNTS = (
     "A conflict counts for nothing until it is settled. Where two must screen, an article "
     "screened once is unfinished: it can train a filter, but is exported without a decision."
 )
+
+
+def overall_sentence(overall: Overall) -> str:
+    agreed = (
+        f"Overall, all screeners agreed on {overall.unanimous:,} of {overall.articles:,} articles "
+        f"({overall.unanimous / overall.articles:.1%})"
+    )
+    if overall.alpha is None:
+        return f"{agreed}."
+    return f"{agreed}; Krippendorff's alpha was {overall.alpha:z.2f}."
 
 
 def agreement_sentence(pair: Agreement) -> str:

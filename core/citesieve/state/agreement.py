@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from citesieve.article import Stage
-from citesieve.evaluation.agreement import Kappa, cohen_kappa
+from citesieve.evaluation.agreement import Kappa, cohen_kappa, krippendorff_alpha
 from citesieve.project.project import Project
 from citesieve.state.independence import OwnVote, own_votes
 from citesieve.state.people import reviewers
@@ -21,6 +21,15 @@ class Agreement:
     agreed: int
     kappa: Kappa | None
     unvouched: int = 0
+
+
+@dataclass(frozen=True)
+class Overall:
+    """Over the `articles` that at least two screened, whichever two they were."""
+
+    articles: int
+    unanimous: int
+    alpha: float | None
 
 
 def agreements(project: Project, stage: Stage = Stage.ABSTRACT) -> list[Agreement]:
@@ -40,6 +49,16 @@ def agreements(project: Project, stage: Stage = Stage.ABSTRACT) -> list[Agreemen
         )
         for pair, votes in sorted(pairs.items())
     ]
+
+
+def overall_agreement(project: Project, stage: Stage = Stage.ABSTRACT) -> Overall | None:
+    """None unless three or more took part."""
+    shared = [votes for votes in own_votes(project, stage).values() if len(votes) > 1]
+    if len(set().union(*shared)) < 3:
+        return None
+    verdicts = [[vote.verdict for vote in votes.values()] for votes in shared]
+    unanimous = sum(len(set(given)) == 1 for given in verdicts)
+    return Overall(len(verdicts), unanimous, krippendorff_alpha(verdicts))
 
 
 def screened_independently(project: Project, stage: Stage) -> int:

@@ -1,5 +1,6 @@
 """Who has to screen which articles, from the protocol and the assignments in the log."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from citesieve.article import Stage
@@ -25,7 +26,7 @@ class Assignments:
         self.doubled: dict[int, int] = {}
         """What needs two screeners whatever the protocol says, a pilot too."""
         self.everything_since: int | None = None
-        self.given_away: set[int] = set()
+        sharers: dict[int, set[str]] = defaultdict(set)
         self.seen: set[int] = set()
         """What the reviewer may have seen decided in another copy, before it became theirs."""
 
@@ -40,7 +41,8 @@ class Assignments:
             self.pilot |= dict.fromkeys(articles(given.pilot), event.id)
             self.doubled |= dict.fromkeys(articles((*given.pilot, *given.doubled)), event.id)
             if given.colleague != reviewer:
-                self.given_away.update(articles(given.share))
+                for article in articles(given.share):
+                    sharers[article].add(given.colleague)
                 continue
             self.seen.update(articles(given.seen))
             if given.portion == Portion.ALL and not (given.full_texts or given.doubled):
@@ -51,11 +53,14 @@ class Assignments:
         held = set(
             articles(_of_format_1(project, question, stage) if reviewer == project.reviewer else ())
         )
+        self.given_away = set(sharers)
         self.mine |= dict.fromkeys(held - self.given_away, 0)
-        self.shared_out = self.given_away.difference(self.mine, self.doubled)
-        """What colleagues screen in the reviewer's place, where one screener is enough."""
-        if self.screeners > 1:
-            self.shared_out.clear()
+        self.shared_out = {
+            article
+            for article, colleagues in sharers.items()
+            if len(colleagues) >= self.needed(article) and not self.is_mine(article)
+        }
+        """What enough colleagues have as their share, and so screen in the reviewer's place."""
 
     def needed(self, article: int) -> int:
         return max(self.screeners, 2) if article in self.doubled else self.screeners

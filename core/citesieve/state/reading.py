@@ -182,6 +182,10 @@ def _handed_back(project: Project, read: set[int]) -> dict[int, int]:
             shared = filter(None, map(project.article_at, event.payload.share))
             since |= dict.fromkeys(shared, log.all(Assignment, event.subject)[-1].id)
     if raised := log.current(Setting, "screeners", project.question):
+        for event in log.standing(Assignment, question=project.question):
+            if event.id < raised.id and event.payload.colleague != project.reviewer:
+                shared = filter(None, map(project.article_at, event.payload.share))
+                since |= dict.fromkeys(shared, raised.id)
         # Only the times of the votes are read here, not what they say.
         for article in view.hidden:
             votes = (e for uuid in project.record_uuids(article) for e in log.all(Vote, uuid))

@@ -14,10 +14,13 @@ from citesieve.state.seat import outcomes
 
 @dataclass(frozen=True)
 class Report:
-    """An article that moved on. `study` is the id of its study's first report."""
+    """An article that moved on. `study` is the id of its study's first report.
+
+    `pdfs` holds each reviewer's latest link, newest first: a colleague's may be out of reach.
+    """
 
     retrieval: Retrieval
-    pdf: str
+    pdfs: tuple[Fetch, ...]
     outcome: Outcome
     study: int
     study_name: str
@@ -34,15 +37,20 @@ def reports(project: Project) -> dict[int, Report]:
     for article in ordered:
         fetches = [e for uuid in project.record_uuids(article) for e in log.all(Fetch, uuid)]
         fetched = winner(filter(log.stands, fetches))
-        linked = winner(e for e in fetches if e.payload.pdf and log.is_live(e))
+        links = sorted((e for e in fetches if e.payload.pdf and log.is_live(e)), key=_turn)
+        latest = sorted({event.reviewer: event for event in links}.values(), key=_turn)
         retrieval = fetched.payload.state if fetched else Retrieval.SOUGHT
         found[article] = Report(
             retrieval if view[article].status == Status.UNSCREENED else Retrieval.RETRIEVED,
-            linked.payload.pdf if linked else "",
+            tuple(event.payload for event in reversed(latest)),
             view[article],
             *studies.get(article, (article, "")),
         )
     return found
+
+
+def _turn(event: Event[Fetch]) -> tuple[int, str, str]:
+    return event.turn
 
 
 def _studies(project: Project, ordered: Iterable[int]) -> dict[int, tuple[int, str]]:

@@ -37,10 +37,10 @@ class Outcomes:
         self._owed: set[int] = set()
         self._kept_back: set[int] = set()
         self._counts: Counter[Status] = Counter()
-        # Whoever was given only an article's full text was not asked to screen its abstract.
-        spared = self.assigned.shared_out.union(self._full_texts).difference(self.assigned.mine)
-        is_spared = stage == Stage.ABSTRACT and self.assigned.everything_since is None
-        self._spared = spared if is_spared else set()
+        self._spared = self.assigned.shared_out
+        if stage == Stage.ABSTRACT and self.assigned.everything_since is None:
+            # Whoever was given only an article's full text was not asked to screen its abstract.
+            self._spared = self._spared | (self._full_texts.keys() - self.assigned.mine.keys())
 
     def __getitem__(self, article: int) -> Outcome:
         return self.decided.get(article, UNSCREENED)
@@ -80,9 +80,10 @@ class Outcomes:
 
     def withholds(self, article: int) -> bool:
         """Whether others' work on it is kept from the reviewer, if there is any."""
-        return article in self.hidden or (
-            self.waits(article) and self.assigned.is_independent(article)
+        may_wait = self.waits(article) or (
+            article in self.assigned.shared_out and article not in self.decided
         )
+        return article in self.hidden or (may_wait and self.assigned.is_independent(article))
 
     def catch_up(self, earlier: "Outcomes | None") -> None:
         """`earlier` is the stage before, on which this one rests."""
@@ -115,7 +116,7 @@ class Outcomes:
         return article in self.decided or article in self._kept_back
 
     def _is_asked(self, article: int) -> bool:
-        if self._earlier is None:
+        if self._earlier is None or article in self._spared:
             return article not in self._spared
         abstract = self._earlier[article]
         return abstract.status in _MOVES_ON if abstract.is_read else article in self._full_texts
@@ -133,6 +134,9 @@ class Outcomes:
         if is_early and not own and article not in self._full_texts:
             self._kept_back.add(article)
             return UNSCREENED
+        if not own and outcome.status == Status.UNFINISHED and article in self.assigned.shared_out:
+            # It may yet fall to the reviewer, if one of its screeners leaves.
+            return Outcome(Status.UNFINISHED, is_hidden=True)
         if not is_owed:
             return outcome
         if outcome.is_read:

@@ -4,6 +4,7 @@ This reads past the seat, since that a colleague has decided tells nothing of ho
 """
 
 from collections import defaultdict
+from collections.abc import Set
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from citesieve.state.people import reviewers
 from citesieve.state.protocol import protocol
 from citesieve.state.reports import reports
 from citesieve.state.seat import outcomes
+from citesieve.state.team_folder import team_folder
 
 
 class Workload(NamedTuple):
@@ -32,6 +34,7 @@ class NextStep(Enum):
     ASSESS = auto()
     HAND_OVER = auto()
     MERGE = auto()
+    SYNC = auto()
     REPORT = auto()
 
 
@@ -54,19 +57,35 @@ def _done(project: Project, stage: Stage, votes: dict[int, bool]) -> set[int]:
     return {article for article, is_read in votes.items() if is_read or not view[article].is_kept}
 
 
+def done_by_each(project: Project, stage: Stage) -> dict[str, set[int]]:
+    votes = _votes(project, stage)
+    return defaultdict(set, {who: _done(project, stage, own) for who, own in votes.items()})
+
+
 def decided_by(project: Project, reviewer: str, stage: Stage) -> set[int]:
     return _done(project, stage, _votes(project, stage)[reviewer])
 
 
-def _obtainable(project: Project) -> set[int]:
+def obtainable(project: Project) -> set[int]:
     known = reports(project).items()
     return {article for article, report in known if report.retrieval != Retrieval.NOT_RETRIEVED}
+
+
+def _in_sight(project: Project, stage: Stage) -> Set[int]:
+    return project.catalog.article_set if stage == Stage.ABSTRACT else obtainable(project)
+
+
+def owed_by(project: Project, reviewer: str, stage: Stage) -> list[int]:
+    """What was given to them by name, and is not known to be done."""
+    given = Assignments(project, project.question, stage, reviewer)
+    rest = _in_sight(project, stage) - decided_by(project, reviewer, stage)
+    return sorted(filter(given.is_mine, rest))
 
 
 def workloads(project: Project, stage: Stage) -> dict[str, Workload]:
     """By reviewer, as of the last merge. Only full texts that are in sight here are counted."""
     view, votes, found = outcomes(project, stage), _votes(project, stage), {}
-    articles = project.catalog.article_set if stage == Stage.ABSTRACT else _obtainable(project)
+    articles = _in_sight(project, stage)
     for reviewer in reviewers(project):
         given = Assignments(project, project.question, stage, reviewer)
         owed: int | None = None
@@ -89,11 +108,13 @@ def next_step(project: Project) -> NextStep:
         return NextStep.SCREEN if has_begun else NextStep.CRITERIA
     if conflicts(project):
         return NextStep.SETTLE
-    obtainable = _obtainable(project)
-    if any(map(full_texts.waits, obtainable)):
+    full = obtainable(project)
+    if any(map(full_texts.waits, full)):
         return NextStep.ASSESS
     is_open = abstracts.count(Status.UNSCREENED) + abstracts.count(Status.UNFINISHED)
-    if not is_open and all(full_texts[article].verdict for article in obtainable):
+    if not is_open and all(full_texts[article].verdict for article in full):
         return NextStep.REPORT
+    if team_folder(project):
+        return NextStep.SYNC
     is_out = any(load.owed for stage in Stage for load in workloads(project, stage).values())
     return NextStep.MERGE if is_out else NextStep.HAND_OVER

@@ -173,7 +173,9 @@ class ArticlesPage(Page):
             _SORTS[header.sortIndicatorSection()],
             header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
         )
-        self.table.show_articles(articles, from_top=from_top)
+        self.table.show_articles(
+            articles, from_top=from_top, moves_on=not self.session.is_unprompted
+        )
         self._show_selection()
 
     def _show_selection(self) -> None:

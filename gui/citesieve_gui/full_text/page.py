@@ -3,23 +3,24 @@
 from collections import Counter
 from functools import partial
 
-from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QComboBox, QInputDialog, QStackedLayout
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QInputDialog, QMenu, QPushButton, QStackedLayout
 
-from citesieve.article import Article, Verdict
-from citesieve.errors import CiteSieveError
+from citesieve.article import Article, Stage, Verdict
 from citesieve.project.events import Retrieval
 from citesieve.review.screening import full_text
+from citesieve.review.screening.pdfs import link_pdfs
 from citesieve.state.outcomes import Status
 from citesieve.state.protocol import protocol
 from citesieve.state.reports import Report, reports
+from citesieve.state.seat import outcomes
 from citesieve.text.names import parse_name
 from citesieve.wording import counted
 from citesieve_gui import actions
+from citesieve_gui.full_text.reader import Reader
 from citesieve_gui.pages import PageName
 from citesieve_gui.session import Session
-from citesieve_gui.widgets.article_table import AUTHOR, TITLE, YEAR, ArticleTable, Column
+from citesieve_gui.widgets.article_table import ArticleTable, Column
 from citesieve_gui.widgets.basics import (
     EmptyState,
     Notice,
@@ -41,7 +42,6 @@ from citesieve_gui.widgets.deciding import (
 )
 from citesieve_gui.widgets.file_dialogs import ask_open_path
 from citesieve_gui.widgets.page import Page
-from citesieve_gui.widgets.reading_pane import ReadingPane
 from citesieve_gui.widgets.splitter import RememberedSplitter
 from citesieve_gui.widgets.tagging import TagButton
 
@@ -51,6 +51,7 @@ _RETRIEVAL_WORDS = {
     Retrieval.NOT_RETRIEVED: "Not retrieved",
 }
 _GROUPS = ("still sought", "not retrieved", "to assess", "excluded", "included")
+_NO_PDF, _YOURS = "no PDF", "yours"
 
 
 def _group_of(report: Report) -> str:
@@ -58,6 +59,11 @@ def _group_of(report: Report) -> str:
         return "still sought" if report.retrieval == Retrieval.SOUGHT else "not retrieved"
     decided = {Status.EXCLUDED: "excluded", Status.INCLUDED: "included"}
     return decided.get(report.outcome.status, "to assess")
+
+
+def _short_name(article: Article) -> str:
+    author = parse_name(article.authors[0]).surname if article.authors else "Anonymous"
+    return f"{author} {article.year or ''}".strip()
 
 
 class FullTextPage(Page):
@@ -69,25 +75,33 @@ class FullTextPage(Page):
         self.first_focus = self.table
         self.show_only = named(QComboBox(), "Reports to list")
         self.show_only.addItem("All reports")
+        self.show_only.addItem("Yours to assess", _YOURS)
         for group in _GROUPS:
             self.show_only.addItem(group.capitalize(), group)
+        self.show_only.addItem("Without a PDF", _NO_PDF)
         self.show_only.activated.connect(self._narrow)
         self.export_button = button(
             "Export these…", self._export, tip="The listed reports, such as those still to order"
         )
         self.table.selection_changed.connect(self._show_selection)
-        self.table.doubleClicked.connect(self._open_pdf)
-        self.reading = ReadingPane(session, smaller=1)
+        self.reader = Reader(session, self)
+        self.reader.left.connect(self.table.setFocus)
         self.bar = DecisionBar(self, (Verdict.INCLUDE, Verdict.EXCLUDE))
         self.bar.decided.connect(self._assess)
         self.note = NoteBox(session)
         self.note.finished.connect(self.table.setFocus)
         key_action(self, "Write a note", ["N"], self.note.setFocus)
         self.tag_button = TagButton(session, self, self.table.selected)
-        self.buttons = {}
+        self.add_pdfs = button(
+            "Add PDFs…",
+            lambda: session.perform(actions.add_pdfs),
+            tip="Match a folder of PDFs to the reports. You can also drop it on the window.",
+        )
+        self.more, menu = QPushButton("This report   ", autoDefault=False), QMenu(self)
+        self.more.setMenu(menu)
+        self.commands = {}
         for title, key, triggered in (
             ("Link a PDF…", "L", self._link_pdf),
-            ("Open the PDF", "O", self._open_pdf),
             ("Retrieved", "R", partial(self._mark, Retrieval.RETRIEVED)),
             ("Not retrieved", "Shift+R", partial(self._mark, Retrieval.NOT_RETRIEVED)),
             ("Still sought", "S", partial(self._mark, Retrieval.SOUGHT)),
@@ -95,19 +109,22 @@ class FullTextPage(Page):
             ("Ungroup", "Shift+G", self._ungroup),
             ("Clear my decision", "Del", partial(self._assess, None, "")),
         ):
-            self.buttons[title] = button(title, triggered, tip=f"Key: {key}")
-            key_action(self, title, [key], self.buttons[title].click)
+            self.commands[title] = key_action(self, title, [key], triggered)
+            menu.addAction(self.commands[title])
         self._lay_out()
 
     def _lay_out(self) -> None:
-        *tools, clear = self.buttons.values()
-        side = panel(
-            column(self.bar, self.standing, self.note, row(clear, None, self.tag_button), None)
+        tools = row(self.show_only, self.export_button, self.add_pdfs, stretch=self.show_only)
+        listing = column(self.summary, tools, self.table, self.standing, stretch=self.table)
+        for each in (*self.bar.buttons.values(), self.bar.reason_button, self.more):
+            each.setMinimumHeight(38)
+        reading = column(
+            self.reader,
+            self.notice,
+            row(self.note, self.tag_button, stretch=self.note),
+            row(self.bar, self.more, stretch=self.bar),
+            stretch=self.reader,
         )
-        side.setFixedWidth(360)
-        heading = row(self.summary, self.show_only, self.export_button, stretch=self.summary)
-        listing = column(heading, self.table, row(*tools[:5], None, *tools[5:]), self.notice)
-        parts = {panel(listing): 380, panel(row(self.reading, side, stretch=self.reading)): 260}
         self._views = QStackedLayout(self)
         self._views.addWidget(
             EmptyState(
@@ -117,50 +134,53 @@ class FullTextPage(Page):
                 button("Go to Screen", lambda: self.session.go_to(PageName.SCREEN), "primary"),
             )
         )
-        splitter = RememberedSplitter("full text", Qt.Orientation.Vertical, parts)
+        parts = {panel(reading): 700, panel(listing): 420}
+        splitter = RememberedSplitter("reports", Qt.Orientation.Horizontal, parts)
         self._views.addWidget(panel(row(splitter, margin=10)))
 
     def _columns(self) -> list[Column]:
-        reviewer = self.session.project.reviewer
+        def standing(article: int, _: Article) -> str:
+            report = self._reports[article]
+            if decision := status_text(report.outcome, self.session.project.reviewer):
+                return decision + f": {report.outcome.reason}" * bool(report.outcome.reason)
+            if report.retrieval != Retrieval.RETRIEVED:
+                return _RETRIEVAL_WORDS[report.retrieval]
+            return "To assess" if self._waits(article) else "A colleague's"
 
-        def retrieval(report: Report) -> str:
-            return _RETRIEVAL_WORDS[report.retrieval] + (" · PDF" if report.pdf else "")
-
-        def reason(article: int, _: Article) -> str:
-            outcome = self._reports[article].outcome
-            mine = outcome.by(reviewer)
-            return mine.reason if mine and outcome.status == Status.UNFINISHED else outcome.reason
+        def cited(article: int, text: Article) -> str:
+            study = self._reports[article].study_name
+            return f"[{study}] " * bool(study) + f"{_short_name(text)}: {text.title}"
 
         return [
-            Column("Full text", 120, lambda article, _: retrieval(self._reports[article])),
             Column(
-                "Decision",
-                112,
-                lambda article, _: status_text(self._reports[article].outcome, reviewer),
-                lambda article: status_colour(self._reports[article].outcome.status),
+                "Standing", 118, standing, lambda a: status_colour(self._reports[a].outcome.status)
             ),
-            Column("Reason", 140, reason),
-            *(TITLE, AUTHOR, YEAR),
+            Column("PDF", 38, lambda article, _: "✓" * bool(self._reports[article].pdfs)),
             Column(
-                "Study",
-                120,
-                lambda article, _: self._reports[article].study_name,
-                help="Reports grouped as one study count as one in the PRISMA diagram.",
+                "Report", 0, cited, help="Reports of one study begin with its name in brackets."
             ),
         ]
+
+    def _waits(self, article: int) -> bool:
+        return outcomes(self.session.project, Stage.FULL_TEXT).waits(article)
+
+    def _is_listed(self, article: int) -> bool:
+        report, wanted = self._reports[article], self.show_only.currentData()
+        if wanted == _NO_PDF:
+            return not report.pdfs and report.outcome.verdict is None
+        if wanted == _YOURS:
+            return self._waits(article) and report.retrieval != Retrieval.NOT_RETRIEVED
+        return wanted in (None, _group_of(report))
 
     def refresh(self) -> None:
         self._reports = reports(self.session.project)
         self._views.setCurrentIndex(int(bool(self._reports)))
-        groups = {article: _group_of(report) for article, report in self._reports.items()}
-        wanted, sizes = self.show_only.currentData(), Counter(groups.values())
-        listed = [article for article, group in groups.items() if wanted in (None, group)]
-        self.table.show_articles(listed)
-        has_studies = any(report.study_name for report in self._reports.values())
-        self.table.setColumnHidden(self.table.rows.columnCount() - 1, not has_studies)
+        sizes = Counter(map(_group_of, self._reports.values()))
+        listed = list(filter(self._is_listed, self._reports))
+        self.table.show_articles(listed, moves_on=not self.session.is_unprompted)
         self.export_button.setEnabled(bool(listed))
         counts = ", ".join(f"{sizes[group]:,} {group}" for group in _GROUPS)
-        self.summary.setText(f"{counted(len(groups), 'report')}: {counts} on full text.")
+        self.summary.setText(f"{counted(sizes.total(), 'report')}: {counts} on full text.")
         self._show_selection()
 
     def _narrow(self) -> None:
@@ -176,17 +196,18 @@ class FullTextPage(Page):
         only = selected[0] if len(selected) == 1 else None
         self.tag_button.show_tags()
         self.notice.clear()
-        self.reading.setPlaceholderText(
+        self.reader.abstract.setPlaceholderText(
             "Select a report." if self.table.rows.articles else "No report is at this step."
         )
-        self.reading.show_article(next(iter(selected), None))
+        shown = next(iter(selected), None)
+        self.reader.show_report(shown, self._reports.get(shown or 0))
         self.note.show_note(only)
         self.bar.offer(protocol(project).reasons, bool(selected))
-        for each in self.buttons.values():
+        self.more.setEnabled(bool(selected))
+        for each in self.commands.values():
             each.setEnabled(bool(selected))
-        self.buttons["Link a PDF…"].setEnabled(only is not None)
-        self.buttons["Open the PDF"].setEnabled(only is not None and bool(self._reports[only].pdf))
-        self.buttons["Ungroup"].setEnabled(any(self._reports[a].study_name for a in selected))
+        self.commands["Link a PDF…"].setEnabled(only is not None)
+        self.commands["Ungroup"].setEnabled(any(self._reports[a].study_name for a in selected))
         if only is None:
             self.standing.setText(f"{len(selected):,} reports selected." if selected else "")
         elif (outcome := self._reports[only].outcome).status == Status.UNSCREENED:
@@ -210,28 +231,14 @@ class FullTextPage(Page):
 
     def _link_pdf(self) -> None:
         if path := ask_open_path(self, "Link a PDF", "PDF files (*.pdf *.PDF)"):
-            self.session.act(full_text.link_pdf, self.table.selected()[0], path)
-
-    def _open_pdf(self) -> None:
-        if not self.buttons["Open the PDF"].isEnabled():
-            return
-        try:
-            report = self._reports[self.table.selected()[0]]
-            path = full_text.pdf_to_open(self.session.project, report)
-        except CiteSieveError as error:
-            self.notice.show_error(error)
-            return
-        if not QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
-            self.notice.say(f"This computer has no PDF viewer set up to open {path}.", "problem")
+            self.session.act(link_pdfs, {self.table.selected()[0]: path})
 
     def _group(self) -> None:
         selected = self.table.selected()
         if len(selected) < 2:
             self.notice.say("Select two or more reports of the same study, with Ctrl or Shift.")
             return
-        first = self.session.project.article(selected[0])
-        author = parse_name(first.authors[0]).surname if first.authors else "Study"
-        suggested = f"{author} {first.year or ''}".strip()
+        suggested = _short_name(self.session.project.article(selected[0]))
         name, accepted = QInputDialog.getText(self, "Group reports", "Study name:", text=suggested)
         if accepted:
             self.session.act(full_text.group_as_study, selected, name.strip() or suggested)

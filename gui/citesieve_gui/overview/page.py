@@ -20,7 +20,7 @@ from citesieve.wording import counted
 from citesieve_gui import actions
 from citesieve_gui.pages import PageName
 from citesieve_gui.session import Session
-from citesieve_gui.widgets.basics import button, card, column, label, named, panel, row
+from citesieve_gui.widgets.basics import Notice, button, card, column, label, named, panel, row
 from citesieve_gui.widgets.no_articles import no_articles
 from citesieve_gui.widgets.page import Page
 from citesieve_gui.widgets.result_table import ResultTable
@@ -35,6 +35,7 @@ _STEPS: dict[NextStep, tuple[str, Callable[["MainWindow"], object]]] = {
     NextStep.ASSESS: ("Assess the full texts", partial(actions.go_to, page=PageName.FULL_TEXT)),
     NextStep.HAND_OVER: ("Hand over to a colleague…", actions.make_blind_copy),
     NextStep.MERGE: ("Merge a colleague's file…", actions.merge_colleague),
+    NextStep.SYNC: ("Look for colleagues' work", actions.sync_now),
     NextStep.REPORT: ("Write the report", partial(actions.go_to, page=PageName.REPORT)),
 }
 _TEAM_HEADER = [
@@ -76,9 +77,15 @@ class OverviewPage(Page):
         self.team = ResultTable("Who owes what")
         self.settle = button("", lambda: session.perform(actions.resolve_conflicts))
         edit = button("Edit…", lambda: session.perform(actions.edit_criteria))
-        team_heading = row(label("The team, as of the last merge", "section", wrap=False), None)
-        team_heading.addWidget(self.settle)
-        self._team_card = card(team_heading, self.team, stretch=self.team)
+        self.share = button("Share out…", lambda: session.perform(actions.share_out))
+        self.synced, self.sync_notes = label(role="muted"), Notice()
+        session.sync.reported.connect(self._show_sync)
+        team_heading = row(
+            label("The team", "section", wrap=False),
+            *(self.synced, self.settle, self.share),
+            stretch=self.synced,
+        )
+        self._team_card = card(team_heading, self.sync_notes, self.team, stretch=self.team)
         stages = row()
         found = card(label("Searches", "section"), self.found, self.found_details, None)
         for each in (found, self.abstracts.frame, self.full_texts.frame):
@@ -143,11 +150,18 @@ class OverviewPage(Page):
         waiting["to assess"] = len(known) - sum(done.values()) - sum(waiting.values())
         self.full_texts.show(done, waiting)
 
+    def _show_sync(self) -> None:
+        sync = self.session.sync
+        self._team_card.setVisible(len(reviewers(self.session.project)) > 1 or bool(sync.status))
+        self.synced.setText(sync.status or "As of the last merge")
+        self.sync_notes.say("\n".join(sync.notes) if sync.is_linked else "", "warning")
+
     def _show_team(self) -> None:
         project = self.session.project
         names, disputed = reviewers(project), conflicts(project)
-        self._team_card.setVisible(len(names) > 1)
-        if len(names) == 1:
+        self._show_sync()
+        self.share.setVisible(len(names) > 1)
+        if self._team_card.isHidden():
             return
         self.settle.setText(f"{counted(disputed, 'conflict')} to settle…")
         self.settle.setVisible(disputed > 0)

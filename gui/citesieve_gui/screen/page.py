@@ -162,15 +162,18 @@ class ScreenPage(Page):
             return
         project = self.session.project
         self._views.setCurrentIndex(int(bool(project.catalog.articles)))
+        stays = self.session.is_unprompted and self.shown in project.catalog.article_set
         if project.catalog is not self._catalog:
             self._catalog = project.catalog
             self.waiting = self._catalog.article_of.get(self.waiting or 0)
-            self.history.leave()
+            if not stays:
+                self.history.leave()
             self.queue.forget_ranking()
         self.queue.choose(self.queue.order)
         self._list_orders()
         pilot = self.queue.pilot()
-        if not self.queue.waits()(self.waiting or 0) or (pilot and self.waiting not in pilot):
+        is_next = self.queue.waits()(self.waiting or 0) and (not pilot or self.waiting in pilot)
+        if not is_next and not stays:
             self.waiting = None
         if project.catalog.articles:
             self._bring_up()

@@ -24,12 +24,17 @@ _PROGRESS_SECONDS = 0.05
 
 
 class Request(NamedTuple):
-    """The operation works on the project at `path`, if it needs one."""
+    """The operation works on the project at `path`, if it needs one.
+
+    One that runs beside the reviewer's decisions cannot ask to commit: the window may be waiting
+    for the file, and so unable to answer.
+    """
 
     operation: Operation[Any]
     path: Path | None = None
     question: str = ""
     ticket: "Ticket | None" = None
+    asks_to_commit: bool = True
 
 
 class Worker:
@@ -64,6 +69,7 @@ class Worker:
         if request.path is not None and request.operation.needs_project:
             project = self._open(request.path, request.ticket)
             project.question_override = request.question
+            project.before_commit = self._ask_to_commit if request.asks_to_commit else lambda: None
         return request.operation.call(project, self._report)
 
     def _open(self, path: Path, ticket: "Ticket | None") -> "Project":
@@ -73,7 +79,6 @@ class Worker:
         if self._project is None or self._project.path != path:
             self._release()
             self._project = Project(path, lock=False)
-            self._project.before_commit = self._ask_to_commit
         if ticket is not None:
             self._project.file.work_for(ticket)
         self._project.sync()

@@ -4,17 +4,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from citesieve.article import Stage, Verdict
-from citesieve.reporting.status_text import WHICH_COUNTS, agreement_sentence
+from citesieve.reporting.status_text import WHICH_COUNTS, agreement_sentence, overall_sentence
 from citesieve.review.screening import undo
 from citesieve.review.screening.decisions import record_consensus
-from citesieve.state.agreement import agreements
+from citesieve.review.team.merging import keep_finished
+from citesieve.state.agreement import agreements, overall_agreement
 from citesieve.state.outcomes import Status
 from citesieve.state.protocol import protocol
+from citesieve.state.reopened import reopened
 from citesieve.state.seat import Outcomes, outcomes
 from citesieve.wording import counted
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.article_table import TITLE, ArticleTable, Column
-from citesieve_gui.widgets.basics import button, card, column, label, named, row, tooltip
+from citesieve_gui.widgets.basics import Notice, button, card, column, label, named, row, tooltip
 from citesieve_gui.widgets.deciding import (
     DecisionBar,
     key_action,
@@ -65,7 +67,11 @@ class ConflictsDialog(ProjectDialog):
         self._undo_button = button("Undo", undoing.trigger)
         deciding = row(label("Consensus", "section", wrap=False), self.bar, None, self._undo_button)
         middle = row(self.table, column(self.reading, self.positions, deciding))
+        self.reopened = Notice()
+        self.keep = button("Keep them as they were", lambda: self.attempt(keep_finished))
+        self.reopened.offer(self.keep)
         self.lay_out(
+            self.reopened,
             card(self.agreement),
             row(self.stage, self.show_settled, self.count, stretch=self.count),
             middle,
@@ -92,6 +98,9 @@ class ConflictsDialog(ProjectDialog):
         statements = [
             agreement_sentence(each) for each in agreements(self.session.project, self._stage)
         ]
+        if overall := overall_agreement(self.session.project, self._stage):
+            statements.append(overall_sentence(overall))
+        self._warn_of_reopened()
         nothing = "No article has yet been screened blind by two reviewers at this stage."
         self.agreement.setText("\n".join(statements) or nothing)
         listed = self._conflicts(self._stage)
@@ -101,6 +110,16 @@ class ConflictsDialog(ProjectDialog):
         self.table.show_articles(listed)
         self._undo_button.setEnabled(undo.undoes_consensus(self.session.project))
         self._show_selection()
+
+    def _warn_of_reopened(self) -> None:
+        project = self.session.project
+        disputed = len(reopened(project, project.question))
+        warning = (
+            f"A colleague's later decisions dispute {counted(disputed, 'article')} that had been "
+            "finished, and that count for nothing meanwhile. Settle each below, or record the "
+            "earlier verdicts as the consensus."
+        )
+        self.reopened.say(warning if disputed else "", "warning")
 
     def _show_selection(self) -> None:
         project, article = self.session.project, next(iter(self.table.selected()), None)

@@ -39,6 +39,7 @@ class BlindCopyDialog(TaskDialog):
                 self.member.addItem(name, name)
         self.member.addItem("Someone new:", "")
         self.member.currentIndexChanged.connect(self._offer_name)
+        self.owed = QRadioButton("What they still owe of their share")
         self.choices = {choice: QRadioButton(text) for choice, text in _CHOICES.items()}
         total = max(1, len(session.project.catalog.articles))
         self.count = named(QSpinBox(minimum=1, maximum=total), "Number of articles")
@@ -55,15 +56,15 @@ class BlindCopyDialog(TaskDialog):
             row(
                 label("Colleague", wrap=False), self.member, self.colleague, stretch=self.colleague
             ),
+            self.owed,
             *self.choices.values(),
             row(label("Articles in the pilot or share", wrap=False), self.count, None),
             self.reopens,
         )
         self.show_form(panel(form))
         self.member.setVisible(self.member.count() > 1)
-        self.choices[Stage.ABSTRACT, Portion.ALL].click()
         self._offer_name()
-        for choice in self.choices.values():
+        for choice in (self.owed, *self.choices.values()):
             choice.clicked.connect(self._offer_count)
 
     def _offer_name(self) -> None:
@@ -72,17 +73,26 @@ class BlindCopyDialog(TaskDialog):
         self.colleague.setText(self.member.currentData())
         self.colleague.setEnabled(is_new)
         self.colleague.setPlaceholderText("Their name")
+        project = self.session.project
+        colleague = people.named(project, ReviewerNamed, self.member.currentData())
+        has_a_share = colleagues.has_a_share(project, colleague)
+        self.owed.setVisible(has_a_share)
+        if has_a_share:
+            self.owed.setChecked(True)
+        elif not any(radio.isChecked() for radio in self.choices.values()):
+            self.choices[Stage.ABSTRACT, Portion.ALL].setChecked(True)
         self._offer_count()
 
     def _chosen(self) -> tuple[Stage, Portion]:
-        return next(choice for choice, radio in self.choices.items() if radio.isChecked())
+        chosen = (choice for choice, radio in self.choices.items() if radio.isChecked())
+        return next(chosen, (Stage.ABSTRACT, Portion.ALL))
 
     def _offer_count(self) -> None:
         project, (stage, portion) = self.session.project, self._chosen()
         self.count.setEnabled(portion != Portion.ALL)
         colleague = people.named(project, ReviewerNamed, self.member.currentData())
         finished = len(colleagues.finished(project, stage, colleague))
-        is_offered = portion == Portion.ALL and finished > 0
+        is_offered = portion == Portion.ALL and finished > 0 and not self.owed.isChecked()
         # Once full texts have been assessed, the abstracts' round is taken to be over.
         is_over = stage == Stage.ABSTRACT and outcomes(project, Stage.FULL_TEXT).decided
         self.reopens.setText(f"Also the {counted(finished, 'article')} already decided")
@@ -121,7 +131,14 @@ class BlindCopyDialog(TaskDialog):
             session.notify(f"{path.name} holds {counted(count, 'article')} for {name}.")
 
         stage, portion = self._chosen()
-        handover = Handover(name, portion, self.count.value(), stage, self.reopens.isChecked())
+        handover = Handover(
+            name,
+            portion,
+            self.count.value(),
+            stage,
+            self.reopens.isChecked(),
+            self.owed.isChecked(),
+        )
         self.run(
             "The blind copy",
             on_project(colleagues.make_blind_copy, path, handover),
@@ -146,4 +163,4 @@ def merge_file(session: Session, path: Path) -> None:
         if merged.conflicts and merged.decisions:
             resolve_conflicts(session)
 
-    session.run("The merge", on_project(merging.merge_colleague, path), done=done, holds_file=True)
+    session.run("The merge", on_project(merging.merge_files, [path]), done=done, holds_file=True)

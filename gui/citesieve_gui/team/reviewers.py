@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QCheckBox
 from citesieve.project.events import ReviewerNamed
 from citesieve.reporting.status_text import WHICH_COUNTS
 from citesieve.review.questions import change_protocol
-from citesieve.review.team.colleagues import take_back_shares
 from citesieve.review.team.people import switch_reviewer
+from citesieve.review.team.sharing import reopened_by
+from citesieve.state.assignments import SCREENERS
 from citesieve.state.protocol import protocol
-from citesieve.state.seat import outcomes
 from citesieve.wording import counted
 from citesieve_gui.session import Session
-from citesieve_gui.widgets.basics import button, label
+from citesieve_gui.widgets.basics import confirm, label
 from citesieve_gui.widgets.dialog import ProjectDialog
 from citesieve_gui.widgets.names import NameList, Naming
 
@@ -33,32 +33,28 @@ class ReviewersDialog(ProjectDialog):
         for setting, box in self.needs_two.items():
             box.setChecked(getattr(protocol(session.project), setting) > 1)
             box.clicked.connect(partial(self._require, setting))
-        view = outcomes(session.project)
-        shared = len(view.assigned.shared_out.difference(view.decided))
-        self.take_back = button(
-            f"Take back the {counted(shared, 'article')} shared out and not returned",
-            self._take_back,
-        )
         about = (
-            "Each decision carries its reviewer's name. Take turns on this computer, or use "
-            "Team > Make a blind copy for a colleague."
+            "Each decision carries its reviewer's name. Take turns on this computer, or work "
+            "apart, through a shared folder or blind copies."
         )
         self.lay_out(
             label(about, "muted"),
             self.reviewers,
             *self.needs_two.values(),
             label(WHICH_COUNTS, "muted"),
-            self.take_back,
         )
-        self.take_back.setVisible(shared > 0)
-
-    def _take_back(self) -> None:
-        if self.attempt(take_back_shares):
-            self.take_back.hide()
 
     def _require(self, setting: str, *_: object) -> None:
         box = self.needs_two[setting]
-        if not self.attempt(change_protocol, **{setting: 2 if box.isChecked() else 1}):
+        project, wanted = self.session.project, 2 if box.isChecked() else 1
+        stage = next(stage for stage, key in SCREENERS.items() if key == setting)
+        reopened = reopened_by(project, stage, wanted)
+        warning = (
+            f"That reopens {counted(reopened, 'finished article')}, which one person screened. "
+            "They leave the counts until a second has."
+        )
+        is_wanted = not reopened or confirm(self, "Two screeners", warning, "Reopen them")
+        if not (is_wanted and self.attempt(change_protocol, **{setting: wanted})):
             box.toggle()
 
 

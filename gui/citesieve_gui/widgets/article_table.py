@@ -108,8 +108,10 @@ class ArticleTable(QTableView):
         chosen = (a for top, bottom in ranges for a in self.rows.articles[top : bottom + 1])
         return list(dict.fromkeys(chosen))
 
-    def show_articles(self, articles: Sequence[int], *, from_top: bool = False) -> None:
-        """Keeps the current article selected, or else the row that takes its place."""
+    def show_articles(
+        self, articles: Sequence[int], *, from_top: bool = False, moves_on: bool = True
+    ) -> None:
+        """Keeps the current article selected. If that has gone it `moves_on` to the next."""
         if self._catalog is not self._project.catalog:
             self._catalog = self._project.catalog
             self.rows.read.cache_clear()
@@ -117,6 +119,7 @@ class ArticleTable(QTableView):
             self.viewport().update()
             return
         place, scrolled = self.currentIndex().row(), self.verticalScrollBar().value()
+        is_gone = place >= 0 and self.rows.articles[place] not in articles
         if from_top or place < 0:
             place = scrolled = 0
         else:
@@ -126,7 +129,8 @@ class ArticleTable(QTableView):
         self.rows.articles = articles
         self.rows.endResetModel()
         self.verticalScrollBar().setValue(scrolled)
-        self.selectRow(min(place, len(articles) - 1))
+        if moves_on or not is_gone:
+            self.selectRow(min(place, len(articles) - 1))
 
     def move_past(self, article: int) -> None:
         """After a decision on one article that is still listed, go to the next."""

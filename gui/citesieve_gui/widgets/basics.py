@@ -107,11 +107,14 @@ class Notice(QFrame):
         super().__init__()
         self._label = label()
         self._label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        layout = row(self._label, margin=8, stretch=self._label)
+        self._row = row(self._label, margin=8, stretch=self._label)
         if closable:
-            layout.addWidget(button("Dismiss", self.clear))
-        self.setLayout(layout)
+            self.offer(button("Dismiss", self.clear))
+        self.setLayout(self._row)
         self.hide()
+
+    def offer(self, choice: QPushButton) -> None:
+        self._row.addWidget(choice)
 
     def text(self) -> str:
         return self._label.text()

@@ -84,7 +84,8 @@ def may_change(parent: QWidget, chosen: Iterable[Outcome], reviewer: str) -> boo
 def outcome_lines(project: Project, article: int, outcome: Outcome) -> list[str]:
     """Who decided what."""
     if outcome.is_hidden:
-        return ["Others' decisions are shown once you have made yours."]
+        when = "you have made yours" if outcome.is_owed else "all its screeners have made theirs"
+        return [f"Others' decisions are shown once {when}."]
     if not outcome.is_read:
         return [STATUS_WORDS[outcome.status]]
     names = reviewers(project)

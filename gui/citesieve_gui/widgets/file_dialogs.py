@@ -34,6 +34,11 @@ def ask_open_path(parent: QWidget, title: str, filters: str) -> Path | None:
     return _remember(Path(name)) if name else None
 
 
+def ask_folder(parent: QWidget, title: str) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title, str(_folder()))
+    return _remember(Path(name)) if name else None
+
+
 def ask_save_path(parent: QWidget, title: str, name: str, filters: str) -> Path | None:
     """`filters` reads "CSV (*.csv);;Excel (*.xlsx)". The path ends in one of their suffixes."""
     typed, chosen = QFileDialog.getSaveFileName(parent, title, str(_folder() / name), filters)

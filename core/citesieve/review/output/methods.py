@@ -12,7 +12,7 @@ from citesieve.project.project import Project
 from citesieve.project.searches import SearchKind
 from citesieve.reporting.methods_text import FilterUse, Methods, Screening, SearchRun, paragraph
 from citesieve.review.assessing.validation_store import stored_validations
-from citesieve.state.agreement import agreements, screened_independently
+from citesieve.state.agreement import agreements, overall_agreement, screened_independently
 from citesieve.state.filters import exclusions, list_filters, recorded_loss
 from citesieve.state.flow import NO_REASON, source_name
 from citesieve.state.outcomes import Status, differ
@@ -107,6 +107,7 @@ def _screening(project: Project, stage: Stage) -> Screening:
             for pair in agreements(project, stage)
             if pair.kappa
         ],
+        overall=overall_agreement(project, stage),
     )
 
 
@@ -146,8 +147,8 @@ def gaps(project: Project, flow: Flow) -> list[str]:
         found.append(f"Unfinished: {counted(len(flow.unfinished), 'article')}, in dashed boxes.")
     if hidden := hidden_articles(project):
         found.append(
-            f"Colleagues' work on {counted(len(hidden), 'article')} is left out here until you "
-            "have screened them."
+            f"Colleagues' work on {counted(len(hidden), 'article')} is left out here until their "
+            "screening is finished."
         )
     if not all(stop.holds or not stop.now.unread for stop in stops(project).values()):
         found.append("Screening was stopped early, and no stopping rule supports that stop.")

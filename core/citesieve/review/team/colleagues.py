@@ -26,23 +26,27 @@ from citesieve.project.payload import Payload
 from citesieve.project.project import Project
 from citesieve.review.questions import change_protocol
 from citesieve.review.team.people import reviewer_named
+from citesieve.review.team.sharing import assignment, give_pilot
 from citesieve.state.assignments import SCREENERS
-from citesieve.state.independence import seen_here
 from citesieve.state.outcomes import STATUS_OF, Status
 from citesieve.state.reports import reports
 from citesieve.state.seat import outcomes
-from citesieve.state.workload import decided_by
+from citesieve.state.workload import decided_by, owed_by
 
 
 @dataclass(frozen=True)
 class Handover:
-    """Of `Portion.ALL`, finished articles are left out unless it `reopens` them."""
+    """Of `Portion.ALL`, finished articles are left out unless it `reopens` them.
+
+    With `only_owed` nothing new is assigned: the copy holds what they owe, at either stage.
+    """
 
     colleague: str
     portion: Portion = Portion.ALL
     size: int = 0
     stage: Stage = Stage.ABSTRACT
     reopens: bool = True
+    only_owed: bool = False
 
 
 def make_blind_copy(
@@ -56,16 +60,33 @@ def make_blind_copy(
         colleague = reviewer_named(project, handover.colleague)
         if colleague == project.reviewer:
             raise CiteSieveError("That is your own name. Give your colleague's.")
-        articles = _portion(project, handover, colleague)
-        assignment = _assign(project, handover, colleague, articles)
+        if handover.only_owed:
+            handed = {stage: owed_by(project, colleague, stage) for stage in Stage}
+        else:
+            handed = {handover.stage: _portion(project, handover, colleague)}
+        articles = set().union(*handed.values())
+        if not articles:
+            raise CiteSieveError("There are no such articles to hand over.")
+        if not handover.only_owed:
+            _assign(project, handover, colleague, handed[handover.stage])
         with Project.drafted(target) as copy, copy.action():
             records = sorted(r for article in articles for r in project.catalog.members(article))
             copy_records(project, copy, records, progress, blind=True)
-            copy.add_events(_passed_on(project, copy.records.id_of, assignment, handover.stage))
+            full_texts = {
+                r for a in handed.get(Stage.FULL_TEXT, ()) for r in project.record_uuids(a)
+            }
+            copy.add_events(_passed_on(project, copy.records.id_of, full_texts, colleague))
             seat = {"uuid": project.uuid, "reviewer": colleague, "question": project.question}
             for key, value in seat.items():
                 copy.set_local(key, value)
     return len(articles)
+
+
+def has_a_share(project: Project, colleague: str | None) -> bool:
+    """Whether articles were shared out to them, of which they still owe some."""
+    given = (e.payload for e in project.log.standing(Assignment, question=project.question))
+    stages = {each.stage for each in given if each.colleague == colleague and each.share}
+    return any(owed_by(project, colleague or "", stage) for stage in stages)
 
 
 def finished(project: Project, stage: Stage, colleague: str | None) -> set[int]:
@@ -92,62 +113,48 @@ def _portion(project: Project, handover: Handover, colleague: str) -> list[int]:
         return sorted(piloted)
     if handover.stage == Stage.ABSTRACT and handover.portion != Portion.ALL:
         articles = sorted(random.sample(articles, min(handover.size, len(articles))))
-    if not articles:
-        raise CiteSieveError("There are no such articles to hand over.")
     return articles
 
 
-def _assign(project: Project, handover: Handover, colleague: str, articles: Sequence[int]) -> str:
-    # Every record, so that it stays theirs if a merged article is split.
-    subjects = tuple(uuid for article in articles for uuid in project.record_uuids(article))
-    stage, subject = handover.stage, new_uuid()
+def _assign(project: Project, handover: Handover, colleague: str, articles: Sequence[int]) -> None:
+    stage = handover.stage
     portion = Portion.ALL if stage == Stage.FULL_TEXT else handover.portion
     is_everything = portion == Portion.ALL and (
         handover.reopens or not finished(project, stage, colleague)
     )
-    assignment = Assignment(
-        colleague,
-        stage,
-        portion,
-        len(articles),
+    if portion == Portion.PILOT and outcomes(project).assigned.pilot.keys().isdisjoint(articles):
+        # Whoever draws it screens it too, however many colleagues are quicker.
+        give_pilot(project, project.reviewer, articles)
+    blank, subjects = assignment(project, colleague, articles, stage, portion)
+    listed = replace(
+        blank,
         pilot=subjects if portion == Portion.PILOT else (),
         share=subjects if portion == Portion.SHARE else (),
         full_texts=subjects if stage == Stage.FULL_TEXT else (),
         doubled=subjects if portion == Portion.ALL and not is_everything else (),
-        seen=tuple(
-            project.records.uuid_of[article]
-            for article in seen_here(project, colleague, articles, stage)
-        ),
     )
-    project.append(Draft(assignment, subject, project.question))
+    project.append(Draft(listed, new_uuid(), project.question))
     if is_everything:
         screeners = max(2, outcomes(project, stage).assigned.screeners)
         change_protocol(project, **{SCREENERS[stage]: screeners})
-    return subject
-
-
-def take_back_shares(project: Project) -> None:
-    """Whatever colleagues have not returned waits for the reviewer again."""
-    with project.action("take back the shared articles"):
-        for event in project.log.standing(Assignment, question=project.question):
-            if event.payload.share and event.payload.colleague != project.reviewer:
-                emptied = replace(event.payload, share=())
-                project.append(project.log.replacement(emptied, event.subject, event.question))
 
 
 def _passed_on(
-    project: Project, records: Collection[str], assignment: str, stage: Stage
+    project: Project, records: Collection[str], full_texts: Collection[str], colleague: str
 ) -> list[Event[Payload]]:
     """What a screener needs to know, and nothing that tells of a decision."""
 
     def is_wanted(event: Event[Payload]) -> bool:
         if isinstance(event.payload, Pairing | Unlink):
             return event.subject in records
-        if isinstance(event.payload, Fetch | Grouping) and stage == Stage.FULL_TEXT:
-            return event.subject in records and event.question in ("", project.question)
-        is_step = isinstance(event.payload, Step)
-        return event.subject == assignment or (bool(event.is_neutral) and not is_step)
+        if isinstance(event.payload, Fetch | Grouping):
+            return event.subject in full_texts and event.question in ("", project.question)
+        if isinstance(event.payload, Step):
+            return False
+        return bool(event.is_neutral) or (bool(full_texts) and event.subject in theirs)
 
+    given = project.log.all(Assignment)
+    theirs = {event.subject for event in given if event.payload.colleague == colleague}
     wanted = list(filter(is_wanted, project.log.events))
     batches = {event.batch for event in wanted}
     steps = [e for e in project.log.events if isinstance(e.payload, Step) and e.subject in batches]

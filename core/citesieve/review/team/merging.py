@@ -1,30 +1,37 @@
 """Taking in another copy. A merge only adds what that holds, and concludes nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from citesieve.article import Stage
 from citesieve.errors import CiteSieveError
 from citesieve.progress import Progress, silent
 from citesieve.project.copying import copy_records, restore_source_notes
 from citesieve.project.events import Assignment, Setting, Vote
 from citesieve.project.payload import Unknown
 from citesieve.project.project import Project
+from citesieve.review.screening.decisions import record_consensus
+from citesieve.state.flow import NO_REASON
 from citesieve.state.independence import MERGES, merges
+from citesieve.state.outcomes import Status
 from citesieve.state.protocol import questions
+from citesieve.state.reopened import REOPENED, Finished, reopened
+from citesieve.state.seat import outcomes
 from citesieve.state.workload import conflicts
 from citesieve.wording import counted
 
 
 @dataclass(frozen=True)
 class Merged:
-    """`unknown` events came from a later release."""
+    """`unknown` events came from a later release. The `reopened` were finished, and now differ."""
 
-    decisions: int
-    records: int
-    events: int
-    conflicts: int
-    unknown: int
+    decisions: int = 0
+    records: int = 0
+    events: int = 0
+    conflicts: int = 0
+    unknown: int = 0
+    reopened: int = 0
 
     def __str__(self) -> str:
         if not self.events and not self.records:
@@ -37,20 +44,39 @@ class Merged:
         )
 
 
-def merge_colleague(project: Project, path: Path, progress: Progress = silent) -> Merged:
-    return merge_files(project, [path], progress)
-
-
 def merge_files(project: Project, paths: Sequence[Path], progress: Progress = silent) -> Merged:
     """All of them, or none. They are only read."""
-    with project.action():
-        records, events = len(project.records), len(project.log.events)
+
+    def add() -> None:
         for path in paths:
             _merge(project, path, progress)
         progress("Looking for duplicates")
+
+    return merge_with(project, add)
+
+
+def merge_with(project: Project, add: Callable[[], None]) -> Merged:
+    """`add` stores what has arrived. This copy notes when that was, and what it reopened."""
+    with project.action():
+        records, events = len(project.records), len(project.log.events)
+        before = {
+            (question, stage): outcomes(project, stage, question).decided.copy()
+            for question in questions(project)
+            for stage in Stage
+        }
+        add()
         added = project.log.events[events:]
         if any(isinstance(event.payload, Assignment | Setting) for event in added):
             project.set_local(MERGES, [*merges(project), (added[0].id, added[-1].id)])
+        overturned = [
+            Finished(project.records.uuid_of[article], question, stage, was.verdict, was.reason)
+            for (question, stage), earlier in before.items()
+            for article in outcomes(project, stage, question).with_status(Status.CONFLICT)
+            if (was := earlier.get(article)) and was.verdict
+        ]
+        if overturned:
+            still = [each for q in questions(project) for each in reopened(project, q)]
+            project.set_local(REOPENED, list(dict.fromkeys([*still, *overturned])))
         disputed = sum(conflicts(project, question) for question in questions(project))
     return Merged(
         sum(isinstance(e.payload, Vote) and project.log.stands(e) for e in added),
@@ -58,7 +84,19 @@ def merge_files(project: Project, paths: Sequence[Path], progress: Progress = si
         len(added),
         disputed,
         sum(isinstance(event.payload, Unknown) for event in added),
+        len(overturned),
     )
+
+
+def keep_finished(project: Project) -> int:
+    """Record the earlier verdict as the consensus on what merges reopened. Gives how many."""
+    kept = reopened(project, project.question)
+    with project.action("keep the finished articles as they were"):
+        for each in kept:
+            article = project.catalog.article_of[project.records.id_of[each.record]]
+            reason = each.reason or NO_REASON * (each.stage == Stage.FULL_TEXT)
+            record_consensus(project, article, each.verdict, stage=each.stage, reason=reason)
+    return len(kept)
 
 
 def _merge(project: Project, path: Path, progress: Progress) -> None:

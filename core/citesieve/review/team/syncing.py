@@ -1,0 +1,251 @@
+"""One exchange with the team's folder: take in the others' parcels, and add one of our own.
+
+A copy sends whatever it holds that no parcel in the folder is known to hold. So a parcel that is
+lost or spoiled there is made good by the next member to look.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import chain, groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from citesieve.errors import CiteSieveError
+from citesieve.progress import Progress, silent
+from citesieve.project import parcels
+from citesieve.project.events import Assignment, Named, Pairing, SearchEdit, Setting, Unlink
+from citesieve.project.parcels import Label, Parcel, Unusable
+from citesieve.project.project import Project
+from citesieve.review.team.merging import Merged, merge_with
+from citesieve.state.assignments import SCREENERS
+from citesieve.state.people import reviewers
+from citesieve.state.team_folder import team_folder
+from citesieve.state.workload import conflicts
+from citesieve.wording import counted
+
+SUBFOLDER = "CiteSieve team files"
+RECEIPTS = "parcels"
+_NAMES_IN_A_NOTE = 3
+_DEEP = Assignment | Setting | SearchEdit | Pairing | Unlink
+
+Runs = list[tuple[int, int]]
+
+
+class Unreachable(CiteSieveError):
+    """The folder is offline. Work goes on, and is sent later."""
+
+
+class Receipt(NamedTuple):
+    """What a parcel holds, as the first and last ids here of each run."""
+
+    size: int
+    searches: Runs
+    records: Runs
+    events: Runs
+
+
+@dataclass(frozen=True)
+class Synced:
+    """`sent` counts records and events. What `is_put_off` was more than was to be taken in."""
+
+    merged: Merged
+    sent: int = 0
+    notes: tuple[str, ...] = ()
+    is_put_off: bool = False
+
+    def __str__(self) -> str:
+        return " ".join([str(self.merged), *["Your work was sent."] * bool(self.sent)])
+
+
+class _Listing:
+    """The folder's parcels of this review, by their proper names, and what else lies there."""
+
+    def __init__(self, project: Project, folder: Path, receipts: Mapping[str, Receipt]) -> None:
+        self.present: set[str] = set()
+        """Those that have a receipt, and still the size that they had."""
+        self.new: dict[str, tuple[Parcel, int]] = {}
+        self._skipped: dict[str, list[str]] = {}
+        for path, size in sorted(_files(folder), key=lambda file: (len(file[0].name), file[0])):
+            try:
+                self._look_at(project.uuid, path, size, receipts)
+            except Unusable as why:
+                self.skip(path.name, str(why))
+
+    def _look_at(self, review: str, path: Path, size: int, known: Mapping[str, Receipt]) -> None:
+        name = parcels.proper_name(path)
+        if not name.startswith(review[:8]):
+            raise Unusable("belongs to another review")
+        if name in self.present or name in self.new:
+            raise Unusable("is a copy that the sync client made, and can be deleted")
+        if name in known and known[name].size == size:
+            self.present.add(name)
+            return
+        parcel = parcels.read(path)
+        if parcel.label.review != review:
+            raise Unusable("belongs to another review")
+        self.new[name] = parcel, size
+
+    def skip(self, name: str, why: str) -> None:
+        self._skipped.setdefault(why, []).append(name)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(
+            f"Skipped {counted(len(names), 'file')}: {'it' if len(names) == 1 else 'each'} {why} "
+            f"({', '.join(names[:_NAMES_IN_A_NOTE])}{', …' * (len(names) > _NAMES_IN_A_NOTE)})."
+            for why, names in self._skipped.items()
+        )
+
+
+def _files(folder: Path) -> Iterator[tuple[Path, int]]:
+    for path in folder.iterdir():
+        try:
+            if parcels.proper_name(path):
+                yield path, path.stat().st_size
+        except FileNotFoundError:
+            continue
+
+
+def synchronise(project: Project, most: float = math.inf, progress: Progress = silent) -> Synced:
+    """What has arrived is left for a later call if it is as much work as `most` decisions."""
+    linked = team_folder(project)
+    if linked is None:
+        raise CiteSieveError("This file is not linked to a team folder.")
+    folder = linked / SUBFOLDER
+    before = _receipts(project)
+    progress("Reading the team folder")
+    try:
+        listing = _Listing(project, folder, before)
+    except OSError as error:
+        raise Unreachable(
+            f"The team folder {linked} cannot be reached. Your work is saved here, and is sent "
+            "when it can be."
+        ) from error
+    receipts = {name: before[name] for name in listing.present}
+    ready, merged = _ready(project, listing), Merged()
+    is_put_off = sum(_effort(project, parcel) for parcel, _ in ready.values()) > most
+    if ready and not is_put_off:
+        progress("Merging the team's work")
+        # Derived before the transaction, during which the window cannot store a decision.
+        conflicts(project)
+        with project.action():
+            merged = merge_with(project, lambda: receipts.update(_take_in(project, ready)))
+            project.set_local(RECEIPTS, receipts)
+    # The window may have stored more by now; that waits for the next exchange.
+    try:
+        sent = _send(project, folder, receipts)
+    except (OSError, CiteSieveError) as error:
+        why = getattr(error.__cause__ or error, "strerror", None) or error
+        note = f"Your work could not be written to the team folder ({why}). It is saved here."
+        return Synced(merged, 0, (note, *listing.notes), is_put_off)
+    if sent:
+        project.set_local(RECEIPTS, receipts)
+    return Synced(merged, sent, listing.notes, is_put_off)
+
+
+def has_unsent(project: Project) -> bool:
+    """As of the last look at the folder."""
+    held = _receipts(project).values()
+    return bool(
+        _outside(len(project.log.events), (each.events for each in held))
+        or _outside(len(project.records), (each.records for each in held))
+    )
+
+
+def _receipts(project: Project) -> dict[str, Receipt]:
+    return project.local(RECEIPTS, dict[str, Receipt]) or {}
+
+
+def _effort(project: Project, parcel: Parcel) -> int:
+    """New articles, links and assignments have every article's standing derived anew."""
+    is_deep = parcel.records or any(isinstance(e.payload, _DEEP) for e in parcel.events)
+    return len(parcel.records) + len(parcel.events) + bool(is_deep) * len(project.records) // 10
+
+
+def _prerequisites(project: Project) -> set[str]:
+    """What says who may see a decision, whose it is, and which number its article has."""
+    log = project.log
+    named = (log.all(kind) for kind in Named.__subclasses__())
+    screeners = (log.all(Setting, key) for key in SCREENERS.values())
+    events = chain(log.all(Assignment), *named, *screeners)
+    return {each.uuid for each in events} | {each.uuid for each in project.shelf.searches.values()}
+
+
+def _ready(project: Project, listing: _Listing) -> dict[str, tuple[Parcel, int]]:
+    """Those whose needs are met by the project, or by each other."""
+    ready, held = dict(listing.new), _prerequisites(project)
+    while True:
+        known = held.union(
+            (search.uuid for parcel, _ in ready.values() for search in parcel.label.searches),
+            (event.uuid for parcel, _ in ready.values() for event in parcel.events),
+        )
+        early = [name for name, new in ready.items() if not known.issuperset(new[0].label.needs)]
+        if not early:
+            return ready
+        for name in early:
+            del ready[name]
+            listing.skip(name, "waits for an earlier one that has not arrived")
+
+
+def _take_in(project: Project, ready: Mapping[str, tuple[Parcel, int]]) -> dict[str, Receipt]:
+    def turn(parcel: Parcel) -> int:
+        return min((search.placing.turn for search in parcel.label.searches), default=0)
+
+    arrived = sorted((parcel for parcel, _ in ready.values()), key=turn)
+    for parcel in arrived:
+        parcels.store_records(project, parcel)
+    log, start = project.log, len(project.log.events)
+    event_id = {event.uuid: event.id for event in log.events}
+    new = {e.uuid: e for parcel in arrived for e in parcel.events if e.uuid not in event_id}
+    # In the order that they were made, as far as any copy knew it; format 1 has no numbers.
+    project.add_events(sorted(new.values(), key=lambda event: event.number))
+    event_id.update((event.uuid, event.id) for event in log.events[start:])
+    search_id = {search.uuid: search.id for search in project.shelf.searches.values()}
+    return {
+        name: Receipt(
+            size,
+            _runs(search_id[search.uuid] for search in parcel.label.searches),
+            _runs(project.records.id_of[row.uuid] for row in parcel.records),
+            _runs(event_id[event.uuid] for event in parcel.events),
+        )
+        for name, (parcel, size) in ready.items()
+    }
+
+
+def _send(project: Project, folder: Path, receipts: dict[str, Receipt]) -> int:
+    """Adds the new parcel's receipt, and gives the number of things in it."""
+    held, stored = receipts.values(), project.shelf.searches
+    records = _outside(len(project.records), (each.records for each in held))
+    events = _outside(len(project.log.events), (each.events for each in held))
+    searches = set(_outside(len(stored), (each.searches for each in held)))
+    searches.update(map(project.records.search_of.__getitem__, records))
+    if not (records or events or searches):
+        return 0
+    label = Label(
+        review=project.uuid,
+        team=tuple(reviewers(project).values()),
+        needs=tuple(sorted(_prerequisites(project))),
+        searches=tuple(replace(stored[search], id=0) for search in sorted(searches)),
+        records=len(records),
+    )
+    sent = [project.log.events[event - 1] for event in events]
+    path = parcels.write(project, folder, label, records, sent)
+    receipts[path.name] = Receipt(path.stat().st_size, *map(_runs, (searches, records, events)))
+    return len(records) + len(events) or len(searches)
+
+
+def _runs(ids: Iterable[int]) -> Runs:
+    grouped = groupby(enumerate(sorted(ids)), lambda pair: pair[1] - pair[0])
+    runs = ([number for _, number in run] for _, run in grouped)
+    return [(run[0], run[-1]) for run in runs]
+
+
+def _outside(count: int, covering: Iterable[Runs]) -> list[int]:
+    """The ids up to `count` that lie in no run."""
+    found: list[int] = []
+    following = 1
+    for first, last in sorted(chain.from_iterable(covering)):
+        found += range(following, first)
+        following = max(following, last + 1)
+    return [*found, *range(following, count + 1)]

@@ -1,0 +1,164 @@
+"""One report to read: its PDF if it has one, or else its abstract."""
+
+import threading
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtGui import QDesktopServices, QKeySequence, QShortcut
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QTabBar, QWidget
+
+from citesieve.errors import CiteSieveError
+from citesieve.formats import pdf
+from citesieve.review.screening.pdfs import first_pdf, places
+from citesieve.state.protocol import protocol
+from citesieve.state.reports import Report
+from citesieve_gui.full_text.pdf_view import PdfView
+from citesieve_gui.session import Session
+from citesieve_gui.widgets.basics import Notice, button, column, label, named, panel, row
+from citesieve_gui.widgets.deciding import key_action
+from citesieve_gui.widgets.reading_pane import ReadingPane
+
+_ABSTRACT, _PDF = range(2)
+
+
+class Reader(QWidget):
+    """Its keys go on `page`. A file is read on a thread, since it may be far away."""
+
+    left = Signal()
+    _read = Signal(object)
+
+    def __init__(self, session: Session, page: QWidget) -> None:
+        super().__init__()
+        self._session = session
+        self._wanted: tuple[int | None, list[Path]] = (None, [])
+        self._searched = ""
+        self.path: Path | None = None
+        self.abstract, self.view = ReadingPane(session, smaller=1), PdfView()
+        self.notice, self.place = Notice(), label(role="muted", wrap=False)
+        self.tabs = named(QTabBar(drawBase=False, expanding=False), "What to read")
+        self._stack = QStackedWidget()
+        for title, widget in (("Abstract", self.abstract), ("PDF", self.view)):
+            self.tabs.addTab(title)
+            self._stack.addWidget(widget)
+        self.words = named(QLineEdit(placeholderText="Find (F)", clearButtonEnabled=True), "Find")
+        self.words.returnPressed.connect(partial(self._find, 1))
+        self.words.textChanged.connect(self._forget_search)
+        for keys, slot in (("Shift+Return", partial(self._find, -1)), ("Esc", self.left)):
+            shortcut = QShortcut(QKeySequence(keys), self.words)
+            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+            shortcut.activated.connect(slot)
+        smaller = named(button("−", partial(self.view.zoom, -1), tip="Smaller"), "Smaller")
+        larger = named(button("+", partial(self.view.zoom, 1), tip="Larger"), "Larger")
+        outside = button("Open", self.open_outside, tip="In this computer's PDF program. Key: O")
+        self._tools = panel(
+            row(self.words, self.place, smaller, larger, outside, stretch=self.words)
+        )
+        heading = row(self.tabs, None)
+        heading.addWidget(self._tools, 20)
+        self.tabs.setMinimumHeight(self._tools.sizeHint().height())
+        self.setLayout(column(heading, self.notice, self._stack, stretch=self._stack))
+        self.tabs.currentChanged.connect(self._show_tab)
+        self.view.moved.connect(self._show_place)
+        self._read.connect(self._take, Qt.ConnectionType.QueuedConnection)
+        self._keys = [
+            key_action(page, title, keys, triggered)
+            for title, keys, triggered in (
+                ("Abstract or PDF", ["A"], self._other_tab),
+                ("Find in the PDF", ["F"], self._start_search),
+                ("Read on in the PDF", ["Space"], partial(self.view.turn, 1)),
+                ("Go back in the PDF", ["Shift+Space"], partial(self.view.turn, -1)),
+                ("Larger PDF", ["+", "="], larger.click),
+                ("Smaller PDF", ["-"], smaller.click),
+                ("Open the PDF in its own program", ["O"], self.open_outside),
+            )
+        ]
+        self._offer_pdf(False)
+
+    def show_report(self, article: int | None, report: Report | None) -> None:
+        project = self._session.project
+        self.abstract.show_article(article)
+        self.view.mark(protocol(project).include_keywords, protocol(project).exclude_keywords)
+        wanted = article, places(project, report) if report else []
+        if wanted == self._wanted:
+            return
+        self._wanted, self.path = wanted, None
+        self.notice.clear()
+        self.view.show_pdf(None)
+        self._offer_pdf(False)
+        if report and report.pdfs:
+            threading.Thread(target=self._fetch, args=(wanted,), daemon=True).start()
+
+    def _fetch(self, wanted: tuple[int | None, list[Path]]) -> None:
+        path, content = None, b""
+        # RuntimeError: the page has gone.
+        with suppress(RuntimeError):
+            try:
+                path = first_pdf(wanted[1])
+                content = pdf.content_of(path)
+            except CiteSieveError as error:
+                self._read.emit((wanted, path, error))
+            else:
+                self._read.emit((wanted, path, content))
+
+    def _take(self, read: tuple[object, Path | None, bytes | CiteSieveError]) -> None:
+        wanted, path, content = read
+        if wanted != self._wanted:
+            return
+        self.path = path
+        try:
+            if isinstance(content, CiteSieveError):
+                raise content
+            with pdf.explained(path.name if path else ""):
+                self.view.show_pdf(content)
+        except CiteSieveError as error:
+            self.notice.show_error(error)
+        self._offer_pdf(self.view.pages > 0)
+
+    def _offer_pdf(self, is_there: bool) -> None:
+        self._searched = ""
+        self.tabs.setTabEnabled(_PDF, is_there)
+        self.tabs.setCurrentIndex(_PDF if is_there else _ABSTRACT)
+        self._show_tab()
+        for action in self._keys:
+            action.setEnabled(is_there)
+        self._keys[-1].setEnabled(self.path is not None)
+
+    def _show_tab(self) -> None:
+        self._stack.setCurrentIndex(self.tabs.currentIndex())
+        self._tools.setVisible(self.tabs.currentIndex() == _PDF)
+        self._show_place()
+
+    def _other_tab(self) -> None:
+        self.tabs.setCurrentIndex(1 - self.tabs.currentIndex())
+
+    def _start_search(self) -> None:
+        self.tabs.setCurrentIndex(_PDF)
+        self.words.setFocus()
+        self.words.selectAll()
+
+    def _forget_search(self) -> None:
+        self._searched = ""
+        self.view.search("")
+        self._show_place()
+
+    def _find(self, step: int) -> None:
+        if self._searched:
+            self.view.go_to_hit(self.view.hit + step)
+        else:
+            self._searched = self.words.text().strip()
+            self.view.search(self._searched)
+        self._show_place()
+
+    def _show_place(self) -> None:
+        view, found = self.view, ""
+        if view.hits:
+            found = f"Match {view.hit + 1} of {len(view.hits)} · "
+        elif self._searched:
+            found = "Not found · " if view.has_text else "A scan: no text to search · "
+        self.place.setText(f"{found}Page {view.page + 1} of {view.pages}")
+
+    def open_outside(self) -> None:
+        if self.path and not QDesktopServices.openUrl(QUrl.fromLocalFile(self.path)):
+            self.notice.say(f"This computer has no program set up to open {self.path}.", "problem")

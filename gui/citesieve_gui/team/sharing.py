@@ -1,0 +1,103 @@
+"""Giving the team a pilot or their shares, and giving a leaver's share to the others."""
+
+from collections import Counter
+
+from PySide6.QtWidgets import QCheckBox, QRadioButton, QSpinBox
+
+from citesieve.article import Stage
+from citesieve.review.team import sharing
+from citesieve.state.people import reviewers
+from citesieve.state.seat import outcomes
+from citesieve.state.team_folder import team_folder
+from citesieve.state.workload import workloads
+from citesieve.wording import counted
+from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import on_project
+from citesieve_gui.widgets.basics import column, label, literal, named, panel, row
+from citesieve_gui.widgets.dialog import TaskDialog
+
+
+class ShareOutDialog(TaskDialog):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Share out the articles", "Share them out", self._share)
+        self._names = reviewers(session.project)
+        self.pilot = QRadioButton("A pilot: everyone screens the same random sample of")
+        total = max(1, len(session.project.catalog.articles))
+        self.count = named(QSpinBox(minimum=1, maximum=total), "Articles in the pilot")
+        self.count.setValue(min(50, total // 5))
+        self.stages = {
+            Stage.ABSTRACT: QRadioButton("The titles and abstracts that are still open"),
+            Stage.FULL_TEXT: QRadioButton("The full texts that are still open"),
+        }
+        self.members = {uuid: QCheckBox() for uuid in self._names}
+        self.screeners = named(QSpinBox(minimum=1, maximum=max(2, len(self._names))), "Screeners")
+        self.afresh = QCheckBox("Deal again what they owe already, to even it out")
+        self.about = label(role="muted")
+        form = column(
+            label("What", "section"),
+            row(self.pilot, self.count, None),
+            *self.stages.values(),
+            label("Among whom", "section"),
+            *self.members.values(),
+            row(label("Screeners for each article", wrap=False), self.screeners, None),
+            self.afresh,
+            self.about,
+        )
+        self.show_form(panel(form))
+        for box in self.members.values():
+            box.setChecked(True)
+        for choice in (self.pilot, *self.stages.values()):
+            choice.clicked.connect(self._offer)
+        self.screeners.valueChanged.connect(self._warn)
+        self.stages[Stage.ABSTRACT].click()
+
+    @property
+    def _stage(self) -> Stage:
+        return Stage.FULL_TEXT if self.stages[Stage.FULL_TEXT].isChecked() else Stage.ABSTRACT
+
+    def _offer(self) -> None:
+        project, is_pilot = self.session.project, self.pilot.isChecked()
+        for uuid, load in workloads(project, self._stage).items():
+            owed = f"  (owes {load.owed:,})" if load.owed else ""
+            self.members[uuid].setText(literal(self._names[uuid]) + owed)
+        self.count.setEnabled(is_pilot)
+        self.screeners.setEnabled(not is_pilot)
+        self.afresh.setEnabled(not is_pilot)
+        self.screeners.setValue(outcomes(project, self._stage).assigned.screeners)
+        self.about.setText(
+            "It comes first in everyone's queue. While a pilot is unfinished, newcomers get that."
+            if is_pilot
+            else "Articles are dealt at random and evenly. Untick someone who has left: what they "
+            "owe goes to the others, and their decisions stay."
+        )
+        self._warn()
+
+    def _warn(self) -> None:
+        wanted = self.screeners.value()
+        reopened = sharing.reopened_by(self.session.project, self._stage, wanted)
+        warning = (
+            f"That reopens {counted(reopened, 'finished article')}, screened by fewer than "
+            f"{wanted}. They leave the counts until they have been screened again."
+        )
+        self.notice.say(warning if reopened else "", "warning")
+
+    def _share(self) -> None:
+        def done(given: Counter[str]) -> None:
+            self.accept()
+            shares = "; ".join(f"{self._names[who]} {number:,}" for who, number in given.items())
+            is_sent = team_folder(self.session.project) or given.keys() <= {reviewer}
+            how = "" if is_sent else " Send each colleague theirs with Team > Make a blind copy."
+            self.session.notify(f"Articles given: {shares or 'none more were needed'}.{how}")
+
+        members = [uuid for uuid, box in self.members.items() if box.isChecked()]
+        reviewer, afresh = self.session.project.reviewer, self.afresh.isChecked()
+        operation = (
+            on_project(sharing.start_pilot, members, self.count.value())
+            if self.pilot.isChecked()
+            else on_project(sharing.share_out, members, self._stage, self.screeners.value(), afresh)
+        )
+        self.run("Sharing out", operation, done=done, holds_file=True)
+
+
+def share_out(session: Session) -> None:
+    ShareOutDialog(session).open()

@@ -1,0 +1,134 @@
+"""Keeps the open project in step with its team's folder, in a worker of its own."""
+
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QEventLoop, QObject, QTimer, Signal
+from PySide6.QtWidgets import QApplication
+
+from citesieve.errors import CiteSieveError
+from citesieve.review.team.syncing import Synced, has_unsent, synchronise
+from citesieve.state.changes import Change
+from citesieve.state.team_folder import paused_folder, team_folder
+from citesieve.wording import counted
+from citesieve_gui.tasks.operation import on_project
+from citesieve_gui.tasks.runner import Task, runner
+
+if TYPE_CHECKING:
+    from citesieve_gui.session import Session
+
+_EVERY_MILLISECONDS = 60_000
+_SOON_MILLISECONDS = 2_000
+_CLOSING_MILLISECONDS = 4_000
+# More would keep a decision waiting for the file, so it becomes a task with progress and Cancel.
+_MOST_UNNOTICED = 1_000
+
+
+class FolderSync(QObject):
+    reported = Signal()
+    """`status` or `notes` have changed."""
+
+    def __init__(self, session: "Session") -> None:
+        super().__init__(session)
+        self._session, self.worker = session, runner("sync")
+        self._status = "Not synced yet."
+        self.notes: tuple[str, ...] = ()
+        self.is_under_way = self._is_asked = self._is_closing = False
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.exchange)
+        session.changed.connect(self._hurry)
+
+    @property
+    def is_linked(self) -> bool:
+        return team_folder(self._session.project) is not None
+
+    @property
+    def status(self) -> str:
+        if paused_folder(self._session.project):
+            return "Not syncing: this file was moved or copied. Go on under Team > Shared folder."
+        return self._status if self.is_linked else ""
+
+    def _hurry(self, changes: Change) -> None:
+        """Colleagues are waiting for articles and shares."""
+        is_awaited = changes & (Change.ARTICLES | Change.PEOPLE | Change.PROTOCOL)
+        if is_awaited and not self._session.is_unprompted:
+            self._timer.start(_SOON_MILLISECONDS)
+
+    def ask(self) -> None:
+        """At the reviewer's wish, so they are told the outcome."""
+        self._is_asked = True
+        self.exchange()
+
+    def exchange(self) -> None:
+        session = self._session
+        self._timer.start(_SOON_MILLISECONDS if self._is_asked else _EVERY_MILLISECONDS)
+        if self.is_under_way or session.busy_reason or not self.is_linked:
+            return
+        self.is_under_way = True
+        # What a dialog shows must not change under the reviewer's hands.
+        only_sends = self._is_closing or QApplication.activeModalWidget() is not None
+
+        def finish(_: Task, synced: Any, error: CiteSieveError | None) -> None:
+            # A task that holds the file takes everything in when it ends, and off this thread.
+            if not session.busy_reason:
+                session.take_in_changes(is_unprompted=True)
+            if error is not None:
+                self._fail(error)
+            elif synced.is_put_off and not only_sends and not self._is_closing:
+                self._take_in_much()
+            else:
+                self.report(synced)
+
+        operation = on_project(synchronise, 0 if only_sends else _MOST_UNNOTICED)
+        request = session.request(operation)._replace(asks_to_commit=False)
+        self.worker.submit(Task("The sync", request, finish))
+
+    def _take_in_much(self) -> None:
+        self._session.run(
+            "Merging the team's work",
+            on_project(synchronise),
+            done=self.report,
+            failed=self._fail,
+            holds_file=True,
+            is_unprompted=True,
+        )
+
+    def report(self, synced: Synced) -> None:
+        self._status, self.notes = f"Synced at {datetime.now():%H:%M}.", synced.notes
+        if synced.merged.reopened:
+            self._session.noticed.emit(
+                f"A colleague's decisions dispute {counted(synced.merged.reopened, 'article')} "
+                "that had been finished. Under Team > Agreement and conflicts, keep the earlier "
+                "verdicts or settle each.",
+                "warning",
+            )
+        elif self._is_asked:
+            self._session.notify(" ".join([str(synced), *synced.notes]))
+        self._end()
+
+    def _fail(self, error: CiteSieveError) -> None:
+        self._status, self.notes = "Not synced.", (str(error),)
+        if self._is_asked:
+            self._session.noticed.emit(str(error), "warning")
+        self._end()
+
+    def _end(self) -> None:
+        self.is_under_way = self._is_asked = False
+        self._timer.start(_EVERY_MILLISECONDS)
+        self.reported.emit()
+
+    def close(self) -> None:
+        """Sends the last decisions, unless the folder keeps the reviewer waiting."""
+        project, self._is_closing = self._session.project, True
+        deadline, waiting = QTimer(self, singleShot=True), QEventLoop()
+        deadline.timeout.connect(waiting.quit)
+        self.reported.connect(waiting.quit)
+        deadline.start(_CLOSING_MILLISECONDS)
+        # The one under way may have begun before the last decision.
+        for _ in range(1 + self.is_under_way):
+            if self.is_linked and has_unsent(project) and deadline.isActive():
+                self.exchange()
+                if self.worker.tasks:
+                    waiting.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        self._timer.stop()
+        self.worker.release_project()
