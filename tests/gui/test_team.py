@@ -267,3 +267,14 @@ def test_an_offline_folder_is_noted_and_closing_sends_the_rest(window, ben, idle
     (tmp_path / "away").rename(tmp_path / "team")
     window.close_project()
     assert synchronise(ben).merged.decisions == 1
+
+
+def test_a_wish_to_sync_is_not_answered_by_a_sync_that_began_earlier(qtbot, window, ben):
+    sync = window.session.sync
+    with qtbot.waitSignal(sync.reported, timeout=60_000):
+        sync.exchange()
+        sync.ask()
+    assert not window.notice.text()
+    decide(ben, [1], Verdict.EXCLUDE)
+    synchronise(ben)
+    qtbot.waitUntil(lambda: "Merged 1 decision" in window.notice.text(), timeout=60_000)

@@ -20,7 +20,9 @@ _ABOUT_A_PAPER = re.compile(
     r"\b(supp(l|lement|lementary|lemental)?|appendix|supporting information|erratum|corrigendum"
     r"|correction to|comment on|commentary on|reply to|response to|re|retraction)\d*\b"
 )
-_HEAD_LETTERS = 1200
+_REFERENCES = re.compile(r"^(?:references?|bibliography|literature cited)\s*$", re.I | re.M)
+_COVER_LETTERS = 400
+_HEAD_LETTERS = 800
 _OPENING_WORDS = 30
 _SHORTEST_TITLE = 25
 _ALIKE = 88
@@ -42,7 +44,10 @@ class _Page:
     """What one PDF says of itself."""
 
     def __init__(self, name: str, pages: Sequence[str]) -> None:
-        text = "\n".join(pages)
+        # The second page speaks for the paper only behind a cover sheet, and references never do.
+        has_cover = bool(pages) and len(_letters(pages[0])) < _COVER_LETTERS
+        text = _REFERENCES.split("\f".join(pages[: 1 + has_cover]))[0]
+        pages = text.split("\f")
         self.name, self.name_words = _letters(name.replace("%2F", "/")), words(name)
         self.heads = [_letters(page[: 4 * _HEAD_LETTERS])[:_HEAD_LETTERS] for page in pages]
         self.text = _letters(text)
@@ -54,7 +59,7 @@ class _Page:
             for doi in _DOI.findall(found)
         ]
         self.pmids = _PMID.findall(text)
-        first = words(pages[0][:1000])[:_OPENING_WORDS] if pages else []
+        first = words(text[:1000])[:_OPENING_WORDS]
         self.remarks = set(_ABOUT_A_PAPER.findall(" ".join([*self.name_words, *first])))
 
 
@@ -89,9 +94,12 @@ class PdfMatcher:
             found = 4, f"{in_name or in_text} and title"
         elif in_name:
             # A scan has no text to bear it out, and none to contradict it.
-            found = 3 if len(page.text) < _HEAD_LETTERS else 2, f"{in_name} in the file's name"
+            found = 3 if len(page.text) < _COVER_LETTERS else 2, f"{in_name} in the file's name"
         elif in_text:
-            found = (4 if self._is_alike(title, page) else 2), f"{in_text} on its first pages"
+            # Some publishers' files give the title after the rest of the page.
+            is_its_own = len(set(page.dois)) == 1 and bool(title) and title in page.text
+            is_borne_out = is_its_own or self._is_alike(title, page)
+            found = 4 if is_borne_out else 2, f"{in_text} on its first page"
         elif is_titled and is_long:
             has_another = report.doi and page.dois
             is_signed = bool(surname) and any(surname in head for head in page.heads)

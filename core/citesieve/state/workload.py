@@ -29,6 +29,7 @@ class Workload(NamedTuple):
 
 class NextStep(Enum):
     CRITERIA = auto()
+    SHARE_OUT = auto()
     SCREEN = auto()
     SETTLE = auto()
     ASSESS = auto()
@@ -101,11 +102,22 @@ def conflicts(project: Project, question: str | None = None) -> int:
     return sum(outcomes(project, stage, question).count(Status.CONFLICT) for stage in Stage)
 
 
+def _lacks_a_plan(project: Project) -> bool:
+    """A team in a folder would read the same articles at once, and in sight of each other."""
+    is_team = team_folder(project) is not None and len(reviewers(project)) > 1
+    assigned = outcomes(project).assigned
+    has_a_pilot = any(map(outcomes(project).waits, assigned.pilot))
+    is_shared_out = assigned.given_away or assigned.screeners > 1
+    return is_team and not (has_a_pilot or is_shared_out)
+
+
 def next_step(project: Project) -> NextStep:
     abstracts, full_texts = outcomes(project), outcomes(project, Stage.FULL_TEXT)
     if abstracts.waiting_count:
         has_begun = abstracts.decided or protocol(project).criteria
-        return NextStep.SCREEN if has_begun else NextStep.CRITERIA
+        if not has_begun:
+            return NextStep.CRITERIA
+        return NextStep.SHARE_OUT if _lacks_a_plan(project) else NextStep.SCREEN
     if conflicts(project):
         return NextStep.SETTLE
     full = obtainable(project)

@@ -79,6 +79,7 @@ class PdfView(QAbstractScrollArea):
     def zoom(self, steps: int) -> None:
         self._zoom = min(max(self._zoom * _ZOOM_STEP**steps, _LEAST_ZOOM), _MOST_ZOOM)
         self._lay_out()
+        self.horizontalScrollBar().setValue(self.horizontalScrollBar().maximum() // 2)
 
     def turn(self, screens: int) -> None:
         bar = self.verticalScrollBar()

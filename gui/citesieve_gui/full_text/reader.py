@@ -74,7 +74,12 @@ class Reader(QWidget):
                 ("Open the PDF in its own program", ["O"], self.open_outside),
             )
         ]
+        session.closing.connect(self._close)
         self._offer_pdf(False)
+
+    def _close(self) -> None:
+        self._wanted = None, []
+        self.view.show_pdf(None)
 
     def show_report(self, article: int | None, report: Report | None) -> None:
         project = self._session.project

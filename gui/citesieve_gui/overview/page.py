@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 _STEPS: dict[NextStep, tuple[str, Callable[["MainWindow"], object]]] = {
     NextStep.CRITERIA: ("Write the criteria…", actions.edit_criteria),
+    NextStep.SHARE_OUT: ("Share out the articles…", actions.share_out),
     NextStep.SCREEN: ("Screen titles and abstracts", partial(actions.go_to, page=PageName.SCREEN)),
     NextStep.SETTLE: ("Settle the conflicts…", actions.resolve_conflicts),
     NextStep.ASSESS: ("Assess the full texts", partial(actions.go_to, page=PageName.FULL_TEXT)),

@@ -1,7 +1,8 @@
 """Agreement between reviewers, and the queue in which their conflicts are settled."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QCheckBox, QComboBox, QScrollArea
 
 from citesieve.article import Stage, Verdict
 from citesieve.reporting.status_text import WHICH_COUNTS, agreement_sentence, overall_sentence
@@ -10,6 +11,7 @@ from citesieve.review.screening.decisions import record_consensus
 from citesieve.review.team.merging import keep_finished
 from citesieve.state.agreement import agreements, overall_agreement
 from citesieve.state.outcomes import Status
+from citesieve.state.people import reviewers
 from citesieve.state.protocol import protocol
 from citesieve.state.reopened import reopened
 from citesieve.state.seat import Outcomes, outcomes
@@ -70,9 +72,17 @@ class ConflictsDialog(ProjectDialog):
         self.reopened = Notice()
         self.keep = button("Keep them as they were", lambda: self.attempt(keep_finished))
         self.reopened.offer(self.keep)
+        # Five reviewers make ten pairs.
+        pairs = named(QScrollArea(widgetResizable=True), "Agreement")
+        pairs.setWidget(self.agreement)
+        pairs.setFrameShape(QScrollArea.Shape.NoFrame)
+        pairs.setBackgroundRole(QPalette.ColorRole.Base)
+        lines = 2 if len(reviewers(session.project)) < 3 else 6
+        pairs.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 4)
+        self.agreement.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.lay_out(
             self.reopened,
-            card(self.agreement),
+            card(pairs),
             row(self.stage, self.show_settled, self.count, stretch=self.count),
             middle,
             label(WHICH_COUNTS, "muted"),
@@ -99,7 +109,7 @@ class ConflictsDialog(ProjectDialog):
             agreement_sentence(each) for each in agreements(self.session.project, self._stage)
         ]
         if overall := overall_agreement(self.session.project, self._stage):
-            statements.append(overall_sentence(overall))
+            statements.insert(0, overall_sentence(overall))
         self._warn_of_reopened()
         nothing = "No article has yet been screened blind by two reviewers at this stage."
         self.agreement.setText("\n".join(statements) or nothing)

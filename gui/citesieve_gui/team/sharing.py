@@ -9,7 +9,7 @@ from citesieve.review.team import sharing
 from citesieve.state.people import reviewers
 from citesieve.state.seat import outcomes
 from citesieve.state.team_folder import team_folder
-from citesieve.state.workload import workloads
+from citesieve.state.workload import owed_by
 from citesieve.wording import counted
 from citesieve_gui.session import Session
 from citesieve_gui.tasks.operation import on_project
@@ -57,8 +57,9 @@ class ShareOutDialog(TaskDialog):
 
     def _offer(self) -> None:
         project, is_pilot = self.session.project, self.pilot.isChecked()
-        for uuid, load in workloads(project, self._stage).items():
-            owed = f"  (owes {load.owed:,})" if load.owed else ""
+        for uuid in self.members:
+            count = len(owed_by(project, uuid, self._stage))
+            owed = f"  (owes {count:,})" if count else ""
             self.members[uuid].setText(literal(self._names[uuid]) + owed)
         self.count.setEnabled(is_pilot)
         self.screeners.setEnabled(not is_pilot)

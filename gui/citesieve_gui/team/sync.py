@@ -33,7 +33,7 @@ class FolderSync(QObject):
         self._session, self.worker = session, runner("sync")
         self._status = "Not synced yet."
         self.notes: tuple[str, ...] = ()
-        self.is_under_way = self._is_asked = self._is_closing = False
+        self.is_under_way = self._is_asked = self._is_answering = self._is_closing = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.exchange)
         session.changed.connect(self._hurry)
@@ -61,10 +61,13 @@ class FolderSync(QObject):
 
     def exchange(self) -> None:
         session = self._session
-        self._timer.start(_SOON_MILLISECONDS if self._is_asked else _EVERY_MILLISECONDS)
-        if self.is_under_way or session.busy_reason or not self.is_linked:
+        if not self.is_linked:
             return
-        self.is_under_way = True
+        if self.is_under_way or session.busy_reason:
+            self._timer.start(_SOON_MILLISECONDS)
+            return
+        self._timer.stop()
+        self.is_under_way, self._is_answering, self._is_asked = True, self._is_asked, False
         # What a dialog shows must not change under the reviewer's hands.
         only_sends = self._is_closing or QApplication.activeModalWidget() is not None
 
@@ -102,19 +105,20 @@ class FolderSync(QObject):
                 "verdicts or settle each.",
                 "warning",
             )
-        elif self._is_asked:
+        elif self._is_answering:
             self._session.notify(" ".join([str(synced), *synced.notes]))
         self._end()
 
     def _fail(self, error: CiteSieveError) -> None:
         self._status, self.notes = "Not synced.", (str(error),)
-        if self._is_asked:
+        if self._is_answering:
             self._session.noticed.emit(str(error), "warning")
         self._end()
 
     def _end(self) -> None:
-        self.is_under_way = self._is_asked = False
-        self._timer.start(_EVERY_MILLISECONDS)
+        self.is_under_way = self._is_answering = False
+        if not self._timer.isActive():
+            self._timer.start(_EVERY_MILLISECONDS)
         self.reported.emit()
 
     def close(self) -> None:
