@@ -45,6 +45,9 @@ class Article:
 
     `abstract` holds one section a line, a labelled one as "LABEL: text".
     Dates are "YYYY", "YYYY-MM" or "YYYY-MM-DD". `doi` is bare and lower case.
+    `reference_type` is RIS's code, and empty for a journal article. `links` come after `url`.
+    `registration` is the number of a record that is a trial's registration; a paper about the
+    trial has it among its `trial_numbers`.
     """
 
     title: str = ""
@@ -82,6 +85,14 @@ class Article:
     revision_date: str = ""
     retraction_notices: tuple[str, ...] = ()
     source_notes: tuple[str, ...] = ()
+    reference_type: str = ""
+    editors: tuple[str, ...] = ()
+    publisher: str = ""
+    place: str = ""
+    isbns: tuple[str, ...] = ()
+    links: tuple[str, ...] = ()
+    registration: str = ""
+    trial_numbers: tuple[str, ...] = ()
 
     @property
     def is_retracted(self) -> bool:

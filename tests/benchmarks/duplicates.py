@@ -38,7 +38,7 @@ def timed(job, *arguments):
 
 def known_sets(peer_python):
     print("set          tool        known removed false found groups  CPU s wall s")
-    for folder in sorted((SHARED / "duplicates").iterdir()):
+    for folder in sorted(SHARED.glob("*duplicates/*/")):
         table = folder / "records_pre_merged.csv"
         ours, cpu, wall = timed(find_duplicates, read_articles(table))
         runs = [("CiteSieve", ours.certain, ours.possible, cpu, wall)]
@@ -51,7 +51,7 @@ def known_sets(peer_python):
             removed, false = duplicate_sets.tally(certain, truth)
             found = duplicate_sets.tally(certain + possible, truth).removed
             print(
-                f"{folder.name:12} {tool:10} {sum(len(group) - 1 for group in truth):6} "
+                f"{folder.name[:12]:12} {tool:10} {sum(len(group) - 1 for group in truth):6} "
                 f"{removed:7} {false:5} {found:5} {len(possible):6} {cpu:6.2f} {wall:6.2f}"
             )
 

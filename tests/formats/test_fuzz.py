@@ -11,6 +11,7 @@ from citesieve.formats.reading import read_articles, read_file
 from citesieve.formats.writing import write_file
 from citesieve.project.records import decode, encode
 from tests.formats.samples import SAMPLES
+from tests.formats.test_sources import PAPER, TRIALS, WRITERS, zipped
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "120"))
 SPLINTERS = [bytes([byte]) for byte in b"\0\n\r\t \"',;{}[]<>\\&%@$-/*0\xff"]
@@ -26,11 +27,17 @@ def damaged(content, rng):
     return data[: rng.randrange(len(data) + 1)] if rng.random() < 0.1 else data
 
 
-@pytest.mark.parametrize("name", [*SAMPLES, "list", "own.ris", "own.csv", "own.xlsx"])
+@pytest.mark.parametrize(
+    "name", [*SAMPLES, *WRITERS, *TRIALS, "zip", "list", "own.ris", "own.csv", "own.xlsx"]
+)
 def test_damage_never_crashes_a_reader(tmp_path, name):
     path = tmp_path / name
     path.write_text(SAMPLES.get(name, "99000001\n10.5555/a, 99000002\n"), encoding="utf-8")
-    if name.startswith("own"):
+    if name in WRITERS or name in TRIALS:
+        path.write_text(TRIALS.get(name) or WRITERS[name]([PAPER, PAPER]), encoding="utf-8")
+    elif name == "zip":
+        path.write_bytes(zipped({"a.ris": SAMPLES["ris"], "notes.txt": "Dear colleague"}))
+    elif name.startswith("own"):
         path.write_text(SAMPLES["pubmed-xml"], encoding="utf-8")
         written = [Entry(article, "", {"label": "1"}) for article in read_articles(path)]
         write_file(path, written, ["label"])

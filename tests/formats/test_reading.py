@@ -180,7 +180,6 @@ def archive():
         (b"", "empty"),
         (b"%PDF-1.7", "PDF"),
         (b"\xd0\xcf\x11\xe0\xa1", ".xlsx"),
-        (archive(), "Unpack"),
         (archive()[:60], "damaged"),
         (b"<html><body>Sign in</body></html>", "web page"),
         (

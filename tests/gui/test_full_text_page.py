@@ -2,15 +2,17 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from citesieve.article import Stage, Verdict
+from citesieve.article import Article, Stage, Verdict
 from citesieve.review.questions import change_protocol
 from citesieve.review.screening.decisions import decide
 from citesieve.review.screening.pdfs import link_pdfs
+from citesieve.state.reports import reports
 from citesieve.state.seat import outcomes
 from citesieve_gui import actions
 from citesieve_gui.exporting.flow import ExportDialog
 from citesieve_gui.full_text.matching import MatchesDialog
 from citesieve_gui.pages import PageName
+from citesieve_gui.widgets import deciding
 from tests import invented
 from tests.pdfs import first_page, write_pdf
 
@@ -96,3 +98,27 @@ def test_dropped_pdfs_are_matched_and_the_doubtful_wait_for_a_choice(window, pag
     page.show_only.setCurrentText("Without a PDF")
     page.show_only.activated.emit(page.show_only.currentIndex())
     assert page.table.rows.articles == [2, 4]
+
+
+def test_a_paper_that_cites_a_registration_is_offered_as_a_report_of_that_study(window, page):
+    project = window.session.project
+    trial, paper = (
+        Article("Two tablets", registration="NCT09900001"),
+        Article("Results", "NCT09900001"),
+    )
+    window.session.act(decide, list(invented.add(project, [trial, paper])), Verdict.INCLUDE)
+    assert not page.same_trial.text()
+    page.table.selectRow(5)
+    assert page.same_trial.text() == "Trial NCT09900001 is also in its registration."
+    page.group_trial.click()
+    assert (reports(project)[12].study, page.same_trial.text()) == (11, "")
+
+
+def test_excluding_an_assessed_report_on_its_abstract_asks_first(window, page, monkeypatch):
+    asked = []
+    monkeypatch.setattr(deciding, "confirm", lambda _, title, *__: asked.append(title))
+    QTest.keyClick(window.focusWidget(), "i")
+    articles = window.workspace.show_page(PageName.ARTICLES)
+    articles.table.selectRow(0)
+    QTest.keyClick(articles.table, "e")
+    assert asked == ["Already assessed in full"] and 1 in reports(window.session.project)

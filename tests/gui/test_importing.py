@@ -10,6 +10,7 @@ from citesieve.state.people import reviewers
 from citesieve.state.searches import searches
 from citesieve.state.seat import outcomes, training_labels
 from citesieve.state.totals import totals
+from citesieve_gui import actions
 from citesieve_gui.exporting.flow import ExportDialog, export_articles
 from citesieve_gui.importing.dialogs import ImportDialog, TakeOverDialog
 from citesieve_gui.importing.flow import import_files, take_over_decisions
@@ -17,6 +18,7 @@ from citesieve_gui.importing.gold_standard import ListDialog, label_from_list
 from citesieve_gui.importing.searches import SearchesDialog, show_searches
 from tests import invented
 from tests.formats.samples import SAMPLES
+from tests.formats.test_sources import zipped
 
 
 @pytest.fixture
@@ -161,3 +163,26 @@ def test_a_file_that_mostly_repeats_a_search_is_offered_as_its_rerun(session, id
     listed.form.rerun_of.setCurrentIndex(0)
     listed.save.click()
     assert totals(session.project)["identified"] == 9
+
+
+def test_the_first_records_are_shown_and_the_encoding_can_be_changed(
+    window, project, idle, tmp_path
+):
+    (path := tmp_path / "a.zip").write_bytes(
+        zipped({"a.csv": "Tytuł,year\nSen w Łodzi,2019\n".encode("cp1250")})
+    )
+    window.perform(actions.import_files, [path])
+    idle()
+    dialog = window.findChild(ImportDialog)
+    (file,) = dialog.files
+    file.encodings.setCurrentIndex(file.encodings.findData("cp1250"))
+    file.encodings.activated.emit(file.encodings.currentIndex())
+    idle()
+    title = file.picker.boxes["title"]
+    title.setCurrentIndex(title.findData("Tytuł"))
+    title.activated.emit(title.currentIndex())
+    idle()
+    assert file.preview.item(0, 0).text() == "Sen w Łodzi"
+    dialog.start.click()
+    idle()
+    assert project.article(1).title == "Sen w Łodzi"

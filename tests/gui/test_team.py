@@ -84,13 +84,13 @@ class Team:
         choose(dialog)
         self.finish(dialog)
 
-    def screen(self, most=None):
+    def screen(self):
         """They agree, except that no two think alike of every seventh article."""
         read = {}
         for name in NAMES:
             project = self.sit(name)
             page, read[name] = open_screen(self.qtbot, self.window, Order.IMPORT), []
-            while page.shown and len(read[name]) != most:
+            while page.shown:
                 number = number_of(project.article(page.shown))
                 key = "i" if number % 5 == 0 else "eim"[NAMES.index(name) * (number % 7 == 0)]
                 assert not outcomes(project)[page.shown].decisions
@@ -164,7 +164,8 @@ def test_three_reviewers_from_the_first_search_to_the_word_report(
 
     team.sit(NAMES[0])
     team.share_out(lambda dialog: (dialog.pilot.click(), dialog.count.setValue(6)))
-    piloted = team.screen(most=6)
+    piloted = team.screen()
+    assert window.workspace.show_page(PageName.SCREEN).finished.heading.text().endswith("the pilot")
     assert len({tuple(read) for read in piloted.values()}) == 1
     team.sit(NAMES[0])
     team.share_out(with_two(0))
@@ -251,7 +252,7 @@ def test_a_disputed_finished_article_brings_a_warning_and_a_choice(window, proje
     synchronise(ben)
     menu(window, actions.sync_now)
     idle()
-    assert "dispute 1 article that had been finished" in window.notice.text()
+    assert "reopened 1 finished article" in window.notice.text()
     menu(window, actions.resolve_conflicts)
     click(window.findChild(ConflictsDialog), "Keep them as they were")
     assert outcomes(project)[1].status == Status.INCLUDED

@@ -150,3 +150,32 @@ def test_sets_with_known_duplicates(shared):
 def test_papers_that_share_a_doi_stay_apart_even_without_their_pmids(shared):
     papers = read_articles(shared / "corpora" / "BrainAVM.csv.gz")
     assert find_duplicates(replace(paper, pmid="") for paper in papers).certain == []
+
+
+TRIAL = {**UNPLACED, "authors": (), "journal": "", "registration": "NCT09900001"}
+PMID = {"pmid": "99000001"}
+OTHER_PAPER = {"title": "Humming and the tonsils of lighthouse keepers", "pages": "77-80"}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        (TRIAL, TRIAL | {"title": "Its scientific title"}, "certain"),
+        (TRIAL, TRIAL | {"registration": "NCT09900002"}, "different"),
+        (TRIAL, TRIAL | {"registration": "ISRCTN09900002"}, "possible"),
+        (TRIAL, {"trial_numbers": ("NCT09900001",)}, "different"),
+        (PMID, PMID | OTHER_PAPER, "possible"),
+        (PMID | DOI | UNPLACED, PMID | DOI | OTHER_PAPER | UNPLACED, "possible"),
+        (PMID, PMID | {"title": "Warme Fußbäder auf Fähren"}, "certain"),
+        (PMID, PMID | {"title": "[Not Available]"} | UNPLACED, "certain"),
+        (
+            {"title": "No title available"} | DOI,
+            {"title": "No title available", "pages": "7"} | DOI,
+            "possible",
+        ),
+        ({}, {"authors": ("Footbath Trial Group",)}, "certain"),
+        ({"pages": "12-14"}, {"pages": "12-14", "authors": ("Roe, Kit",)}, "possible"),
+    ],
+)
+def test_numbers_that_may_mislead(first, second, expected):
+    assert verdict(first, second) == expected

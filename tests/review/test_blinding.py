@@ -205,7 +205,7 @@ def test_a_vote_after_a_stop_has_lifted_the_blind_is_not_blind(project, hand_ove
     resume_screening(project)
     decide(project, [2, 3], EXCLUDE)
     assert agreements(project)[0].both == 1
-    assert "Two worked independently on 1 of them." in methods(project)
+    assert "Two reviewers decided 1 of them independently." in methods(project)
 
 
 def test_a_stop_taken_back_before_the_merge_showed_nothing(project, hand_over):

@@ -3,14 +3,20 @@ import pytest
 from citesieve.article import Verdict
 from citesieve.errors import CiteSieveError
 from citesieve.formats.survey import survey_file
+from citesieve.reporting.prisma_boxes import steps
+from citesieve.review.sources.duplicates import possible_duplicates
 from citesieve.review.sources.importing import FileImport, add_search, advice, import_files
-from citesieve.review.sources.label_plans import usual_plan
+from citesieve.review.sources.label_plans import stated_plan, usual_plan
 from citesieve.review.sources.searches import withdraw_search
+from citesieve.review.sources.takeover import take_over
+from citesieve.state.flow import review_flow
 from citesieve.state.outcomes import Status
 from citesieve.state.searches import searches
 from citesieve.state.seat import outcomes
+from citesieve.state.totals import totals
 from tests import invented
 from tests.formats.samples import SAMPLES
+from tests.formats.test_sources import TRIALS, zipped
 
 
 @pytest.fixture
@@ -72,3 +78,31 @@ def test_duplicates_that_were_decided_differently_show_as_a_conflict(project, sa
 def test_the_hedges_sample_has_926_distinct_articles(project, shared):
     (summary,) = import_files(project, [shared / "pubmed" / "hedges-sample.nbib"])
     assert (summary.read, summary.added) == (1000, 926)
+
+
+def test_a_pmid_that_was_filled_down_merges_and_labels_no_other_paper(project, tmp_path):
+    rows = "99000001,Footbaths and sleep,Smith J,2001,1\n99000001,Aspirin at sea,Wu K,2015,0\n"
+    (path := tmp_path / "a.csv").write_text("PMID,Title,Authors,Year,label\n" + rows + rows)
+    (summary,) = import_files(project, [path])
+    assert (summary.added, possible_duplicates(project)) == (2, [(1, 2)])
+    take_over(project, path, stated_plan(survey_file(path), (), {}, None, ""))
+    assert (totals(project)["included"], totals(project)["excluded"]) == (1, 1)
+
+
+def test_each_export_in_a_zip_is_a_search_and_registrations_count_as_registers(project, tmp_path):
+    files = {
+        "central.ris": TRIALS["central"] + SAMPLES["ris"],
+        "gov.csv": TRIALS["gov"],
+        "a.pdf": "%PDF",
+    }
+    (path := tmp_path / "all.zip").write_bytes(zipped(files))
+    central, gov = import_files(project, [path])
+    assert (gov.name, gov.already_there, len(central.problems)) == ("all.zip/gov.csv", 1, 1)
+    lines = [
+        (line.label, line.count) for line in steps(review_flow(project).databases)[0].box.lines
+    ]
+    papers = central.read - 1
+    assert lines == [
+        *[("Records identified", papers + 2), ("From databases", papers), ("CENTRAL", papers)],
+        *[("From registers", 2), ("CENTRAL", 1), ("ClinicalTrials.gov", 1)],
+    ]

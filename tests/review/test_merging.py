@@ -259,7 +259,7 @@ def test_what_a_later_release_wrote_is_kept_passed_on_and_hidden(
 def test_an_unknown_field_in_our_ris_line_costs_nothing_else(project, tmp_path):
     invented.add(project, [replace(PAPER, entities=("Footbath",))])
     export_articles(project, path := tmp_path / "out.ris", [7])
-    later = path.read_text("utf-8").replace('"article":{', '"article":{"registration":["NCT1"],')
+    later = path.read_text("utf-8").replace('"article":{', '"article":{"funders":["Salt Trust"],')
     path.write_text(later, "utf-8")
     assert [article.entities for article in read_articles(path)] == [("Footbath",)]
 

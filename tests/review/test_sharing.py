@@ -62,12 +62,13 @@ def test_a_leaver_s_share_goes_to_others_who_have_seen_nothing_of_it(project, te
     invented.decide_truthfully(project, read_by_leaver)
     own = queue(project, team[0])
     invented.decide_truthfully(project, own)
-    write_note(project, own[0], "A clear one")
+    noted = min(set(own) - set(read_by_leaver))
+    write_note(project, noted, "A clear one")
     for member in team[1:3]:
         switch_reviewer(project, member)
         unfinished = set(own) - set(read_by_leaver)
         assert not any(outcomes(project)[article].decisions for article in unfinished)
-        assert own[0] not in unfinished or notes(project, own[0]) == {}
+        assert notes(project, noted) == {}
     assert share_out(project, team[:3], ABSTRACT).total() == 11
     assert queue(project, team[3]) == []
     for member in team[:3]:

@@ -217,7 +217,11 @@ def test_a_colleague_s_stop_is_told_under_their_name(project, tmp_path):
         stopping.stop_screening(theirs)
     merge_files(project, [copy])
     assert stops(project)[people.reviewer_named(project, "B")].holds
+    assert "B stopped screening early; another reviewer screened the 60 records" in methods(project)
+    decide(project, [400], None)
+    exclude_by_automation(project, [400], "filter")
     assert "For B: Screening was stopped with 340 read" in methods(project)
+    assert "Another reviewer screened 59 of the 60 records that B left." in methods(project)
 
 
 def test_a_pilot_is_a_random_sample_whatever_order_it_was_read_in(project, tmp_path):

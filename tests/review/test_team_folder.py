@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import json
+import os
 import random
 import shutil
 from contextlib import ExitStack
@@ -69,7 +70,7 @@ def test_joining_takes_the_folder_and_a_name(project, folder, member):
     synchronise(project)
     assert list(ben.read_articles()) == list(project.read_articles())
     assert reviewers(project) == {project.reviewer: "Ann", ben.reviewer: "Ben"}
-    assert set(members(folder)) >= {"Ann"}
+    assert members(folder) == ("Ann", "Ben")
     assert member(" ann", folder).reviewer == project.reviewer
 
 
@@ -158,6 +159,25 @@ def test_a_file_that_is_deleted_from_the_folder_is_made_good(project, folder, me
         path.unlink()
     synchronise(ben)
     assert totals(member("Cy", folder))["articles"] == 12
+
+
+def test_a_file_that_is_spoiled_in_the_folder_is_made_good(project, folder, member):
+    ben = member("Ben", folder)
+    decide(project, [1], INCLUDE)
+    spoiled = sent(project, folder)
+    spoiled.write_bytes(bytes(spoiled.stat().st_size))
+    os.utime(spoiled, (1, 1))
+    synchronise(project)
+    assert synchronise(ben).merged.decisions == 1
+
+
+def test_joining_twice_before_the_folder_has_synced_makes_one_member(project, folder, tmp_path):
+    elsewhere = shutil.copytree(folder, tmp_path / "elsewhere")
+    for place in (folder, elsewhere):
+        join(place, "Ben", tmp_path / f"{place.name}.citesieve")
+    deliver(elsewhere, folder)
+    synchronise(project)
+    assert list(reviewers(project).values()) == ["Ann", "Ben"]
 
 
 def test_a_copy_of_a_member_s_file_does_not_reach_the_team(project, folder, tmp_path):

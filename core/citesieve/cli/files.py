@@ -23,6 +23,7 @@ from citesieve.cli.common import (
 from citesieve.errors import CiteSieveError
 from citesieve.formats.columns import PICKABLE_FIELDS, ColumnChoice
 from citesieve.formats.entries import Problem
+from citesieve.formats.source import ENCODINGS
 from citesieve.formats.survey import survey_file
 from citesieve.progress import Progress
 from citesieve.project.searches import SearchDetails, SearchKind
@@ -47,6 +48,14 @@ def _pairs(texts: Iterable[str], side: int, allowed: Iterable[str]) -> dict[str,
     return {pair[0]: pair[1] for pair in pairs}
 
 
+def _known_encoding(_context: click.Context, _option: object, name: str) -> str:
+    try:
+        b"a".decode(name or "ascii", "replace")
+    except (LookupError, ValueError) as error:
+        raise click.BadParameter(f"choose one such as {', '.join(ENCODINGS)}") from error
+    return name
+
+
 def _label_options(command: Callable[..., None]) -> Callable[..., None]:
     options = (
         click.option(
@@ -56,6 +65,12 @@ def _label_options(command: Callable[..., None]) -> Callable[..., None]:
             metavar="FIELD=HEADER",
             callback=lambda _, __, texts: _pairs(texts, 0, PICKABLE_FIELDS) or None,
             help="The column of a table that holds a field, such as title=Name.",
+        ),
+        click.option(
+            "--encoding",
+            default="",
+            callback=_known_encoding,
+            help="Such as utf-8, cp1252, cp1250, mac-roman or gb18030. Default: detected.",
         ),
         click.option(
             "--label-column", multiple=True, metavar="HEADER", help="A column of decisions."
@@ -98,7 +113,7 @@ def _has_decisions(is_asked: bool, flag: str, options: dict[str, Any]) -> bool:
 def _plan(
     path: Path, columns: ColumnChoice | None, options: dict[str, Any], progress: Progress
 ) -> LabelPlan:
-    survey = survey_file(path, columns, progress)
+    survey = survey_file(path, columns, progress, encoding=options["encoding"])
     if survey.needs_columns:
         return LabelPlan()  # reading the file will say which columns are missing
     plan = stated_plan(
@@ -153,11 +168,18 @@ def import_files(
         with opened_or_created(project_path, options["question"]) as project:
             if options["update_of"] is not None:
                 details = details.as_rerun_of(search_numbered(project, options["update_of"]))
-            files = [importing.FileImport(p, details, columns, plans.get(p)) for p in paths]
+            files = [
+                importing.FileImport(p, details, columns, plans.get(p), options["encoding"])
+                for p in paths
+            ]
             summaries = importing.import_files(project, files, keep_duplicates, progress)
     lines = []
     for summary in summaries:
         _warn_of(summary.name, summary.problems)
+        if summary.encoding not in ("", "utf-8", "utf-16") and not options["encoding"]:
+            warn(
+                f"{summary.name} was read as {summary.encoding}. If that is wrong, give --encoding."
+            )
         lines += [str(summary), *[str(summary.taken_over)] * bool(summary.taken_over)]
     counts = ("read", "duplicates", "added", "already_there", "unreadable", "without_abstract")
     result: dict[str, object] = {key: sum(getattr(s, key) for s in summaries) for key in counts}
@@ -221,15 +243,14 @@ def label(
         raise CiteSieveError("--exclude-others and --check go with a list, not with --decisions.")
     with opened(project_path, options["question"], writing=not check) as project:
         with progress_bar() as progress:
+            reading = columns, progress, options["encoding"]
             if has_decisions:
                 plan = _plan(path, columns, options, progress)
-                taken = takeover.take_over(project, path, plan, columns, progress)
+                taken = takeover.take_over(project, path, plan, *reading)
             elif check:
-                listed = gold_standard.check_list(project, path, columns, progress)
+                listed = gold_standard.check_list(project, path, *reading)
             else:
-                listed = gold_standard.label_from_list(
-                    project, path, exclude_others, columns, progress
-                )
+                listed = gold_standard.label_from_list(project, path, exclude_others, *reading)
         if has_decisions:
             _show_takeover(path, taken, as_json)
         else:

@@ -16,7 +16,7 @@ from citesieve.cli.common import (
     show_result,
     warn,
 )
-from citesieve.entrez.client import KEY_VARIABLE, NCBI_NOTICE_URL, Connection
+from citesieve.entrez.client import EMAIL_VARIABLE, KEY_VARIABLE, NCBI_NOTICE_URL, Connection
 from citesieve.errors import CiteSieveError
 from citesieve.project.project import Project
 from citesieve.project.searches import Search, SearchDetails
@@ -31,6 +31,9 @@ from citesieve.state.searches import searches
 @click.option("--pmids", "pmid_file", type=FILE, help="Fetch the PMIDs that this file lists.")
 @click.option("--update", is_flag=True, help="Run the project's PubMed searches again.")
 @click.option("--complete", is_flag=True, help="Fill in missing abstracts and MeSH by PMID.")
+@click.option(
+    "--email", envvar=EMAIL_VARIABLE, default="", help="Your address, which NCBI asks for."
+)
 @json_option
 def fetch(
     project_path: Path,
@@ -39,6 +42,7 @@ def fetch(
     pmid_file: Path | None,
     update: bool,
     complete: bool,
+    email: str,
     as_json: bool,
 ) -> None:
     """Download from PubMed, creating the project if needed.
@@ -47,7 +51,7 @@ def fetch(
     """
     if sum(map(bool, (query, pmid_file, update, complete))) != 1 or (count and not query):
         raise click.UsageError("Give one of QUERY [--count], --pmids, --update and --complete.")
-    connection = Connection(os.environ.get(KEY_VARIABLE, ""))
+    connection = Connection(os.environ.get(KEY_VARIABLE, ""), email=email)
     if query and count:
         hits = pubmed.preview(query, connection)
         for warning in hits.warnings:

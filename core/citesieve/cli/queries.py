@@ -1,12 +1,14 @@
-"""The `search` command."""
+"""The `search` and `mesh` commands."""
 
 from pathlib import Path
 
 import click
 
 from citesieve.cli.common import (
+    FILE,
     json_option,
     opened,
+    progress_bar,
     project_argument,
     question_option,
     show_result,
@@ -14,7 +16,9 @@ from citesieve.cli.common import (
 )
 from citesieve.evaluation.rates import percent_text
 from citesieve.review.assessing import queries
+from citesieve.review.sources.descriptors import load_descriptors
 from citesieve.state.queries import named_query, score_query, search
+from citesieve.wording import counted
 
 _RATES = ("sensitivity", "specificity", "precision")
 
@@ -73,3 +77,13 @@ def search_command(
     for warning in matches.warnings:
         warn(warning)
     show_result(result, as_json, "\n".join(lines))
+
+
+@click.command()
+@click.argument("path", metavar="FILE", type=FILE)
+@json_option
+def mesh(path: Path, as_json: bool) -> None:
+    """Load the entry terms of NLM's descriptor file, for all your projects' queries."""
+    with progress_bar() as progress:
+        terms = load_descriptors(path, progress)
+    show_result({"terms": terms}, as_json, f"Loaded {counted(terms, 'further MeSH term')}.")

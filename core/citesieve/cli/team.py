@@ -23,11 +23,12 @@ from citesieve.review.team.folder import join, share_folder
 from citesieve.review.team.merging import Merged, keep_finished, merge_files
 from citesieve.review.team.syncing import synchronise
 from citesieve.state.people import named
+from citesieve.state.workload import conflicts
 from citesieve.wording import counted
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 keep_option = click.option(
-    "--keep-finished", "keep", is_flag=True, help="Where a finished article is disputed, keep it."
+    "--keep-finished", "keep", is_flag=True, help="Keep what was finished as it was."
 )
 
 
@@ -89,8 +90,9 @@ def merge(project_path: Path, paths: tuple[Path, ...], keep: bool, as_json: bool
 
 def _with_choice(project: Project, merged: Merged, keep: bool) -> Merged:
     if keep:
-        kept = keep_finished(project)
-        return replace(merged, conflicts=merged.conflicts - kept, reopened=0)
+        before = conflicts(project)
+        keep_finished(project)
+        return replace(merged, conflicts=merged.conflicts - before + conflicts(project), reopened=0)
     if merged.reopened:
         warn(
             f"That reopens {counted(merged.reopened, 'finished article')}. To keep the earlier "

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import ssl
 import time
 import warnings
 from collections.abc import Callable
@@ -13,8 +14,9 @@ from http import HTTPStatus
 from http.client import HTTPException
 from typing import IO, Any, TypeVar
 from urllib.error import HTTPError, URLError
-from urllib.request import BaseHandler, Request, build_opener, install_opener
+from urllib.request import BaseHandler, HTTPSHandler, Request, build_opener, install_opener
 
+import truststore
 from Bio import Entrez
 
 from citesieve.errors import CiteSieveError
@@ -22,6 +24,7 @@ from citesieve.progress import Progress, silent
 
 ADDRESS_VARIABLE = "CITESIEVE_EUTILS_URL"
 KEY_VARIABLE = "NCBI_API_KEY"
+EMAIL_VARIABLE = "NCBI_EMAIL"
 NCBI_NOTICE_URL = "https://www.ncbi.nlm.nih.gov/home/about/policies/"
 OFFLINE = (
     "PubMed cannot be reached. Check the internet connection and try again; "
@@ -32,11 +35,12 @@ SECONDS_BETWEEN_REQUESTS = 0.12
 LONGEST_PAUSE = 120
 _OUTAGE = re.compile(
     "rate limit|database is not supported|cannot connect|unable to open connection"
-    "|temporarily unavailable|timeout|timed out|try again",
+    "|temporarily unavailable|timeout|timed out|try again|backend failed|Status: 5",
     re.IGNORECASE,
 )
 # These can come dressed as an outage, yet the same query fails every time.
-_FAULT_OF_THE_QUERY = re.compile("wildcards|retstart|Status: 500")
+_FAULT_OF_THE_QUERY = re.compile("wildcards|retstart|Empty Term|begin 1, end 0", re.IGNORECASE)
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
 
 Reply = TypeVar("Reply")
 
@@ -57,6 +61,7 @@ class Connection:
     api_key: str = field(default="", repr=False)
     timeout: float = 60
     pauses: tuple[float, ...] = (1, 2, 4, 8, 16, 32)
+    email: str = ""
 
 
 class _Route(BaseHandler):
@@ -83,7 +88,14 @@ class Client:
         self._api_key = connection.api_key.strip()
         self._has_answered = False
         self._next_turn = 0.0
-        install_opener(build_opener(_Route(connection.timeout)))
+        self._email = connection.email.strip()
+        if self._email and not _EMAIL.fullmatch(self._email):
+            raise CiteSieveError(
+                f"“{self._email}” is no e-mail address. Correct it or leave it out."
+            )
+        # The system's store also holds the certificate of a hospital's proxy.
+        secure = HTTPSHandler(context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
+        install_opener(build_opener(_Route(connection.timeout), secure))
         # Its own retries come without a pause and outside the rate limit.
         Entrez.max_tries = 1
 
@@ -118,7 +130,8 @@ class Client:
         self._next_turn = time.monotonic() + SECONDS_BETWEEN_REQUESTS
         try:
             status, headers, body = self._exchange(utility, parameters)
-        except URLError:
+        except URLError as error:
+            _refuse_if_blocked(error.reason)
             raise TryAgain("no connection", offline=True) from None
         except TimeoutError:
             raise TryAgain("no answer in time") from None
@@ -132,11 +145,15 @@ class Client:
         self, utility: Callable[..., Any], parameters: dict[str, object]
     ) -> tuple[int, Message, bytes]:
         with warnings.catch_warnings():
-            # NCBI wants the developer's address there, never the user's.
+            # The address is the user's to give or withhold.
             warnings.filterwarnings("ignore", r"\s*Email address is not specified")
             try:
                 reply = utility(
-                    db="pubmed", tool="CiteSieve", api_key=self._api_key or None, **parameters
+                    db="pubmed",
+                    tool="CiteSieve",
+                    api_key=self._api_key or None,
+                    email=self._email or None,
+                    **parameters,
                 )
             except HTTPError as refusal:
                 reply = refusal
@@ -145,6 +162,8 @@ class Client:
             return response.status, response.headers, response.read()
 
     def _check(self, status: int, headers: Message, body: bytes) -> None:
+        if status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
+            raise _refused_by_proxy(f"{status} {HTTPStatus(status).phrase}")
         complaint = _complaint(body)
         if self._api_key:
             complaint = complaint.replace(self._api_key, "…")
@@ -160,6 +179,24 @@ class Client:
         if "api key" in complaint.casefold():
             raise CiteSieveError("PubMed does not accept this API key. Correct it or leave it out.")
         raise CiteSieveError(f"PubMed refused the request: {reason}")
+
+
+def _refuse_if_blocked(reason: object) -> None:
+    if isinstance(reason, ssl.SSLCertVerificationError):
+        why = getattr(reason, "verify_message", None) or "not trusted"
+        raise CiteSieveError(
+            f"PubMed's security certificate could not be verified ({why}). Check this computer's "
+            "date. If your network inspects secure traffic, ask IT to install its certificate."
+        ) from None
+    if found := re.search("Tunnel connection failed: (4.*)", str(reason)):
+        raise _refused_by_proxy(found[1][:80]) from None
+
+
+def _refused_by_proxy(answer: str) -> CiteSieveError:
+    return CiteSieveError(
+        f"Your network's proxy refused the connection to PubMed ({answer}). Ask IT to allow "
+        "eutils.ncbi.nlm.nih.gov, or search in your browser and import the saved file."
+    )
 
 
 def _complaint(body: bytes) -> str:

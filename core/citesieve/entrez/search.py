@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 from citesieve import limits
 from citesieve.entrez.client import Client, TryAgain
 from citesieve.errors import CiteSieveError
+from citesieve.query.strategy import has_numbered_lines
 
 CAP = 9_999
 HIGHEST_PMID = 99_999_999
@@ -48,6 +49,11 @@ def count_hits(client: Client, query: str) -> Hits:
     if len(query) > limits.MAX_QUERY_CHARACTERS:
         raise CiteSieveError(
             f"The query is longer than {limits.MAX_QUERY_CHARACTERS:,} characters."
+        )
+    if has_numbered_lines(query):
+        raise CiteSieveError(
+            "PubMed takes one line from here, and would misread numbered ones. Paste the last "
+            "line's “Search details” from its Advanced page."
         )
     client.progress("Asking PubMed")
     return client.esearch(query, 0, read_hits)

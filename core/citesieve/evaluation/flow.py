@@ -10,11 +10,13 @@ Articles = list[int]
 class Arm:
     """The articles that came by one route.
 
-    `sources` and `duplicates` name an article once for each record they count.
+    `sources`, `registers` and `duplicates` name an article once for each record they count.
+    `registers` has the trials' registrations, by where they were found, and `sources` the rest.
     Every article is in exactly one of the other lists.
     """
 
     sources: dict[str, Articles] = field(default_factory=dict)
+    registers: dict[str, Articles] = field(default_factory=dict)
     duplicates: Articles = field(default_factory=list)
     in_previous_version: Articles = field(default_factory=list)
     removed_by_automation: Articles = field(default_factory=list)
@@ -30,7 +32,7 @@ class Arm:
 
     @property
     def identified(self) -> Articles:
-        return list(chain.from_iterable(self.sources.values()))
+        return list(chain(*self.sources.values(), *self.registers.values()))
 
     @property
     def excluded_at_full_text(self) -> Articles:

@@ -1,6 +1,5 @@
 """BibTeX and BibLaTeX."""
 
-import html
 import logging
 import re
 from collections.abc import Iterable, Iterator
@@ -9,7 +8,8 @@ from typing import Any
 
 from citesieve.formats.citations import build_entry, pick, split_terms
 from citesieve.formats.entries import Entry, Problem, Reading
-from citesieve.formats.source import MAX_RECORD_SIZE, Source, oversized_record
+from citesieve.formats.source import MAX_RECORD_SIZE, oversized_record
+from citesieve.formats.tagged import Line
 from citesieve.formats.values import one_line, within_limit
 
 _FIELDS = {
@@ -33,11 +33,21 @@ _FIELDS = {
     "affiliations": ("affiliation", "affiliations"),
     "publication_types": ("document_type", "type"),
     "languages": ("language",),
+    "editors": ("editor", "editors"),
+    "publisher": ("publisher", "school", "institution"),
+    "place": ("address", "location"),
+    "isbns": ("isbn",),
     "source_notes": ("note", "annote"),
 }
 _KEYWORDS = ("keywords", "keyword", "author_keywords", "keywords-plus")
 _WANTED = {*_KEYWORDS, *(tag for tags in _FIELDS.values() for tag in tags)}
 _BLOCK_START = re.compile(r"\s*@\w+\s*[{(]")
+_ENTRY_START = re.compile(
+    r"\s*@(?:article|book\w*|in\w+|conference|misc|\w*thesis|\w*report|proceedings|online|"
+    r"unpublished|manual)\s*[{(][^=,]{0,300}(?:,|$)",
+    re.I,
+)
+_NEXT_FIELD = re.compile(r'(?<=[}"\d])(?=\s+[\w-]{2,30}\s*=\s*[{"\d])|(?<!\\)[{}"]')
 _ESCAPED = re.compile(r"\\([&%$#_{}])|[{}]")
 _COMMAND = re.compile(
     r"""\\[`'^"~=.](?:\{\\?\w?\}|\\?\w)|\\[cvuHkrd](?:\{\\?\w\}| \w)|\\[a-zA-Z]{1,30}\b ?"""
@@ -48,14 +58,14 @@ _STYLES |= {"textsuperscript", "textsubscript", "mkbibemph", "url", "ensuremath"
 _SYMBOLS = {"textless": "<", "textgreater": ">", "textbar": "|"}
 
 
-def read(source: Source) -> Reading:
+def read(lines: Iterable[Line]) -> Reading:
     from bibtexparser.entrypoint import parse_string
 
     # Its failures are reported as problems, with their line.
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
     strings: dict[str, str] = {}
-    for number, text in _blocks(source.lines()):
-        library = parse_string(text, parse_stack=[])
+    for number, text in _blocks(lines):
+        library = parse_string(_with_commas(text), parse_stack=[])
         strings |= {item.key.lower(): item.value for item in library.strings}
         entries: list[Any] = list(library.entries)
         for failed in library.failed_blocks:
@@ -65,16 +75,20 @@ def read(source: Source) -> Reading:
             else:
                 yield Problem(f"line {number}", "the entry's braces or commas are wrong", lost=True)
         for entry in entries:
-            yield _entry(entry.fields, strings, f"line {number}")
+            yield _entry(entry, strings, f"line {number}")
 
 
-def _blocks(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+def _blocks(lines: Iterable[Line]) -> Iterator[tuple[int, str]]:
     """One entry at a time, so that memory stays flat and a broken one harms no other."""
-    start, size, block = 1, 0, list[str]()
-    for number, line in enumerate(lines, 1):
-        if _BLOCK_START.match(line):
+    start, size, depth, block = 1, 0, 0, list[str]()
+    for number, line in lines:
+        if _BLOCK_START.match(line) and (depth < 2 or _ENTRY_START.match(line)):
             yield start, "".join(block)
-            start, size, block = number, 0, []
+            start, size, depth, block = number, 0, 0, []
+        elif depth > 0 and line.lstrip().startswith("@"):
+            # The parser takes any line that starts so for a new entry.
+            block[-1] = block[-1].rstrip("\n") + " "
+        depth += line.count("{") - line.count("}")
         block.append(line)
         size += len(line) + 20
         if size > MAX_RECORD_SIZE:
@@ -82,14 +96,29 @@ def _blocks(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
     yield start, "".join(block)
 
 
-def _entry(found: Iterable[Any], strings: dict[str, str], place: str) -> Entry:
+def _with_commas(text: str) -> str:
+    """Without the comma before it, a field would become part of the one before."""
+    depth, is_quoted = 0, False
+
+    def mend(found: re.Match[str]) -> str:
+        nonlocal depth, is_quoted
+        depth += {"{": 1, "}": -1}.get(found[0], 0)
+        is_quoted ^= found[0] == '"' and depth == 1
+        return found[0] or "," * (depth == 1 and not is_quoted)
+
+    return _NEXT_FIELD.sub(mend, text)
+
+
+def _entry(entry: Any, strings: dict[str, str], place: str) -> Entry:
     tags: dict[str, list[str]] = {}
-    for field in found:
+    for field in entry.fields:
         if (key := field.key.lower()) in _WANTED:
             value = within_limit(strings.get(field.value.lower(), field.value), place)
             tags.setdefault(key, []).append(value[1:-1] if value[:1] in '{"' else value)
     fields = pick(tags, _FIELDS)
     fields["authors"] = _names(one_line(" and ".join(fields.get("authors", ()))))
+    fields["editors"] = _names(one_line(" and ".join(fields.get("editors", ()))))
+    fields["kind"] = [entry.entry_type]
     fields["keywords"] = [
         term
         for key in _KEYWORDS
@@ -118,8 +147,7 @@ def _plain(text: str) -> str:
     """Only commands are decoded: exports leave `%`, `$` and `&` unescaped in running text."""
     text = _MATH.sub(r"\1", text)
     text = _COMMAND.sub(lambda match: _symbol(match[0]), text)
-    text = _ESCAPED.sub(lambda match: match[1] or "", text)
-    return re.sub(r"&(?:[a-z]{2,8}|#\d{2,5});", lambda match: html.unescape(match[0]), text)
+    return _ESCAPED.sub(lambda match: match[1] or "", text)
 
 
 @cache

@@ -4,15 +4,18 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from citesieve.article import Article
-from citesieve.formats import values
+from citesieve.article import Article, Heading
+from citesieve.formats import identity, values
 from citesieve.formats.entries import Entry
 from citesieve.formats.labels import take_labels_from_notes
-from citesieve.formats.mesh_keywords import split_off_mesh
+from citesieve.formats.mesh_keywords import split_off_mesh, with_slashes
+from citesieve.formats.reference_types import reference_type
+from citesieve.formats.source_lines import source_parts
+from citesieve.text.registrations import numbers_in
 
 Fields = dict[str, list[str]]
-"""Values by the name of an article's field, or `date`, `last_page`, `article_number`,
-`database` or `links`."""
+"""Values by the name of an article's field, or `date`, `last_page`, `article_number`, `database`,
+`source` (journal, volume and pages in one) or `kind` (a word for the reference type)."""
 
 PLACEHOLDERS = frozenset(
     {
@@ -21,13 +24,12 @@ PLACEHOLDERS = frozenset(
         *("[no author name available]", "[no title available]"),
     }
 )
-_SINGLE = ("title", "journal", "journal_abbreviation", "volume", "issue", "original_title")
-_LISTS = ("authors", "corporate_authors", "affiliations", "publication_types", "substances")
-_NOTED_PMID = re.compile(
-    r"^(?:<p>|Accession Number: .{0,5000}? |PubMed )?PMID:? ?(?:NLM)?(\d{1,9})\b", re.M
-)
-_PUBMED_DATABASE = re.compile(r"\bnlm\b|medline|pubmed|\b(?:cmedm|mnh|mdc)\b", re.I)
+_SINGLE = ("journal_abbreviation", "volume", "issue", "place")
+_MARKED_UP = ("title", "original_title", "journal", "publisher")
+_LISTS = ("editors", "corporate_authors", "affiliations", "publication_types", "substances")
 _COPYRIGHT_NOTICE = re.compile(r"Copyright of .{1,500} is the property of")
+_LINKED_DOI = re.compile(r"doi\.org/|^10\.|\bid=doi:10\.")
+_RESOLVER = re.compile(r"[?&]sid=OVID:|\batitle=")
 
 
 def pick(tags: Mapping[str, list[str]], table: Mapping[str, Sequence[str]]) -> Fields:
@@ -47,39 +49,86 @@ def lines_of(texts: Iterable[str]) -> list[str]:
 
 def split_terms(text: str) -> list[str]:
     """Keywords in one value, by the first separator that it uses."""
-    return text.split(next((mark for mark in ";\n|" if mark in text), ","))
+    return text.split(next((mark for mark in ";；\n|" if mark in text), ","))
 
 
 def build_entry(fields: Fields, place: str, extras: Mapping[str, str] | None = None) -> Entry:
     for texts in fields.values():
         values.within_limit("".join(texts), place)
+    fields = _with_source_taken_apart(fields)
     notes, labels = take_labels_from_notes(fields.get("source_notes", ()))
-    article: dict[str, Any] = {name: _first(fields, name) for name in _SINGLE}
-    article |= {name: _items(fields.get(name, ())) for name in _LISTS}
-    abstracts = [text for text in fields.get("abstract", ()) if not _COPYRIGHT_NOTICE.match(text)]
     links = " ".join([*fields.get("url", ()), *fields.get("links", ())]).split()
-    doi_links = [link for link in links if "doi.org/" in link or link.startswith("10.")]
-    mesh = tuple(map(values.parse_heading, _items(fields.get("mesh", ()))))
-    keywords = _items(fields.get("keywords", ()))
-    if not mesh:
-        mesh, keywords = split_off_mesh(keywords, _is_from_pubmed(fields))
+    article: dict[str, Any] = {name: _first(fields, name) for name in _SINGLE}
+    article |= {name: values.one_line(values.plain(_first(fields, name))) for name in _MARKED_UP}
+    article |= {name: _items(fields.get(name, ())) for name in (*_LISTS, "languages")}
+    article |= _identifiers(fields, links)
+    abstracts = [text for text in fields.get("abstract", ()) if not _COPYRIGHT_NOTICE.match(text)]
+    article["mesh"], article["keywords"] = _terms(fields, links)
     article |= {
         "title": article["title"] or article["original_title"],
-        "abstract": values.in_sections("\n".join(abstracts)),
+        "abstract": values.in_sections(values.plain("\n".join(abstracts))),
+        "other_abstract": values.in_sections(values.plain("\n".join(fields.get("details", ())))),
+        "authors": _items(values.authors_of(fields.get("authors", ()))),
         "year": _parsed(values.parse_year, [*fields.get("year", ()), *fields.get("date", ())]),
-        "pmid": _pmid(fields, links),
-        "doi": _parsed(values.parse_doi, [*fields.get("doi", ()), *doi_links]) or "",
-        "pmcid": _parsed(values.parse_pmcid, fields.get("pmcid", ())) or "",
-        "accession": _first(fields, "accession"),
-        "url": next((link for link in links if link.startswith("http")), ""),
-        "issns": values.parse_issns(" ".join(fields.get("issns", ()))),
         "pages": _pages(fields),
-        "mesh": mesh,
-        "keywords": keywords,
-        "languages": _items(fields.get("languages", ())),
+        "reference_type": _first(fields, "reference_type")
+        or reference_type(_first(fields, "kind")),
         "source_notes": notes,
     }
+    article["registration"] = own = identity.registration(fields, article)
+    if (
+        own
+        and article["journal_abbreviation"].startswith("http")
+        and "//" not in article["journal"]
+    ):
+        # Ovid's CENTRAL gives the scientific title where the journal would be.
+        article["other_abstract"] = f"SCIENTIFIC TITLE: {article['journal']}"
+        article["journal"] = article["journal_abbreviation"]
+    cited = numbers_in(" ".join([*fields.get("registration", ()), *fields.get("trials", ())]))
+    article["trial_numbers"] = tuple(number for number in cited if number != own)
     return Entry(Article(**article), place, {**(extras or {}), **labels})
+
+
+def _with_source_taken_apart(fields: Fields) -> Fields:
+    """A source that is no citation names the journal, or else the database."""
+    source = _first(fields, "source")
+    parts = source_parts(source) if source else {}
+    if source and not parts:
+        name = "database" if fields.get("journal") else "journal"
+        return fields | {name: [*fields.get(name, ()), source]}
+    return fields | {name: [part] for name, part in parts.items() if not fields.get(name)}
+
+
+def _identifiers(fields: Fields, links: list[str]) -> dict[str, Any]:
+    accession = _first(fields, "accession").rstrip(".") or identity.ovid_record(links)[1]
+    dois = [link.partition("&")[0] for link in map(_from_doi_on, links) if link]
+    # A library's link resolver is of no use to anyone else.
+    kept = (link for link in links if link.startswith("http") and not _RESOLVER.search(link))
+    url, *others = dict.fromkeys(kept) or [""]
+    numbers = " ; ".join([*fields.get("issns", ()), *fields.get("isbns", ())])
+    return {
+        "accession": accession,
+        "pmid": identity.pmid(fields, accession, links),
+        "doi": _parsed(values.parse_doi, [*fields.get("doi", ()), *dois]) or "",
+        "pmcid": _parsed(values.parse_pmcid, fields.get("pmcid", ())) or "",
+        "url": url,
+        "links": tuple(others),
+        "issns": values.parse_issns(numbers),
+        "isbns": values.parse_isbns(numbers),
+    }
+
+
+def _from_doi_on(link: str) -> str:
+    found = _LINKED_DOI.search(link)
+    return link[found.start() :] if found else ""
+
+
+def _terms(fields: Fields, links: list[str]) -> tuple[tuple[Heading, ...], tuple[str, ...]]:
+    mesh = tuple(values.parse_heading(with_slashes(t)) for t in _items(fields.get("mesh", ())))
+    keywords = _items(fields.get("keywords", ()))
+    if mesh:
+        return mesh, keywords
+    return split_off_mesh(keywords, identity.is_from_medline(fields, links))
 
 
 def _first(fields: Fields, name: str) -> str:
@@ -96,23 +145,8 @@ def _parsed(parse: Callable[[str], Any], texts: Iterable[str]) -> Any:
 
 def _pages(fields: Fields) -> str:
     first, last = _first(fields, "pages"), _first(fields, "last_page")
-    if (first, last) == ("No", "Specified"):  # Ovid's "No Pagination Specified"
+    if (first, last) == ("No", "Specified") or first.startswith("No Pagination"):
         return ""
     if first and last and last != first and "-" not in first:
         return f"{first}-{last}"
-    return first or _first(fields, "article_number")
-
-
-def _is_from_pubmed(fields: Fields) -> bool:
-    database = " ".join(fields.get("database", ())).lower()
-    return bool(_PUBMED_DATABASE.search(database)) and "embase" not in database
-
-
-def _pmid(fields: Fields, links: list[str]) -> str:
-    """A bare accession number counts only in a record from MEDLINE: other databases number
-    their records in the same range, and a wrong PMID would merge two studies."""
-    accession = _first(fields, "accession")
-    named = accession.lower().startswith(("medline:", "pmid", "pubmed"))
-    candidates = [*fields.get("pmid", ()), accession if named or _is_from_pubmed(fields) else ""]
-    candidates += _NOTED_PMID.findall("\n".join(fields.get("source_notes", ())))
-    return _parsed(values.parse_pmid, candidates) or _parsed(values.pmid_in_link, links) or ""
+    return first or _first(fields, "article_number") or last

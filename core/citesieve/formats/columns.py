@@ -27,47 +27,81 @@ IDENTIFYING_FIELDS = frozenset({"title", "abstract", "pmid", "doi"})
 
 # Headers without case or punctuation, best first.
 _HEADERS = {
-    "title": "title articletitle primarytitle documenttitle papertitle itemtitle studytitle "
-    "titles ti t1 titel titre título titulo titolo",
-    "abstract": "abstract abstractnote abstracttext notesabstract abstracts ab n2 "
-    "briefsummary summary résumé resumen resumo zusammenfassung",
-    "authors": "authors author authornames firstauthors authorfullnames authorlist contributors "
-    "au a1 autoren auteurs autores firstauthor",
+    "title": "title articletitle primarytitle titleprimary documenttitle papertitle itemtitle "
+    "studytitle publictitle brieftitle titles ti t1 titel titre título titulo titolo displayname "
+    "scientifictitle officialtitle title题名 题名 篇名 标题 タイトル 論題 제목 название заголовок",
+    "original_title": "originaltitle originalforeigntitle",
+    "abstract": "abstract abstractnote abstracttext notesabstract abstracts ab n2 briefsummary "
+    "summary résumé resumen resumo zusammenfassung summary摘要 摘要 抄録 초록 аннотация",
+    "authors": "authors author authornames firstauthors authorfullnames authorsfullname "
+    "authorlist authorsprimary authorshipsauthordisplayname authorshipsrawauthorname "
+    "contributors au a1 autoren auteurs autores autor firstauthor author作者 作者 著者 著者名 저자 "
+    "авторы автор",
+    "corporate_authors": "corporateauthors groupauthors sponsor primarysponsor "
+    "sponsorcollaborators",
+    "editors": "editors editor bookeditors authorssecondary",
     "year": "year publicationyear publishedyear pubyear yearpublished yearofpublication py yr y1 "
-    "jahr année año ano",
-    "date": "date publicationdate datepublished dateofpublication pubdate coverdate published",
-    "journal": "journal journaltitle journalname sourcetitle publicationtitle secondarytitle "
-    "journalbook pubtitle periodical jf jo t2 jn so publication venue booktitle source zeitschrift",
+    "jahr année año ano anodepublicação añodepublicación annéedepublication erscheinungsjahr "
+    "year年 年 年份 発行年 出版年 год",
+    "date": "date publicationdate datepublished dateofpublication pubdate coverdate published "
+    "dateregistration3 dateregistration firstposted studyfirstposted pubtime pubtime发表时间 "
+    "发表时间",
+    "journal": "journal journaltitle journalname sourcetitle sourcetitleanthologytitle "
+    "periodicalfull primarylocationsourcedisplayname hostvenuedisplayname publicationtitle "
+    "secondarytitle titlesecondary journalbook pubtitle periodical jf jo t2 jn publication venue "
+    "booktitle zeitschrift títulodafonte títulodelafuente titredelasource revista "
+    "source文献来源 文献来源 刊名 雑誌名 журнал",
+    "source": "source so",
     "journal_abbreviation": "journalabbreviation abbreviatedsourcetitle journalisoabbreviation "
-    "alternatetitle1 ji",
-    "doi": "doi di do doilink doiurl digitalobjectidentifier itemdoi",
-    "pmid": "pmid pubmedid medlinepmid pm pubmed pubmedidentifier pmids",
-    "pmcid": "pmcid",
-    "accession": "accessionnumber accession an ut utuniquewosid eid pui nctnumber ui",
+    "abbreviatedsource periodicalabbrev alternatetitle1 ji",
+    "doi": "doi di do doilink doiurl doinumber digitalobjectidentifier itemdoi idsdoi doidoi",
+    "pmid": "pmid pubmedid medlinepmid pm pubmed pubmedidentifier pmids idspmid",
+    "pmcid": "pmcid idspmcid",
+    "accession": "accessionnumber accession an ut utuniquewosid eid pui ui uniqueidentifier "
+    "embaseaccessionid centralid lensid iddalente externalid publicationid idsopenalex",
+    "registration": "nctnumber nctid trialid mainid",
+    "trials": "trialnumbers clinicaltrialnumbers clinicaltrialnumber ctgovid ictrpid secondaryid "
+    "secondarysourceid",
     "database": "nameofdatabase database db databaseprovider",
-    "url": "url link plink externalurl embaselink ur",
-    "issns": "issn issns sn",
-    "volume": "volume vol vl vo journalvolume",
-    "issue": "issue number issuenumber is ip journalissue",
-    "pages": "pages startpage firstpage pagestart pagination bp",
-    "last_page": "endpage lastpage pageend ep",
+    "url": "url link plink externalurl embaselink ur studyurl webaddress articleurl dimensionsurl "
+    "primarylocationlandingpageurl linktotheovidfulltextorcitation url网址",
+    "links": "links sourceurls pdflink fulltexturl fulltextlink",
+    "issns": "issn issns sn issnisbn eissn issnprint issnelectronic primarylocationsourceissn "
+    "primarylocationsourceissnl issn国际标准刊号",
+    "isbns": "isbn isbns bn",
+    "publisher": "publisher pu",
+    "place": "place placeofpublication placepublished publishercity",
+    "kind": "referencetype itemtype contenttype entrytype",
+    "volume": "volume vol vl vo journalvolume bibliovolume volume卷 卷 巻 том",
+    "issue": "issue number issuenumber is ip journalissue biblioissue period期 期 号 номер",
+    "pages": "pages startpage firstpage pagestart pagination pageinfo bibliofirstpage bp "
+    "pagecount页码 page页码 页码 страницы",
+    "last_page": "endpage lastpage pageend ep otherpages bibliolastpage",
     "article_number": "artno articlenumber ar",
-    "original_title": "originaltitle",
-    "affiliations": "affiliations affiliation authoraddress authoraddresses addresses c1",
+    "affiliations": "affiliations affiliation authoraddress authoraddresses addresses c1 "
+    "institution organ organ单位",
     "mesh": "meshterms mesh meshheadings meshsubjectheadings mh",
-    "publication_types": "publicationtypes publicationtype documenttype doctype typeofwork dt",
+    "publication_types": "publicationtypes publicationtype documenttype doctype typeofwork dt "
+    "tipodepublicação tipodepublicación",
     "substances": "substances chemicals",
     "languages": "languages language articlelanguage languageoforiginaldocument la",
     "source_notes": "notes extra n1",
     "keywords": "keywords keyword authorkeywords indexkeywords keywordsplus subjects de kw "
-    "manualtags automatictags emtreemedicalindexterms emtreedrugindexterms",
+    "manualtags automatictags emtreemedicalindexterms emtreedrugindexterms keywordheading "
+    "subjectheadings keyconcepts keywordsdisplayname keyword关键词 关键词 キーワード ключевыеслова",
 }
+# What a register says of a trial in place of an abstract. Elsewhere these are a reviewer's own.
+_DETAILS = (
+    *("scientifictitle", "officialtitle", "condition", "conditions", "intervention"),
+    *("interventions", "studytype", "studydesign", "primaryoutcome", "primaryoutcomemeasures"),
+    *("inclusioncriteria", "exclusioncriteria"),
+)
 _RANKS = {
     header: (name, rank)
     for name, headers in _HEADERS.items()
     for rank, header in enumerate(headers.split())
 }
-_GATHERED = ("keywords", "source_notes")
+_GATHERED = ("keywords", "source_notes", "issns", "links", "trials")
 
 
 class UnknownColumns(UnreadableFile):
@@ -94,6 +128,8 @@ def recognise(header: Sequence[str], choice: ColumnChoice | None = None) -> dict
         and keys[positions["issue"][0]] == "number"
     ):
         del positions["issue"]  # more likely the row's own number
+    if "registration" in positions and "authors" not in positions:
+        positions["details"] = [keys.index(key) for key in _DETAILS if key in keys]
     positions |= {name: [keys.index(key)] for name, key in chosen.items() if key and key in keys}
     return positions
 

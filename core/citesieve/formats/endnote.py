@@ -1,11 +1,12 @@
 """EndNote's XML and its tagged text (.enw), which Zotero and Google Scholar write too."""
 
 import re
+from collections.abc import Iterable
 
 from citesieve.formats.citations import Fields, build_entry, lines_of, pick
-from citesieve.formats.entries import Entry, Reading
+from citesieve.formats.entries import Entry, Problem, Reading
 from citesieve.formats.source import Source
-from citesieve.formats.tagged import Dialect, tagged_records
+from citesieve.formats.tagged import Dialect, Line, tagged_records
 from citesieve.formats.xml_records import records, text_of
 
 _DIALECT = Dialect(
@@ -37,6 +38,10 @@ _FIELDS = {
     "keywords": ("K", "keywords/keyword"),
     "languages": ("G", "language"),
     "source_notes": ("Z", "notes"),
+    "kind": ("0", "ref-type"),
+    "editors": ("E", "secondary-authors/author"),
+    "publisher": ("I", "publisher"),
+    "place": ("C", "pub-location"),
     "database": ("~", "remote-database-name"),
     "provider": ("W", "remote-database-provider"),
     "EndNote label": ("F", "label"),
@@ -48,24 +53,28 @@ _PATHS = {name: paths.split() for name, (_, paths) in _FIELDS.items()}
 _KNOWN_PATHS = {path for paths in _PATHS.values() for path in paths}
 
 
-def read_tagged(source: Source) -> Reading:
-    for record in tagged_records(source.lines(), _DIALECT):
+def read_tagged(lines: Iterable[Line]) -> Reading:
+    for record in tagged_records(lines, _DIALECT):
+        if isinstance(record, Problem):
+            yield record
+            continue
         yield _entry(pick(record.tags, _TAGS), record.place)
 
 
 def read_xml(source: Source) -> Reading:
-    for number, record in enumerate(records(source.binary(), ("record",)), 1):
+    for number, record in enumerate(records(source.markup(), ("record",)), 1):
         found: dict[str, list[str]] = {}
         for parent in record.iter():
             prefix = "" if parent is record else f"{parent.tag}/"
             for element in parent:
                 if (path := prefix + element.tag) in _KNOWN_PATHS:
-                    found.setdefault(path, []).append(text_of(element).replace("\r", "\n"))
+                    text = element.get("name", "") if path == "ref-type" else text_of(element)
+                    found.setdefault(path, []).append(text.replace("\r", "\n"))
         yield _entry(pick(found, _PATHS), f"record {number}")
 
 
 def _entry(fields: Fields, place: str) -> Entry:
-    for name in ("authors", "keywords", "affiliations", "publication_types"):
+    for name in ("authors", "keywords", "affiliations", "publication_types", "editors"):
         fields[name] = lines_of(fields.get(name, ()))
     fields["database"] = fields.get("database", []) + fields.pop("provider", [])
     if "scopus" in " ".join(fields["database"]).lower():

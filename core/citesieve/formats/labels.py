@@ -1,5 +1,6 @@
 """Decisions as other tools, old spreadsheets and our own exports write them."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -43,6 +44,9 @@ _UNSCREENED = frozenset(
 
 _ASREVIEW = re.compile(r"(?:<p>)?ASReview_(relevant|irrelevant|not_seen)(?:</p>)?")
 _ASREVIEW_NOTE = re.compile(r"\*\*\* ASReview note[^*]{0,80}\*\*\*\s*")
+_ASREVIEW_FIELD = re.compile(
+    r"^(?:<p>)?(?:(asreview_\w+): (.*?)|ASReview_validate_\w+)(?:</p>)?$", re.M
+)
 _RAYYAN = re.compile(r"(?:\| )?(RAYYAN-[A-Z-]+|USER-NOTES): ?")
 _RAYYAN_VOTE = re.compile(r'"([^"]{1,200})" ?=> ?"([^"]{0,200})"')
 
@@ -97,7 +101,8 @@ def take_labels_from_notes(notes: Iterable[str]) -> tuple[tuple[str, ...], dict[
         if found := _ASREVIEW.search(note):
             labels[ASREVIEW_COLUMN] = found[1].replace("_", " ")
             note = _ASREVIEW.sub("", note)
-        note, *written = _ASREVIEW_NOTE.split(note)
+        labels |= {name: _unquoted(text) for name, text in _ASREVIEW_FIELD.findall(note) if name}
+        note, *written = _ASREVIEW_NOTE.split(_ASREVIEW_FIELD.sub("", note))
         if written:
             labels["asreview_note"] = "\n".join(written).strip()
         note, *parts = _RAYYAN.split(note)
@@ -106,6 +111,15 @@ def take_labels_from_notes(notes: Iterable[str]) -> tuple[tuple[str, ...], dict[
         if note.strip():
             kept.append(note.strip())
     return tuple(kept), labels
+
+
+def _unquoted(text: str) -> str:
+    """ASReview writes its values as JSON."""
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+    return value.encode(errors="replace").decode() if isinstance(value, str) else text * bool(value)
 
 
 def _add_rayyan_part(labels: dict[str, str], kind: str, text: str) -> None:

@@ -7,10 +7,10 @@ from typing import Any, TextIO
 
 from citesieve.article import Article
 from citesieve.formats import values
-from citesieve.formats.entries import Entry, Reading
-from citesieve.formats.source import Source
-from citesieve.formats.tagged import Dialect, TaggedRecord, tagged_records
+from citesieve.formats.entries import Entry, Problem, Reading
+from citesieve.formats.tagged import Dialect, Line, TaggedRecord, tagged_records
 from citesieve.text.names import parse_name, surname_and_initials
+from citesieve.text.registrations import numbers_in
 
 _DIALECT = Dialect(
     line=re.compile(r"([A-Z]{2,4})(?:(?<=[A-Z]{4})\s?|\s{1,4})[-–—](?:\s|$)"),
@@ -27,6 +27,7 @@ _TEXTS = {
     "PG": "pages",
     "PMC": "pmcid",
     "STAT": "medline_status",
+    "PB": "publisher",
 }
 _LISTS = {
     "CN": "corporate_authors",
@@ -34,6 +35,7 @@ _LISTS = {
     "LA": "languages",
     "PT": "publication_types",
     "OT": "keywords",
+    "ISBN": "isbns",
     "RIN": "retraction_notices",
 }
 _DATES = {
@@ -46,9 +48,9 @@ _DATES = {
 _SUBSTANCE = re.compile(r"((?:EC )?\S+) \((.*)\)")
 
 
-def read(source: Source) -> Reading:
-    for record in tagged_records(source.lines(), _DIALECT):
-        yield Entry(_article(record), record.place)
+def read(lines: Iterable[Line]) -> Reading:
+    for record in tagged_records(lines, _DIALECT):
+        yield record if isinstance(record, Problem) else Entry(_article(record), record.place)
 
 
 def _article(record: TaggedRecord) -> Article:
@@ -68,7 +70,15 @@ def _article(record: TaggedRecord) -> Article:
         match.groups() if (match := _SUBSTANCE.fullmatch(text)) else ("0", text)
         for text in every("RN") + every("NM")
     ]
-    dois = [text for text in every("AID") + every("LID") if text.endswith("[doi]")]
+    ids = every("AID") + every("LID")
+    dois = [text for text in ids if text.endswith("[doi]") or "doi.org/" in text]
+    if first("OWN") == "ERIC":
+        link = next((text for text in every("LID") if text.startswith("http")), "")
+        fields |= {"accession": first("OID"), "url": link}
+    if book := first("BTI"):
+        kind = "BOOK" if book == fields["title"] else "CHAP"
+        editors = tuple(every("FED") or every("ED"))
+        fields |= {"reference_type": kind, "place": first("PL"), "editors": editors}
     print_date = values.parse_date(first("DP")[:40])
     return Article(
         pmid=values.parse_pmid(first("PMID")),
@@ -78,7 +88,8 @@ def _article(record: TaggedRecord) -> Article:
         authors=tuple(every("FAU") or every("AU")),
         year=values.parse_year(print_date or fields["electronic_date"]),
         print_date=print_date,
-        issns=values.parse_issns(" ".join(every("IS"))),
+        issns=values.parse_issns(" ".join(every("IS") + every("ISSN")).replace("ISSN-", " ")),
+        trial_numbers=tuple(numbers_in(" ".join(every("SI")))),
         mesh=tuple(map(values.parse_heading, every("MH"))),
         substances=tuple(name for _, name in substances),
         registry_numbers=tuple(number for number, _ in substances if number != "0"),
@@ -115,6 +126,7 @@ def _fields(article: Article) -> Iterator[tuple[str, str]]:
     yield from (("MH", str(heading)) for heading in article.mesh)
     for tag, name in _DATES.items():
         yield tag, getattr(article, name).replace("-", "" if tag in ("DEP", "LR") else "/")
+    yield from (("SI", number) for number in article.trial_numbers)
     yield "AID", article.doi and f"{article.doi} [doi]"
 
 

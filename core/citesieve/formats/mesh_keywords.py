@@ -9,11 +9,21 @@ from citesieve.mesh.vocabulary import headings, qualifiers
 from citesieve.text.folding import name_key
 
 _OVID_QUALIFIER = re.compile(r"/\w\w \[([^\]]{1,60})\]")
+_COCHRANE_QUALIFIERS = re.compile(r" \[([a-z*][a-z*,& ]{3,300})\]$")
+_CHECK_TAGS = ("Humans", "Animals")
+
+
+def with_slashes(term: str) -> str:
+    """From Ovid's "Pain/th [Therapy]" and Cochrane's "Pain [etiology, *therapy]"."""
+    if "[" not in term:
+        return term
+    term = _OVID_QUALIFIER.sub(lambda match: f"/{match[1].lower()}", term)
+    return _COCHRANE_QUALIFIERS.sub(lambda match: "/" + match[1].replace(", ", "/"), term)
 
 
 def _heading(keyword: str) -> Heading | None:
     """Emtree has many of the same names, but in lower case."""
-    heading = parse_heading(_OVID_QUALIFIER.sub(lambda match: f"/{match[1].lower()}", keyword))
+    heading = parse_heading(with_slashes(keyword))
     is_known = not heading.name.islower() and name_key(heading.name) in headings()
     if is_known and all(name_key(part.name) in qualifiers() for part in heading.qualifiers):
         return heading
@@ -26,9 +36,13 @@ def split_off_mesh(
     """The headings and the other keywords.
 
     An author's keyword may be spelled like a heading, so none counts as one unless a qualifier,
-    or a star in a record from PubMed, shows that the record was indexed.
+    or a star or a check tag in a record from PubMed, shows that the record was indexed.
     """
-    marked = (_heading(term) for term in keywords if "/" in term or (from_pubmed and "*" in term))
+    marked = (
+        _heading(term)
+        for term in keywords
+        if "/" in term or "[" in term or (from_pubmed and ("*" in term or term in _CHECK_TAGS))
+    )
     if not any(marked):
         return (), tuple(keywords)
     found = {keyword: _heading(keyword) for keyword in keywords}

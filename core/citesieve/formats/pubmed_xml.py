@@ -11,6 +11,7 @@ from citesieve.formats.entries import Entry, Reading
 from citesieve.formats.source import Source
 from citesieve.formats.values import one_line, parse_date, parse_doi, parse_year
 from citesieve.formats.xml_records import records, text_of
+from citesieve.text.registrations import numbers_in
 
 _RECORD_TAGS = ("PubmedArticle", "PubmedBookArticle")
 _Found = defaultdict[str, list[Any]]
@@ -28,7 +29,7 @@ def parse_pubmed_xml(stream: BinaryIO) -> Iterator[Article]:
 def read(source: Source) -> Reading:
     # Files from before 2017 have citations with no PubmedArticle around them.
     tags = ("MedlineCitation",) if "<MedlineCitationSet" in source.head else _RECORD_TAGS
-    for number, record in enumerate(records(source.binary(), tags), 1):
+    for number, record in enumerate(records(source.markup(), tags), 1):
         yield Entry(_article(record), f"record {number}")
 
 
@@ -64,9 +65,7 @@ def _sections_into(name: str) -> _Handler:
 
 
 def _authors(element: Element, found: _Found) -> None:
-    if element.get("Type") == "editors":
-        return
-    authors = found["authors"]
+    authors = found["editors" if element.get("Type") == "editors" else "authors"]
     for author in element:
         if author.get("ValidYN") == "N":
             continue
@@ -152,10 +151,15 @@ _TEXTS = {
     "RegistryNumber": "registry_numbers",
     "Keyword": "keywords",
     "Language": "languages",
+    "PublisherName": "publisher",
+    "PublisherLocation": "place",
+    "Isbn": "isbns",
+    "AccessionNumber": "trial_numbers",
 }
 _FIRST_ONLY = {
     *("title", "original_title", "journal", "journal_abbreviation", "volume", "issue", "pages"),
     *("pmid", "doi", "pmcid", "medline_status", "book", "location", "print_date"),
+    *("publisher", "place"),
     *("electronic_date", "entry_date", "create_date", "mesh_date", "revision_date"),
 }
 
@@ -176,6 +180,10 @@ def _article(record: Element) -> Article:
     }
     get = fields.get
     book, location = fields.pop("book", ""), fields.pop("location", "")
+    if book:
+        fields["reference_type"] = "CHAP" if get("title") else "BOOK"
+    if "trial_numbers" in fields:
+        fields["trial_numbers"] = tuple(numbers_in(" ".join(fields["trial_numbers"])))
     fields.update(
         title=get("title") or get("original_title") or book,
         journal=book or get("journal", ""),

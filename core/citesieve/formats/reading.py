@@ -7,21 +7,44 @@ from pathlib import Path
 from citesieve import limits
 from citesieve.article import Article, Verdict
 from citesieve.errors import CiteSieveError
+from citesieve.formats.archives import contents
 from citesieve.formats.columns import ColumnChoice
 from citesieve.formats.entries import Entry, Problem, Reading, UnreadableFile
 from citesieve.formats.labels import decision_columns, label_key, usual_verdict
 from citesieve.formats.recognition import WORKBOOK, recognise
 from citesieve.formats.source import Source, opened
 from citesieve.progress import Progress, silent
+from citesieve.wording import counted
 
 _RECORDS_PER_REPORT = 250
 
 
 def read_file(
-    path: Path, columns: ColumnChoice | None = None, progress: Progress = silent
+    path: Path,
+    columns: ColumnChoice | None = None,
+    progress: Progress = silent,
+    *,
+    encoding: str = "",
+    member: str = "",
 ) -> Reading:
-    """Each record and each problem, in file order. A file with no record is refused."""
-    with opened(path) as source:
+    """Each record and each problem, in file order. A file with no record is refused.
+
+    An archive is read whole, unless one `member` is named.
+    """
+    members, skipped = ([member], []) if member else contents(path)
+    yield from skipped
+    for name in members:
+        for item in _read_one(path, name, columns, encoding, progress):
+            if name != member and isinstance(item, Problem):
+                yield item._replace(place=f"{name}, {item.place}")
+            else:
+                yield item
+
+
+def _read_one(
+    path: Path, member: str, columns: ColumnChoice | None, encoding: str, progress: Progress
+) -> Reading:
+    with opened(path, encoding, member) as source:
         _refuse_if_plainly_too_many(source, columns)
         count = 0
         first_problem = ""
@@ -38,6 +61,12 @@ def read_file(
             yield item
         if not count:
             raise UnreadableFile(f"it holds no records{first_problem}.")
+        if source.garbled:
+            lines = counted(len(source.garbled), "line")
+            yield Problem(
+                f"line {source.garbled[0]}",
+                f"has a character that could not be read, shown as � ({lines} in all)",
+            )
 
 
 def _check_count(count: int, noun: str = "records", advice: str = "Narrow the search.") -> None:

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from itertools import chain
 from typing import NamedTuple
 
-from citesieve.formats import bibtex, endnote, identifiers, medline, pubmed_xml, ris, web_of_science
+from citesieve.formats import csl, endnote, identifiers, other_xml, pubmed_xml, text_formats
 from citesieve.formats.columns import ColumnChoice
 from citesieve.formats.entries import Problem, Reading, UnreadableFile
 from citesieve.formats.source import Source
-from citesieve.formats.tables import Table, delimited_table, header_rank, read_table
-from citesieve.formats.workbooks import workbook_table
+from citesieve.formats.tables import Table, delimited_table, header_rank, read_table, table_from
+from citesieve.formats.web_tables import html_rows
+from citesieve.formats.workbooks import OLD_OFFICE, workbook_table
 
-PUBMED_FORMAT, PUBMED_XML = "PubMed format", "PubMed XML"
-WEB_OF_SCIENCE, WORKBOOK = "Web of Science", "Excel workbook"
+PUBMED_XML, WORKBOOK = "PubMed XML", "Excel workbook"
 _INSTEAD = "Export the search as RIS, or from PubMed with Save > Format: PubMed."
 
 
@@ -45,17 +45,17 @@ _XML_FORMATS = (
         b"</MedlineCitation>",
     ),
     Format("EndNote XML", _sign(r"<records\b[^>]*>\s*<record\b"), endnote.read_xml, b"</record>"),
-)
-_TAGGED_FORMATS = (
-    Format("RIS", _sign(r"^(?:(?i:TY)\s{1,4}[-–—]\s*\w|ER  -)"), ris.read, b"\nTY  -"),
-    Format(PUBMED_FORMAT, _sign(r"^(?:PMID ?-(?: |$)|OWN - )"), medline.read, b"\nPMID-"),
-    Format(WEB_OF_SCIENCE, _sign(r"^PT [A-Z] *\n+[A-Z][A-Z0-9] "), web_of_science.read, b"\nPT "),
-    Format("EndNote tagged", _sign(r"^%[0TA] .*\n+%[A-Z0-9] "), endnote.read_tagged, b"\n%0 "),
-    Format("BibTeX", _sign(r"^[ \t]*@[A-Za-z]+ *[{(][^\n=]{0,300}[,=]"), bibtex.read, b"\n@"),
+    Format("EBSCO XML", _sign(r"<rec\b[^>]*>\s*<header\b"), other_xml.read_ebsco, b"</rec>"),
+    Format("WHO ICTRP XML", _sign(r"<TrialID>"), other_xml.read_trials, b"</Trial>"),
+    Format(
+        "ClinicalTrials.gov XML",
+        _sign(r"<study\b[^>]*>\s*<nct_id>"),
+        other_xml.read_trials,
+        b"</study>",
+    ),
 )
 _UNSUITABLE_BYTES = {
     b"%PDF": f"it is a PDF. {_INSTEAD}",
-    b"\xd0\xcf\x11\xe0": "it is an old or encrypted Office file. Save it as .xlsx or .csv.",
     b"SQLite format 3": "it is a database. Open a CiteSieve project with File > Open; "
     "export a reference manager's library as RIS.",
     b"{\\rtf": f"it is a formatted document. {_INSTEAD}",
@@ -67,18 +67,19 @@ def recognise(source: Source, columns: ColumnChoice | None) -> Recognised:
     for magic, reason in _UNSUITABLE_BYTES.items():
         if source.sample.startswith(magic):
             raise UnreadableFile(reason)
-    if source.sample.startswith(b"PK\x03\x04"):
+    if source.sample.startswith((b"PK\x03\x04", OLD_OFFICE)):
         return _tabular(WORKBOOK, *workbook_table(source), columns)
     head = source.head
     if not head.strip():
         raise UnreadableFile("it is empty.")
     if re.match(r"\s*<[?!A-Za-z]", head):
-        return _markup(source)
-    signs = [(match.start(), kind) for kind in _TAGGED_FORMATS if (match := kind.sign.search(head))]
+        return _markup(source, columns)
+    if re.match(r'\s*(?:\[\s*)?\{\s*"', head):
+        return Recognised("CSL JSON", csl.read(source))
     # A table's cells may quote tagged text, so a header above the first sign wins.
-    start, kind = min(signs, key=lambda sign: sign[0], default=(0, None))
+    start, kind = text_formats.first_in(head)
     if kind and not _has_header(head[:start], 2):
-        return Recognised(kind.name, kind.read(source), mark=kind.mark)
+        return Recognised(kind.name, text_formats.read(source, kind), mark=kind.mark)
     return _untagged(source, columns)
 
 
@@ -94,14 +95,18 @@ def _tabular(
     return Recognised(name, chain(remarks, read_table(table, columns)), table)
 
 
-def _markup(source: Source) -> Recognised:
+def _markup(source: Source, columns: ColumnChoice | None) -> Recognised:
     if "<!ENTITY" in source.head:
         raise UnreadableFile(f"it defines XML entities, which no citation export does. {_INSTEAD}")
     is_page = re.search(r"<html|<!doctype html", source.head[:2000], re.I)
     for kind in _XML_FORMATS:
         if not is_page and kind.sign.search(source.head):
             return Recognised(kind.name, kind.read(source), mark=kind.mark)
-    what = "a web page" if is_page else "XML, but neither PubMed's nor EndNote's"
+    if re.search(r"<table\b", source.head, re.I):
+        table = table_from(html_rows(source), "row")
+        if header_rank(table.header) > 1:
+            return _tabular("Table", table, [], columns)
+    what = "a web page" if is_page else "XML of a kind that CiteSieve does not know"
     raise UnreadableFile(f"it is {what}. {_INSTEAD}")
 
 

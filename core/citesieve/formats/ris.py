@@ -11,8 +11,8 @@ from citesieve.article import Article, Heading, Qualifier
 from citesieve.formats import values
 from citesieve.formats.citations import Fields, build_entry, lines_of, pick
 from citesieve.formats.entries import Entry, Problem, Reading
-from citesieve.formats.source import Source
-from citesieve.formats.tagged import Dialect, tagged_records
+from citesieve.formats.reference_types import from_ris
+from citesieve.formats.tagged import Dialect, Line, tagged_records
 from citesieve.stored import decode
 
 _DIALECT = Dialect(
@@ -36,7 +36,7 @@ _TAGS = {
     "year": ("PY", "Y1"),
     "date": ("DA", "Y1"),
     "doi": ("DO", "DI"),
-    "pmcid": ("C2",),
+    "pmcid": ("C2", "U1"),
     "accession": ("AN", "U2"),
     "url": ("UR",),
     "issns": ("SN",),
@@ -51,16 +51,22 @@ _TAGS = {
     "mesh": ("MH",),
     "languages": ("LA",),
     "source_notes": ("N1",),
+    "editors": ("A2", "ED"),
+    "publisher": ("PB",),
+    "place": ("CY", "PP"),
 }
 _WRAPPED_LINE = re.compile(r"(?<![.?!:])\n|\n(?![A-Z])")
+_ACCESSION = re.compile(r"CN-\d+|E[JD]\d+|\d{4}-\d{5}-\d{3}|biblio-\d+|NCT\d{8}")
 _ASREVIEW_LABELS = {"1": "relevant", "0": "irrelevant", "": "not_seen"}
 _OWN_TAG, _OWN_MARK, _OWN_NOTE = "U5", "CiteSieve/1 ", "CiteSieve "
 _DEFAULTS = {field.name: field.default for field in dataclass_fields(Article)}
 
 
-def read(source: Source) -> Reading:
-    record = None
-    for record in tagged_records(source.lines(), _DIALECT):
+def read(lines: Iterable[Line]) -> Reading:
+    for record in tagged_records(lines, _DIALECT):
+        if isinstance(record, Problem):
+            yield record
+            continue
         entry = _entry(record.tags, record.place)
         for text in record.tags.get(_OWN_TAG, ()):
             if text.startswith(_OWN_MARK):
@@ -69,16 +75,19 @@ def read(source: Source) -> Reading:
                 except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
                     yield Problem(record.place, "CiteSieve's own U5 line is damaged; left out")
         yield entry
-    if record and not record.ended:
-        yield Problem(record.place, "the last record has no ER line, so the file may be cut short")
 
 
 def _entry(tags: dict[str, list[str]], place: str) -> Entry:
     fields = pick(tags, _TAGS)
-    for name in ("authors", "keywords", "affiliations", "publication_types"):
+    for name in ("authors", "keywords", "affiliations", "publication_types", "editors"):
         fields[name] = lines_of(fields.get(name, ()))
     fields["abstract"] = [_WRAPPED_LINE.sub(" ", text) for text in fields.get("abstract", ())]
-    fields["links"] = [link for tag in ("L2", "L3", "LK", "M3") for link in tags.get(tag, ())]
+    fields["links"] = [link for tag in ("L1", "L2", "L3", "LK", "M3") for link in tags.get(tag, ())]
+    fields["reference_type"] = [from_ris(code) for code in tags.get("TY", ())]
+    fields["trials"] = tags.get("C3", []) + tags.get("C4", [])
+    fields["accession"] = fields.get("accession") or list(
+        filter(_ACCESSION.fullmatch, tags.get("ID", ()))
+    )
     kinds = fields["publication_types"]
     fields["publication_types"] = [kind for kind in kinds if not values.parse_doi(kind)]
     fields["database"] = tags.get("DB", []) + tags.get("DP", [])
@@ -102,10 +111,11 @@ def _pmids(tags: dict[str, list[str]], fields: Fields) -> list[str]:
         pmids += tags.get("C2", ())
     if "embase" in database:
         pmids += tags.get("C5", ())
-    elif "ovid medline" in database:
-        pmids += tags.get("ID", ())
-    for text in tags.get("C3", ()):
-        pmids += re.findall(r"PUBMED (\d+)", text)
+    elif "ovid medline" in database and "AN=" not in " ".join([database, *fields["links"]]).upper():
+        # Once a reference manager has had the file, this is that program's own short number.
+        pmids += [text for text in tags.get("ID", ()) if len(text) > 5]
+    for text in (*tags.get("C3", ()), *tags.get("U1", ())):
+        pmids += map("".join, re.findall(r"PUBMED (\d+)|(\d+) \[PMID\]", text))
     return pmids
 
 
@@ -130,9 +140,10 @@ def write(file: TextIO, entries: Iterable[Entry]) -> None:
 def _pairs(entry: Entry) -> Iterator[tuple[str, str]]:
     article = entry.article
     first_page, _, last_page = article.pages.partition("-")
-    yield "TY", "JOUR"
+    yield "TY", article.reference_type or "JOUR"
     yield "TI", article.title
     yield from (("AU", author) for author in article.authors)
+    yield from (("A2", editor) for editor in article.editors)
     yield "T2", article.journal
     yield "J2", article.journal_abbreviation
     yield "PY", str(article.year or "")
@@ -143,11 +154,14 @@ def _pairs(entry: Entry) -> Iterator[tuple[str, str]]:
     yield "AB", article.abstract
     yield "TT", article.original_title
     yield "DO", article.doi
-    yield "AN", article.pmid or article.accession
+    yield "PB", article.publisher
+    yield "CY", article.place
+    yield "AN", article.pmid or article.accession or article.registration
+    yield "U2", article.accession if article.pmid else ""
     yield "DB", article.pmid and "PubMed"
     yield "C2", article.pmcid
-    yield "UR", article.url
-    yield "SN", " ".join(article.issns)
+    yield from (("UR", link) for link in (article.url, *article.links))
+    yield "SN", " ".join((*article.issns, *article.isbns))
     yield from (("LA", language) for language in article.languages)
     yield from (("M3", kind) for kind in article.publication_types)
     yield from (("AD", affiliation) for affiliation in article.affiliations)

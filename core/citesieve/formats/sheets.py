@@ -10,6 +10,7 @@ from citesieve.errors import CiteSieveError
 from citesieve.files import replacing
 
 CELL_LIMIT = 32_767
+LAST_OLD_SHEET_ROW, LAST_SHEET_ROW = 65_536, 1_048_576
 CUT_MARK = " [cut]"
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -26,14 +27,20 @@ def table_suffix(path: Path) -> str:
 def write_table(path: Path, header: Sequence[str], rows: _Rows) -> list[str]:
     """Save by `path`'s extension. Numbers stay numbers, and None is an empty cell.
 
-    Returns what the reviewer should know about cells too long for a spreadsheet.
+    Returns what the reviewer should know about what is too long for a spreadsheet.
     """
     suffix = table_suffix(path)
     overlong: list[str] = []
+    remarks: list[str] = []
 
     def checked() -> _Rows:
         yield header
         for number, row in enumerate(rows, 1):
+            if number == LAST_SHEET_ROW:
+                fate = (
+                    "The rest are on further sheets" if suffix == ".xlsx" else "It is saved whole"
+                )
+                remarks.append(f"An Excel sheet shows {LAST_SHEET_ROW:,} rows, too few. {fate}.")
             overlong.extend(
                 f"{name} of row {number}"
                 for name, cell in zip(header, row, strict=False)
@@ -47,11 +54,17 @@ def write_table(path: Path, header: Sequence[str], rows: _Rows) -> list[str]:
         else:
             _write_text(draft, checked(), "," if suffix == ".csv" else "\t")
     if not overlong:
-        return []
+        return remarks
     places = ", ".join(overlong[:5]) + (f" and {len(overlong) - 5} more" if overlong[5:] else "")
     if suffix == ".xlsx":
-        return [f"Cut to the {CELL_LIMIT:,} characters that an Excel cell holds: {places}."]
-    return [f"Saved whole, but longer than an Excel cell, so Excel would break it up: {places}."]
+        return [
+            *remarks,
+            f"Cut to the {CELL_LIMIT:,} characters that an Excel cell holds: {places}.",
+        ]
+    return [
+        *remarks,
+        f"Saved whole, but longer than an Excel cell, so Excel would break it up: {places}.",
+    ]
 
 
 def unguarded(cell: str) -> str:
@@ -89,7 +102,10 @@ def _write_workbook(path: Path, rows: _Rows) -> None:
         return cell
 
     try:
-        for row in rows:
+        for number, row in enumerate(rows):
+            if number and number % LAST_SHEET_ROW == 0:
+                sheet.close()
+                sheet = workbook.create_sheet("Continued")
             sheet.append([as_cell(value) for value in row])
     finally:
         sheet.close()

@@ -1,15 +1,17 @@
 """Opening a file, packed or not, as bytes or lines within the size limits."""
 
+import codecs
 import gzip
 import io
+import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import IO, Any, BinaryIO, TextIO, cast
 
-import charset_normalizer
+import chardet
 
 from citesieve import limits
 from citesieve.formats.entries import UnreadableFile
@@ -20,7 +22,36 @@ _MAX_BLANK_LINES = 1_100_000  # more than a spreadsheet has rows
 HEAD_CHARACTERS = 300_000
 MAX_RECORD_SIZE = 10 * limits.MAX_FIELD_CHARACTERS
 BYTE_ORDER_MARK = "\ufeff"
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+MAX_ARCHIVE_FILES = 1000
+_DETECTED = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "cp1252",
+    "gb18030",
+    "cp932",
+    "cp1251",
+    "euc-kr",
+)
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Western (Windows-1252)",
+    "mac-roman": "Western (Mac Roman)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "cp1253": "Greek (Windows-1253)",
+    "cp1254": "Turkish (Windows-1254)",
+    "cp1256": "Arabic (Windows-1256)",
+    "gb18030": "Chinese, simplified (GB18030, GBK)",
+    "big5": "Chinese, traditional (Big5)",
+    "cp932": "Japanese (Shift JIS)",
+    "euc_kr": "Korean (EUC-KR)",
+}
+# No text can hold this, so it tells a stray byte from a � that the database itself wrote.
+_UNDECODED = "\udcff"
+codecs.register_error("marked", lambda error: (_UNDECODED, cast(UnicodeDecodeError, error).end))
 
 
 def check_unpacked_size(size: int, limit: int) -> None:
@@ -56,8 +87,10 @@ def _growth(opening: bytes) -> float:
 class Source:
     """An open file. Each view of it starts from its beginning."""
 
-    def __init__(self, file: BinaryIO, size: int) -> None:
-        self._file = file
+    def __init__(self, file: BinaryIO, size: int, encoding: str = "") -> None:
+        self._file, self._chosen = file, encoding
+        self.garbled: list[int] = []
+        """The lines last read that hold a byte which the encoding has no character for."""
         self._size = size
         opening = file.read(_PROBE_BYTES)
         file.seek(0)
@@ -93,55 +126,101 @@ class Source:
         return sum(chunk.count(mark) for chunk in iter(lambda: content.read(SAMPLE_BYTES), b""))
 
     @cached_property
-    def _encoding(self) -> str:
-        # Judged by what decodes, not by how tidy it looks: abstracts are full of odd symbols.
-        matches = charset_normalizer.from_bytes(self.sample, cp_isolation=_ENCODINGS, threshold=1e9)
-        if not matches:
+    def encoding(self) -> str:
+        name = (
+            self._chosen
+            or chardet.detect(self.sample, include_encodings=_DETECTED, max_bytes=SAMPLE_BYTES)[
+                "encoding"
+            ]
+        )
+        if name is None:
             raise UnreadableFile("it is not text in a known encoding. Export it as UTF-8.")
-        return min((match.encoding for match in matches), key=_ENCODINGS.index)
+        return codecs.lookup(name).name.removesuffix("-sig").replace("ascii", "utf-8")
 
     @cached_property
     def head(self) -> str:
         """The opening text, by which the format is recognised."""
-        text = self.sample.decode(self._encoding)[:HEAD_CHARACTERS]
+        text = self.sample.decode(self.encoding, "replace")[:HEAD_CHARACTERS]
         return io.StringIO(text.lstrip(BYTE_ORDER_MARK), newline=None).read()
 
-    def lines(self) -> Iterator[str]:
-        text = io.TextIOWrapper(self.binary(), self._encoding)
-        blank = 0
+    @contextmanager
+    def text(self, errors: str = "replace") -> Iterator[TextIO]:
+        text = io.TextIOWrapper(self.binary(), self.encoding, errors)
         try:
+            yield text
+        finally:
+            if not text.closed:
+                text.detach()
+
+    def markup(self) -> IO[Any]:
+        """XML states its own encoding, which holds unless the reviewer has chosen another."""
+        if not self._chosen:
+            return self.binary()
+        return cast(IO[Any], codecs.getreader(self.encoding)(self.binary(), "replace"))
+
+    def lines(self) -> Iterator[str]:
+        blank, self.garbled = 0, []
+        with self.text("marked") as text:
             for number, line in enumerate(iter(lambda: text.readline(MAX_RECORD_SIZE), ""), 1):
                 if len(line) == MAX_RECORD_SIZE:
                     raise oversized_record(f"line {number:,}")
                 blank = 0 if line.strip(",;\t \n") else blank + 1
                 if blank > _MAX_BLANK_LINES:
                     raise UnreadableFile(f"it has over {_MAX_BLANK_LINES:,} empty lines in a row.")
+                if _UNDECODED in line:
+                    self.garbled.append(number)
                 # Joined exports carry a byte order mark in their middle.
-                yield line.replace(BYTE_ORDER_MARK, "")
-        finally:
-            if not text.closed:
-                text.detach()
+                yield line.replace(BYTE_ORDER_MARK, "").replace(_UNDECODED, "\ufffd")
+
+
+def shown_name(path: Path, member: str = "") -> str:
+    return f"{path.name}/{member}" if member else path.name
+
+
+def is_archive(path: Path) -> bool:
+    """A zip that is no Office document. One past the limits is refused."""
+    with path.open("rb") as file:
+        if file.read(4) not in (b"PK\x03\x04", b"PK\x05\x06"):
+            return False
+    with zipfile.ZipFile(path) as archive:
+        members = archive.infolist()
+    if any(m.filename.startswith(("xl/", "word/", "ppt/", "mimetype")) for m in members):
+        return False
+    check_unpacked_size(sum(m.file_size for m in members), limits.MAX_UNPACKED_BYTES)
+    if len(members) > MAX_ARCHIVE_FILES:
+        raise UnreadableFile(f"it holds over {MAX_ARCHIVE_FILES:,} files. Unpack the exports.")
+    if any(member.flag_bits & 1 for member in members):
+        raise UnreadableFile("it is locked with a password. Unpack it, and import what it holds.")
+    return True
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Source]:
-    """Open `path`. Whatever goes wrong while it is read is told with the file's name."""
+def explained(name: str) -> Iterator[None]:
+    """Whatever goes wrong while a file is read is told with its name."""
     try:
+        yield
+    except UnreadableFile as error:
+        error.args = (f"{name} cannot be read: {error}",)
+        raise
+    except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile, UnicodeError) as error:
+        raise UnreadableFile(
+            f"{name} is damaged or cut short, or not in that encoding. Download or export it again."
+        ) from error
+    except NotImplementedError as error:
+        raise UnreadableFile(f"{name} is packed in an unusual way. Unpack it first.") from error
+    except OSError as error:
+        raise UnreadableFile(f"{name} cannot be read: {error.strerror or error}.") from error
+
+
+@contextmanager
+def opened(path: Path, encoding: str = "", member: str = "") -> Iterator[Source]:
+    """`member` names a file in an archive."""
+    with explained(shown_name(path, member)), ExitStack() as held:
         size = path.stat().st_size
         if size > limits.MAX_FILE_BYTES:
             raise UnreadableFile(f"it is over {limits.MAX_FILE_BYTES:,} bytes. Export it in parts.")
-        with path.open("rb") as file:
-            yield Source(file, size)
-    except UnreadableFile as error:
-        error.args = (f"{path.name} cannot be read: {error}",)
-        raise
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise UnreadableFile(
-            f"{path.name} is damaged or cut short. Download or export it again."
-        ) from error
-    except UnicodeError as error:
-        raise UnreadableFile(
-            f"{path.name} mixes text encodings. Export it again as UTF-8."
-        ) from error
-    except OSError as error:
-        raise UnreadableFile(f"{path.name} cannot be read: {error.strerror or error}.") from error
+        file: IO[bytes] = held.enter_context(path.open("rb"))
+        if member:
+            archive = held.enter_context(zipfile.ZipFile(file))
+            file, size = held.enter_context(archive.open(member)), archive.getinfo(member).file_size
+        yield Source(cast(BinaryIO, file), size, encoding)

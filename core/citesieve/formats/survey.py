@@ -3,9 +3,12 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
-from citesieve.formats import recognition
+from citesieve.article import Article
+from citesieve.formats import recognition, text_formats
+from citesieve.formats.archives import contents
 from citesieve.formats.columns import ColumnChoice, UnknownColumns
 from citesieve.formats.entries import Entry
 from citesieve.formats.labels import LabelTally
@@ -13,15 +16,26 @@ from citesieve.formats.reading import read_file
 from citesieve.formats.source import opened
 from citesieve.progress import Progress, silent
 
-_PUBMED_FORMATS = (recognition.PUBMED_FORMAT, recognition.PUBMED_XML)
+_PUBMED_FORMATS = (text_formats.PUBMED_FORMAT, recognition.PUBMED_XML)
+_SHOWN = 20
 _DATABASE_SIGNS = {
     "PubMed": r"\APMID,Title,Authors,Citation",
-    "Embase": r"Embase Accession ID|\A(?s:.{0,3000})^U2  - L\d+|^DB  - Embase\b(?s:.*)Ovid",
+    "Embase": r"Embase Accession ID|\A(?s:.{0,3000})^U2  - L\d+|^DB  - Embase\b(?s:.*)Ovid"
+    r"|[?&]D=eme\w+&",
     "Scopus": r"^DB  - Scopus|\A.*\bEID\b|source ?= ?\{Scopus\}",
     "Web of Science": r"^AN  - WOS:|\APT\tAU\t|Unique-ID = \{+WOS",
-    "CENTRAL": r"^AN  - +CN-\d",
-    "MEDLINE (Ovid)": r"^DB  - Ovid MEDLINE",
-    "PsycINFO": r"^DB  - (?:psyh|APA PsycInfo)",
+    "CENTRAL": r"^(?:AN  - +|ID  - |ID: )CN-\d|\ACENTRAL ID,",
+    "ClinicalTrials.gov": r"\A.{0,20}NCT Number|<nct_id>",
+    "WHO ICTRP": r"\A\W?TrialID\b|<Trials_downloaded_from_ICTRP",
+    "ERIC": r"^OWN - ERIC|^DB  - ERIC",
+    "CNKI": r"^DS CNKI|^SrcDatabase-来源库",
+    "Dimensions": r"^AN  - pub\.\d|Dimensions URL",
+    "OpenAlex": r"primary_location\.source|^AN  - W\d{6}",
+    "Europe PMC": r"\ASOURCE,EXTERNAL_ID",
+    "Lens": r"\A(?:Lens ID|ID da lente)\b",
+    "LILACS": r"^DB  - LILACS",
+    "MEDLINE (Ovid)": r"^(?:DB  -|Database:) Ovid MEDLINE|[?&]D=(?:med|prem|ppez)\w*&",
+    "PsycINFO": r"^DB  - (?:psyh|APA PsycInfo)|shortDbName=.psyh",
     "CINAHL": r"^DB  - (?:ccm|cin20|rzh|jlh|c8h)\b",
 }
 _EMBASE_QUERY = re.compile(r'\A"?SEARCH QUERY"?[,;\t]"?(.*?)"?[,;\t]*$', re.M)
@@ -33,6 +47,9 @@ class Survey:
 
     path: Path
     format: str
+    encoding: str = ""
+    """Empty for a workbook, which has none."""
+    first: list[Article] = field(default_factory=list)
     database: str = ""
     query: str = ""
     header: list[str] = field(default_factory=list)
@@ -49,42 +66,51 @@ class Survey:
     """Those of them with too many distinct values to be labels."""
 
 
-def glance(path: Path) -> Survey:
+def glance(path: Path, encoding: str = "", member: str = "") -> Survey:
     """What the opening of a file tells."""
-    with opened(path) as source:
+    with opened(path, encoding, member or contents(path).members[0]) as source:
         found = recognition.recognise(source, None)
         survey = Survey(path, found.name)
         if found.table:
             survey.header, survey.columns = found.table.header, found.table.guess()
             survey.sample = [[cell[:200] for cell in row] for row in found.table.sample[:5]]
-        if found.name in _PUBMED_FORMATS:
-            survey.database = "PubMed"
-        elif found.name == recognition.WEB_OF_SCIENCE:
-            survey.database = found.name
-        elif found.name != recognition.WORKBOOK:
-            head = source.head[:20_000]
-            signs = _DATABASE_SIGNS.items()
-            survey.database = next((name for name, s in signs if re.search(s, head, re.M)), "")
-            survey.query = (
-                match[1].replace('""', '"') if (match := _EMBASE_QUERY.match(head)) else ""
-            )
+        if found.name == recognition.WORKBOOK:
+            head = ",".join(survey.header)
+        else:
+            survey.encoding, head = source.encoding, source.head[:20_000]
+    signs = (name for name, sign in _DATABASE_SIGNS.items() if re.search(sign, head, re.M))
+    survey.database = next(signs, "")
+    if found.name in _PUBMED_FORMATS and survey.database != "ERIC":
+        survey.database = "PubMed"
+    elif found.name == text_formats.WEB_OF_SCIENCE:
+        survey.database = found.name
+    if match := _EMBASE_QUERY.match(head):
+        survey.query = match[1].replace('""', '"')
     return survey
 
 
 def survey_file(
-    path: Path, columns: ColumnChoice | None = None, progress: Progress = silent
+    path: Path,
+    columns: ColumnChoice | None = None,
+    progress: Progress = silent,
+    *,
+    encoding: str = "",
+    member: str = "",
 ) -> Survey:
     """A glance, and then a count of the labels wherever the format can hold some."""
-    survey = glance(path)
+    survey = glance(path, encoding, member)
     survey.columns |= columns or {}
+    items = read_file(path, columns, progress, encoding=encoding, member=member)
+    entries = (item for item in items if isinstance(item, Entry))
     if survey.format in _PUBMED_FORMATS:
+        survey.first = [entry.article for entry in islice(entries, _SHOWN)]
         return survey
     tally = LabelTally()
     try:
-        for item in read_file(path, columns, progress):
-            if isinstance(item, Entry):
-                survey.records += 1
-                tally.add(item.extras)
+        for entry in entries:
+            survey.records += 1
+            survey.first += [entry.article] * (survey.records <= _SHOWN)
+            tally.add(entry.extras)
     except UnknownColumns:
         if columns is not None:
             raise

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from citesieve.formats import labels, own_table, values
-from citesieve.formats.citations import PLACEHOLDERS, Fields, build_entry, split_terms
+from citesieve.formats.citations import PLACEHOLDERS, build_entry
 from citesieve.formats.columns import (
     IDENTIFYING_FIELDS,
     PICKABLE_FIELDS,
@@ -17,6 +17,8 @@ from citesieve.formats.columns import (
 )
 from citesieve.formats.delimited import DELIMITERS, Row, delimited_rows
 from citesieve.formats.entries import Entry, Problem, Reading, UnreadableFile
+from citesieve.formats.named import fields_of
+from citesieve.formats.sheets import LAST_OLD_SHEET_ROW, LAST_SHEET_ROW
 from citesieve.formats.source import Source
 
 OPENING_ROWS = 200
@@ -24,8 +26,11 @@ MAX_COLUMNS = 1000
 _LONGEST_HEADER = 60
 _TEXT_FORMULA = re.compile(r'="(.*)"', re.S)
 _FOOTER = re.compile(r"(?:grand )?totals?(?::? [\d,]+(?: \w+)?)?:?", re.I)
-_NUMBERED = ("volume", "issue", "pages", "last_page", "article_number", "accession")
-_SEMICOLON_LISTS = ("mesh", "publication_types", "substances", "languages")
+_MONTH = f"(?:{'|'.join(values.MONTH_NAMES)}|M[äa]r|Mai|Okt|Dez)"
+_DATE = re.compile(
+    rf"\d\d?[-. /]+{_MONTH}|{_MONTH}[-. ]+\d{{2,4}}|\d{{4}}-\d\d-\d\d.*|\d\d?[/.]\d\d?[/.]\d{{4}}",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,7 @@ class Table:
     def guess(self) -> dict[str, str]:
         """The header of each pickable field that was recognised."""
         found = recognise(self.header)
+        found = {"journal": found["source"]} | found if "source" in found else found
         return {name: self.header[found[name][0]] for name in PICKABLE_FIELDS if name in found}
 
 
@@ -126,16 +132,21 @@ def read_table(table: Table, choice: ColumnChoice | None) -> Reading:
     _check_columns(table, positions, choice)
     used = {at for name, places in positions.items() if name != "source_notes" for at in places}
     extras = [(at, name) for at, name in enumerate(table.header) if at not in used]
-    if "abstract" not in positions and choice is None:
+    if positions.keys().isdisjoint({"abstract", "details"}) and choice is None:
         for name in _columns_of_text(table, positions, 300):
             yield Problem(f"column “{name}”", "was not read; if it holds abstracts, name it so")
     is_own = own_table.is_own(table.header) and not choice
     width = len(table.header)
+    number = 0
     for number, raw in table.rows:
         place = f"{table.unit} {number}"
         cells = [cell.strip() for cell in raw]
         if all(cell in PLACEHOLDERS for cell in cells) or _repeats_header(cells, positions, choice):
             continue
+        if _is_another_header(cells):
+            raise UnreadableFile(
+                f"another table with other columns begins at {place}. Import each by itself."
+            )
         if any(cells[width:]) and table.unit == "line":
             reason = f"has {len(cells)} cells under {width} headers; a separator is not quoted"
             yield Problem(place, reason, lost=True)
@@ -143,10 +154,21 @@ def read_table(table: Table, choice: ColumnChoice | None) -> Reading:
             yield Problem(place, f"“{max(cells, key=len)[:60]}” is not a record")
         elif is_own:
             row = dict(zip(table.header, cells, strict=False))
-            yield from own_table.read_row(row, place, guarded=table.unit == "line")
+            yield from _warned(own_table.read_row(row, place, guarded=table.unit == "line"))
         else:
             cells += [""] * (width - len(cells))
-            yield from _entry(cells, positions, extras, place)
+            yield from _warned(_entry(table.header, cells, positions, extras, place))
+    if table.unit == "row" and number in (LAST_OLD_SHEET_ROW, LAST_SHEET_ROW):
+        yield Problem(f"row {number}", "is the last that Excel allows, so rows may have been lost")
+
+
+def _warned(reading: Reading) -> Reading:
+    """Excel turns the pages 12-19 into "Dec-19", and that cannot be undone for certain."""
+    for item in reading:
+        for name in ("pages", "issue") if isinstance(item, Entry) else ():
+            if isinstance(item, Entry) and _DATE.fullmatch(text := getattr(item.article, name)):
+                yield Problem(item.place, f"a spreadsheet has made a date, “{text}”, of the {name}")
+        yield item
 
 
 def _check_columns(
@@ -189,6 +211,10 @@ def _repeats_header(
     return max(map(len, cells)) < 100 and recognise(cells, choice) == positions
 
 
+def _is_another_header(cells: list[str]) -> bool:
+    return max(map(len, cells)) < 100 and header_rank(cells) > 2 and not _is_record(cells)
+
+
 def _is_caption(cells: list[str], positions: dict[str, list[int]], width: int, unit: str) -> bool:
     """A divider, a remark or a total among the rows."""
     filled = [at for at, cell in enumerate(cells) if cell]
@@ -207,13 +233,14 @@ def _is_caption(cells: list[str], positions: dict[str, list[int]], width: int, u
 
 
 def _entry(
-    cells: list[str], positions: dict[str, list[int]], extras: list[tuple[int, str]], place: str
+    header: list[str],
+    cells: list[str],
+    positions: dict[str, list[int]],
+    extras: list[tuple[int, str]],
+    place: str,
 ) -> Iterator[Entry | Problem]:
     cells = [_unwrapped(cell) if cell.startswith("=") else cell for cell in cells]
-    fields: Fields = {}
-    for name, places in positions.items():
-        if texts := [cells[at] for at in places if cells[at].lower() not in PLACEHOLDERS]:
-            fields[name] = _split(name, texts)
+    fields = fields_of(header, cells, positions)
     others = {name: cells[at] for at, name in extras}
     for at, name in extras:
         if at in positions.get("source_notes", ()):
@@ -230,22 +257,3 @@ def _unwrapped(cell: str) -> str:
     """EBSCO writes `="text"` to keep Excel from reading numbers."""
     match = _TEXT_FORMULA.fullmatch(cell)
     return match[1] if match else cell
-
-
-def _split(name: str, texts: list[str]) -> list[str]:
-    if name == "authors":
-        return values.split_authors(_listed(texts[0]))
-    if name == "keywords":
-        return [term for text in texts for term in split_terms(_listed(text))]
-    if name in _NUMBERED:
-        return [values.whole_number(texts[0])]
-    if name in _SEMICOLON_LISTS:
-        return re.split(r"[;|\n]", _listed(texts[0]))
-    return texts
-
-
-def _listed(text: str) -> str:
-    """ASReview saves a list as Python prints it: `['a', 'b']`."""
-    if text.startswith(("['", '["', "[]")) and text.endswith("]"):
-        return re.sub(r"""['"], ['"]""", ";", text[2:-2]) + ";"
-    return text if ";" in text or " and " in text else text.replace("\n", ";")

@@ -1,8 +1,11 @@
 """Single values, from the many ways that exports spell them."""
 
+import html
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
+from html.entities import html5
 from urllib.parse import unquote
 
 from citesieve import limits
@@ -30,7 +33,19 @@ _DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:\.\d+)*/\S+", re.ASCII)
 _SECOND_IDENTIFIER = re.compile(r"[;,](?:10\.\d{4,9}/|s\d{4}-).*")
 _ISSN = re.compile(r"(?<![\d-])(\d{4})-?(\d{3}[\dXx])(?![\d-])")
 _LABEL = r"[A-Z]{3}[A-Z ,&/()'-]{0,60}: "
-_SECTION_BREAK = re.compile(rf"(?<=[.?!]) (?={_LABEL})")
+_ISBN = re.compile(r"(?<![\d-])(?:97[89][ -]?)?\d(?:-?\d){8}-?[\dXx](?![\d-])")
+_ENTITY = re.compile(r"&(?:amp;)*(?:[A-Za-z]{2,10}\d{0,2}|#\d{2,6}|#[xX][\dA-Fa-f]{2,5});")
+_STYLE_TAG = re.compile(
+    r"</?(?:jats:)?(?:i|b|u|em|strong|italic|bold|sub|sup|inf|scp|sc|span)"
+    r"(?: [a-z-]+=[^<>]{0,200})?>",
+    re.I,
+)
+_BLOCK_TAG = re.compile(
+    r"</?(?:jats:)?(?:p|br ?/?|sec|div|h\d|title)(?: [a-z:-]+=[^<>]{0,200})?>", re.I
+)
+_HEADING_END = re.compile(r":?\s*</(?:h\d|jats:title)>\s*(?:<(?:jats:)?p>)?", re.I)
+# Ovid puts a comma between the sections.
+_SECTION_BREAK = re.compile(rf"(?:(?<=[.?!]),?|(?<=\)),) (?={_LABEL})")
 _FIRST_LABEL = re.compile(_LABEL)
 _INITIALS = re.compile(r"(?:[^\W\d_a-z]\.?[ -]?){1,4}(?: Jr\.?)?")
 
@@ -103,6 +118,25 @@ def parse_issns(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(f"{left}-{right.upper()}" for left, right in _ISSN.findall(text)))
 
 
+def parse_isbns(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(_ISBN.findall(text)))
+
+
+def plain(text: str) -> str:
+    """Without the HTML that publishers leave in it. "p<0.05" and "R&D" are not HTML."""
+    if "&" in text:
+        text = _ENTITY.sub(lambda found: _character(found[0]), text)
+    if "</" in text or "<br" in text or "<p>" in text:
+        text = _BLOCK_TAG.sub("\n", _STYLE_TAG.sub("", _HEADING_END.sub(": ", text)))
+    return text
+
+
+def _character(entity: str) -> str:
+    """An entity may have been escaped again on its way."""
+    name = re.sub(r"^&(?:amp;)+(?=.)", "&", entity)
+    return html.unescape(name) if name[1] == "#" or name[1:] in html5 else entity
+
+
 def in_sections(text: str) -> str:
     """An abstract with each paragraph and each labelled section on a line of its own."""
     text = "\n".join(filter(None, map(one_line, text.split("\n"))))
@@ -122,9 +156,20 @@ def parse_heading(text: str) -> Heading:
     )
 
 
+def authors_of(lines: Sequence[str]) -> Sequence[str]:
+    """Some exports put all the authors on the one line that is meant for the first."""
+    if len(lines) != 1:
+        return lines
+    parts = [part.split() for part in lines[0].split(",")]
+    are_names = all(len(part) > 1 and _INITIALS.fullmatch(part[-1]) for part in parts)
+    has_several = ";" in lines[0] and "&" not in lines[0]
+    return split_authors(lines[0]) if has_several or (are_names and len(parts) > 1) else lines
+
+
 def split_authors(text: str) -> list[str]:
     """Names in one cell: `A; B`, `A and B`, `Li W, Dou Z` or `Li, W., Dou, Z.`."""
-    for separator in (";", "|", "//", " and "):
+    text = text.removesuffix(", ...")
+    for separator in (";", "；", "|", "//", " and "):
         if separator in text:
             return text.split(separator)
     parts = [part.strip().removeprefix("& ") for part in text.split(",") if part.strip()]

@@ -1,11 +1,11 @@
 """Web of Science's plain text (.ciw). Its tab-delimited export is read as a table."""
 
 import re
+from collections.abc import Iterable
 
 from citesieve.formats.citations import build_entry, lines_of, pick
 from citesieve.formats.entries import Problem, Reading
-from citesieve.formats.source import Source
-from citesieve.formats.tagged import Dialect, tagged_records
+from citesieve.formats.tagged import Dialect, Line, tagged_records
 from citesieve.formats.values import one_line
 
 _DIALECT = Dialect(
@@ -36,20 +36,27 @@ _TAGS = {
     "article_number": ("AR",),
     "affiliations": ("C1",),
     "languages": ("LA",),
+    "editors": ("BE",),
+    "publisher": ("PU",),
+    "place": ("PI",),
+    "isbns": ("BN",),
 }
 
 
-def read(source: Source) -> Reading:
-    record = None
-    for record in tagged_records(source.lines(), _DIALECT):
+def read(lines: Iterable[Line]) -> Reading:
+    for record in tagged_records(lines, _DIALECT):
+        if isinstance(record, Problem):
+            yield record
+            continue
         tags = record.tags
         fields = pick(tags, _TAGS)
-        for name in ("authors", "corporate_authors", "affiliations"):
+        for name in ("authors", "corporate_authors", "affiliations", "editors"):
             fields[name] = lines_of(fields.get(name, ()))
         fields["abstract"] = [one_line(text) for text in fields.get("abstract", ())]
         fields["issns"] = tags.get("SN", []) + tags.get("EI", [])
         fields["keywords"] = ";".join(tags.get("DE", []) + tags.get("ID", [])).split(";")
         fields["publication_types"] = ";".join(tags.get("DT", [])).split(";")
+        fields["kind"] = [kind.strip() for kind in reversed(fields["publication_types"])] * (
+            tags.get("PT") != ["J"]
+        )
         yield build_entry(fields, record.place)
-    if record and not record.ended:
-        yield Problem(record.place, "the last record has no ER line, so the file may be cut short")

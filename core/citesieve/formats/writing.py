@@ -27,8 +27,8 @@ OUTPUT_FORMATS = {
     ".nbib": OutputFormat(
         "PubMed format",
         "for programs that read MEDLINE",
-        "decisions, reasons, notes, scores, MeSH ids, registry numbers, links and other "
-        "databases' accession numbers",
+        "decisions, reasons, notes, scores, MeSH ids, registry numbers, links, other databases' "
+        "accession numbers, and the types, editors and places of books",
         medline.write,
     ),
     ".txt": OutputFormat(

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from html.entities import entitydefs
-from typing import BinaryIO
+from typing import IO, Any
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
 from citesieve.formats.entries import UnreadableFile
@@ -13,7 +13,7 @@ _CHUNK_BYTES = 8192  # small enough for the tree to stay in the processor's cach
 _MAX_DEPTH = 5
 
 
-def records(stream: BinaryIO, tags: Collection[str]) -> Iterator[Element]:
+def records(stream: IO[Any], tags: Collection[str]) -> Iterator[Element]:
     """Each element with one of `tags`, taken off the tree as soon as it is whole.
 
     Looking at the growing tree is faster than `iterparse`, which has an event for every

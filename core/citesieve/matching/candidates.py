@@ -14,7 +14,7 @@ def _keys(record: Citation) -> Iterator[Hashable]:
         if title.letters:
             yield title.letters[:_TITLE_END]
             yield title.letters[-_TITLE_END:]
-    yield from filter(None, (record.pmid, record.doi, record.abstract))
+    yield from filter(None, (record.pmid, record.doi, record.abstract, record.registration))
     if record.first_page:
         yield record.volume, record.first_page
     if record.surnames:

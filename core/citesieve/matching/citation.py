@@ -8,6 +8,7 @@ from citesieve.article import Article
 from citesieve.matching.titles import Title, read_title
 from citesieve.text.folding import words
 from citesieve.text.names import surname_and_initials
+from citesieve.text.registrations import number_alone
 
 _AUTHORS_COMPARED = 6
 _ABSTRACT_LETTERS = 150
@@ -20,6 +21,9 @@ _MEETING = re.compile(r"conference|congress|meeting|symposium|abstract", re.IGNO
 _SUPPLEMENT = re.compile(r"sup|^s ?\d", re.IGNORECASE)
 _JOURNAL_ADDITIONS = re.compile(r"\.? ?Conference:.*|\s[:=].*|(?<=\w)\s*[(\[].*")
 _JOURNAL_FILLERS = frozenset({"the", "of", "and", "for", "in", "de", "la", "et", "und", "fur", "s"})
+_NO_TITLE = re.compile(
+    r"\W*(?:(?:title )?not available|no title(?: available| given)?|untitled|unknown)\W*", re.I
+)
 _NO_AUTHOR = frozenset({"anonymous", "anon", "al", "others", "listed", "unknown"})
 
 
@@ -45,10 +49,12 @@ class Citation(NamedTuple):
     abstract: str
     is_from_meeting: bool
     is_in_supplement: bool
+    registration: str
+    is_from_pubmed: bool
 
 
 def citation(article: Article) -> Citation:
-    title = read_title(article.title)
+    title = read_title("" if _NO_TITLE.fullmatch(article.title) else article.title)
     types = " ".join(article.publication_types).lower()
     if "erratum" in types or "retraction of" in types:
         title = title._replace(kind="erratum")
@@ -75,6 +81,9 @@ def citation(article: Article) -> Citation:
         is_in_supplement=bool(
             _SUPPLEMENT.search(article.issue) or _SUPPLEMENT.search(article.volume)
         ),
+        # A project from before registers were read has only the accession number.
+        registration=article.registration or number_alone(article.accession),
+        is_from_pubmed=bool(article.medline_status),
     )
 
 

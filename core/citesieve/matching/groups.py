@@ -1,14 +1,14 @@
 """Groups the records that are certainly one article, and pairs the groups that may be."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 
 from citesieve.article import Article
 from citesieve.matching.candidates import candidate_pairs
 from citesieve.matching.citation import Citation, citation
-from citesieve.matching.pairs import Grade, contradict, grade
+from citesieve.matching.pairs import Grade, belie_their_pmid, contradict, grade
 from citesieve.matching.sets import Groups, Pair
 from citesieve.progress import Progress, silent
 
@@ -16,15 +16,34 @@ _VARIANTS_COMPARED = 12
 _PAIRS_PER_REPORT = 5000
 
 
-def join_by_pmid(groups: Groups, pmids: Mapping[int, str], new: Container[int]) -> list[Pair]:
-    """Join each new record to the first one with its PMID, and give the links made."""
-    first_with: dict[str, int] = {}
-    links = []
+def sharing_a_pmid(pmids: Mapping[int, str], new: Container[int]) -> list[list[int]]:
+    """The records of each PMID that several have, if any of them is new."""
+    holders: dict[str, list[int]] = defaultdict(list)
     for record, pmid in pmids.items():
-        first = first_with.setdefault(pmid, record)
-        if pmid and first != record and record in new and groups.are_open(first, record):
-            groups.join(first, record)
-            links.append((first, record))
+        holders[pmid].append(record)
+    holders.pop("", None)
+    return [own for own in holders.values() if own[1:] and any(r in new for r in own)]
+
+
+def join_by_pmid(
+    groups: Groups,
+    sharing: Iterable[Sequence[int]],
+    cited: Mapping[int, Citation],
+    new: Container[int],
+) -> list[Pair]:
+    """Join each new record to the first paper with its PMID that it fits. Gives the links made."""
+    links = []
+    for records in sharing:
+        papers: list[int] = []
+        # One with nothing but the PMID fits any, and must not bring two papers together.
+        for record in sorted(records, key=lambda record: not cited[record].title.letters):
+            tried = papers[:1] + papers[1:][-_VARIANTS_COMPARED:]
+            fitting = (p for p in tried if not belie_their_pmid(cited[p], cited[record]))
+            if (paper := next(fitting, None)) is None:
+                papers.append(record)
+            elif (record in new or paper in new) and groups.are_open(paper, record):
+                groups.join(paper, record)
+                links.append((min(paper, record), max(paper, record)))
     return links
 
 
@@ -119,7 +138,8 @@ def _matched(
     citations: Mapping[int, Citation], progress: Progress
 ) -> tuple[Groups, Matcher, dict[Pair, Grade]]:
     groups = Groups()
-    join_by_pmid(groups, {record: cited.pmid for record, cited in citations.items()}, citations)
+    pmids = {record: cited.pmid for record, cited in citations.items()}
+    join_by_pmid(groups, sharing_a_pmid(pmids, citations), citations, citations)
     matcher = Matcher(citations, groups)
     graded = matcher.graded(progress=progress)
     matcher.join_certain(graded)

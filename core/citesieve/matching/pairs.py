@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from citesieve.matching.citation import Citation
-from citesieve.matching.titles import Likeness, Title, could_be_same, likeness
+from citesieve.matching.titles import Likeness, Title, could_be_same, differ_in_one_word, likeness
 
 
 class Grade(IntEnum):
@@ -116,10 +116,29 @@ def _title_pairs(first: Citation, second: Citation) -> Iterator[tuple[Title, Tit
         yield first.title, second.other_title
 
 
+def belie_their_pmid(first: Citation, second: Citation) -> bool:
+    """Whether two records of one PMID are different papers, as when it was filled down."""
+    if (first.is_from_pubmed and second.is_from_pubmed) or first.title == second.title:
+        return False
+    if not first.title.letters or not second.title.letters:
+        return _authors(first, second) is False
+    pages, authors = _pages(first, second), _authors(first, second)
+    # A translation has another title, but the same place.
+    if (pages and authors is not False) or _equal(first.abstract, second.abstract):
+        return False
+    title = max(likeness(*titles) for titles in _title_pairs(first, second))
+    if title == Likeness.SAME:
+        return _numbers_differ(first, second)
+    is_revised = title >= Likeness.SIMILAR and not _numbers_differ(first, second)
+    return not is_revised or False in (pages, authors)
+
+
 def contradict(first: Citation, second: Citation) -> bool:
     """Whether something rules out merging the two unasked, even by way of a third record."""
     if (same_pmid := _equal(first.pmid, second.pmid)) is not None:
-        return not same_pmid
+        return not same_pmid or belie_their_pmid(first, second)
+    if first.registration or second.registration:
+        return first.registration != second.registration
     same_doi = _equal(first.doi, second.doi)
     if same_doi is False or first.title.kind != second.title.kind:
         return True
@@ -143,10 +162,41 @@ def _are_plainly_different(first: Citation, second: Citation) -> bool:
     return not any(could_be_same(*titles) for titles in _title_pairs(first, second))
 
 
+def _grade_registrations(first: Citation, second: Citation) -> Grade:
+    """A trial may be in two registers, and a reference manager may have lost its number."""
+    if first.registration == second.registration:
+        return Grade.CERTAIN
+    is_one_register = first.registration[:3] == second.registration[:3] != "EUC"
+    is_paper = any(each.pmid or each.volume for each in (first, second))
+    is_same = first.title.is_telling and likeness(first.title, second.title) == Likeness.SAME
+    return Grade.POSSIBLE if is_same and not (is_one_register or is_paper) else Grade.DIFFERENT
+
+
+def _fill_the_same_pages(first: Citation, second: Citation, seen: _Evidence) -> bool:
+    """A volume has one paper on a run of pages, however its title or its authors are given.
+
+    Letters and abstracts share shorter runs.
+    """
+    if not (seen.volume and seen.year and seen.telling and _span_same_pages(first, second)):
+        return False
+    if first.first_page != second.first_page or first.is_from_meeting or second.is_from_meeting:
+        return False
+    length = first.last_page - first.first_page + 1
+    if seen.title == Likeness.SAME:
+        return length >= 5 and bool(seen.journal)
+    # Sister papers differ so, and one's citation is easily copied to the other.
+    if first.title.numbers != second.title.numbers or differ_in_one_word(first.title, second.title):
+        return False
+    is_alike = seen.title >= (Likeness.RELATED if length >= 4 else Likeness.SIMILAR)
+    return bool(seen.authors and seen.journal) and length >= 3 and is_alike
+
+
 def grade(first: Citation, second: Citation) -> Grade:
     same_pmid = _equal(first.pmid, second.pmid)
     if same_pmid:
-        return Grade.CERTAIN
+        return Grade.POSSIBLE if belie_their_pmid(first, second) else Grade.CERTAIN
+    if first.registration or second.registration:
+        return _grade_registrations(first, second)
     if _are_plainly_different(first, second):
         return Grade.DIFFERENT
     title = max(likeness(*titles) for titles in _title_pairs(first, second))
@@ -167,16 +217,25 @@ def grade(first: Citation, second: Citation) -> Grade:
         _equal(first.abstract, second.abstract),
     )
     years_apart = abs(first.year - second.year) if evidence.year is False else 0
-    if evidence.authors is not False and years_apart <= 1 and not contradict(first, second):
-        if _is_certain(first, second, evidence):
-            return Grade.CERTAIN
-        if _is_unopposed(first, second, evidence):
-            return Grade.UNOPPOSED
+    if years_apart <= 1 and (sure := _sure_grade(first, second, evidence)):
+        return sure
     if same_pmid is False:
         possible = title >= Likeness.CONTAINED and _is_republished(first, second, evidence)
     else:
         possible = _is_possible(first, second, evidence, years_apart)
     return Grade.POSSIBLE if possible else Grade.DIFFERENT
+
+
+def _sure_grade(first: Citation, second: Citation, seen: _Evidence) -> Grade | None:
+    if contradict(first, second):
+        return None
+    if _fill_the_same_pages(first, second, seen):
+        return Grade.CERTAIN
+    if seen.authors is False:
+        return None
+    if _is_certain(first, second, seen):
+        return Grade.CERTAIN
+    return Grade.UNOPPOSED if _is_unopposed(first, second, seen) else None
 
 
 def _is_certain(first: Citation, second: Citation, seen: _Evidence) -> bool:
@@ -196,6 +255,8 @@ def _is_certain(first: Citation, second: Citation, seen: _Evidence) -> bool:
     if not seen.authors or not (seen.journal or seen.issue or seen.doi):
         return False
     if seen.title == Likeness.SAME:
+        if seen.volume and seen.year and _span_same_pages(first, second) and first.surnames[1:]:
+            return True
         return seen.issue is not False and (seen.journal is not False or len(first.surnames) > 1)
     # One team can have two abstracts on a page, but not two papers on the same run of pages.
     is_paper = _span_same_pages(first, second)

@@ -18,7 +18,8 @@ _DOI = re.compile(r"\b10\.\d{4,9}/\S+")
 _PMID = re.compile(r"\b(?:PMID|PubMed ID)\W{0,3}(\d{1,9})\b", re.IGNORECASE)
 _ABOUT_A_PAPER = re.compile(
     r"\b(supp(l|lement|lementary|lemental)?|appendix|supporting information|erratum|corrigendum"
-    r"|correction to|comment on|commentary on|reply to|response to|re|retraction)\d*\b"
+    r"|correction|addendum|expression of concern|comment on|commentary on"
+    r"|reply to|response to|re|retraction)\d*\b"
 )
 _REFERENCES = re.compile(r"^(?:references?|bibliography|literature cited)\s*$", re.I | re.M)
 _COVER_LETTERS = 400
@@ -51,6 +52,10 @@ class _Page:
         self.name, self.name_words = _letters(name.replace("%2F", "/")), words(name)
         self.heads = [_letters(page[: 4 * _HEAD_LETTERS])[:_HEAD_LETTERS] for page in pages]
         self.text = _letters(text)
+        self.words = set(words(" ".join(page[: 2 * _HEAD_LETTERS] for page in pages)))
+        self.before_colons = [
+            _letters(part) for part in re.split(r":| [-–—] ", text[: 4 * _HEAD_LETTERS])[:-1]
+        ]
         # A DOI may break at a line's end, after a slash or a dot.
         unbroken = re.sub(r"(?<=[/.\-])\r?\n(?=\S*[\d.])", "", text.replace("\ufffe", "-"))
         self.dois = [
@@ -102,14 +107,14 @@ class PdfMatcher:
             found = 4 if is_borne_out else 2, f"{in_text} on its first page"
         elif is_titled and is_long:
             has_another = report.doi and page.dois
-            is_signed = bool(surname) and any(surname in head for head in page.heads)
+            is_signed = _is_signed(report, page)
             found = (2, "Title, but another DOI") if has_another else (2 + is_signed, "Title")
         elif is_titled or self._is_alike(title, page):
             found = (1, "Similar title") if is_long or surname in page.text else None
         elif surname and _is_named_after(surname, report.year, page):
             found = 1, "Author and year in the file's name"
-        if found and page.remarks - set(_ABOUT_A_PAPER.findall(" ".join(words(report.title)))):
-            return min(found[0], 2), f"{found[1]}; perhaps a supplement or a notice"
+        if found and (doubt := _doubt(report, title, page)):
+            return min(found[0], 2), f"{found[1]}; {doubt}"
         return found
 
     def _is_alike(self, title: str, page: _Page) -> bool:
@@ -117,6 +122,24 @@ class PdfMatcher:
         return len(title) >= _SHORTEST_TITLE and any(
             fuzz.partial_ratio(title, text, score_cutoff=_ALIKE) for text in texts
         )
+
+
+def _is_signed(report: Article, page: _Page) -> bool:
+    """A mark for an affiliation may cling to the name."""
+    surname = words(parse_name(report.authors[0]).surname) if report.authors else []
+    return bool(surname) and any(
+        surname[-1] in (word, word.rstrip("0123456789")) for word in page.words
+    )
+
+
+def _doubt(report: Article, title: str, page: _Page) -> str:
+    """Why this may be another paper that only names the report."""
+    if page.remarks - set(_ABOUT_A_PAPER.findall(" ".join(words(report.title)))):
+        return "perhaps a supplement or a notice"
+    if title and any(part.endswith(title) for part in page.before_colons):
+        return "its title goes on"
+    is_cited = report.doi in page.dois
+    return "another DOI comes first" * (is_cited and not report.doi.startswith(page.dois[0]))
 
 
 def _identifier_in_name(report: Article, page: _Page) -> str:

@@ -125,6 +125,11 @@ def likeness(first: Title, second: Title) -> Likeness:
     return Likeness.RELATED if ratio >= 65 or shorter in longer else Likeness.DIFFERENT
 
 
+def differ_in_one_word(first: Title, second: Title) -> bool:
+    one, other = first.text.split(), second.text.split()
+    return len(one) == len(other) and sum(map(str.__ne__, one, other)) == 1
+
+
 def _differ_by_slips(first: list[str], second: list[str]) -> bool:
     """Such as "paroxsmal" for "paroxysmal", but not "hypo" for "hyper" or "women" for "men"."""
     changes: list[tuple[str, str]] = []

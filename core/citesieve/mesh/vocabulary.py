@@ -54,6 +54,17 @@ def heading_for(name: str, ui: str = "") -> str | None:
     return entered_under[0] if entered_under else _FORMER_NAMES.get(name)
 
 
+@cache
+def spellings() -> dict[str, str]:
+    """The heading of each name and entry term, by its words in alphabetical order."""
+    cells = _table("entry_terms").split()
+    pairs = (
+        *zip(cells[::2], cells[1::2], strict=True),
+        *((name, name) for name in sorted(headings())),
+    )
+    return {" ".join(sorted(term.split("_"))): heading for term, heading in pairs}
+
+
 @lru_cache(maxsize=1024)
 def explode_heading(heading: str) -> frozenset[str]:
     """A heading or publication type with everything below it in any tree."""

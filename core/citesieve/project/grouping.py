@@ -1,6 +1,5 @@
 """Which records are one article: a function of the records and the log, whatever their order."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -13,7 +12,7 @@ from citesieve.project.events import Distinct, Link, Pairing
 from citesieve.project.log import Event, Log
 
 # Raise this when what is matched as certain changes.
-VERSION = 1
+VERSION = 2
 _WAYS = ("reviewer", "completion", "pmid", "match")
 _MOST_COMPARED = 60
 
@@ -120,16 +119,17 @@ def find_matches(
     read: Callable[[Iterable[int]], Iterator[Article]],
 ) -> Matches:
     ordered = numbering.in_order(records.uuid_of)
-    if len(pmid_of) == len(ordered):
-        by_pmid = defaultdict(list)
-        for record in ordered:
-            by_pmid[pmid_of[record]].append(record)
-        return Matches(tuple(_unmet(by_pmid.values(), records, numbering)))
     # Only a team that imports in two copies needs the matching libraries to open its project.
     from citesieve.matching.citation import citation
-    from citesieve.matching.groups import certain_groups
+    from citesieve.matching.groups import certain_groups, join_by_pmid, sharing_a_pmid
     from citesieve.matching.pairs import contradict
 
+    if len(pmid_of) == len(ordered):
+        sharing = sharing_a_pmid({record: pmid_of[record] for record in ordered}, pmid_of)
+        shared, joined = [record for own in sharing for record in own], Groups()
+        cited = dict(zip(shared, map(citation, read(shared)), strict=True))
+        join_by_pmid(joined, sharing, cited, cited)
+        return Matches(tuple(_unmet(map(numbering.in_order, joined.listed()), records, numbering)))
     cited = dict(enumerate(map(citation, read(ordered)), 1))
     certain = [[ordered[place - 1] for place in group] for group in certain_groups(cited)]
     same = tuple(_unmet(certain, records, numbering))

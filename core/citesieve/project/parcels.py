@@ -104,7 +104,7 @@ def write(
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[tuple[Label, Iterator[bytes]]]:
+def _opened(path: Path, *, is_checked: bool = True) -> Iterator[tuple[Label, Iterator[bytes]]]:
     def bounded(file: gzip.GzipFile) -> Iterator[bytes]:
         while line := file.readline(MAX_LINE_BYTES):
             if len(line) == MAX_LINE_BYTES or file.tell() > MAX_UNPACKED_BYTES:
@@ -112,7 +112,7 @@ def _opened(path: Path) -> Iterator[tuple[Label, Iterator[bytes]]]:
             yield line
 
     try:
-        if _checksum(path) not in proper_name(path):
+        if is_checked and _checksum(path) not in proper_name(path):
             raise Unusable("has not arrived whole")
         with gzip.open(path) as file:
             lines = bounded(file)
@@ -127,7 +127,8 @@ def _opened(path: Path) -> Iterator[tuple[Label, Iterator[bytes]]]:
 
 
 def label_of(path: Path) -> Label:
-    with _opened(path) as (label, _):
+    """Quick, since the rest is not checked."""
+    with _opened(path, is_checked=False) as (label, _):
         return label
 
 

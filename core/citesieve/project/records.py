@@ -13,7 +13,10 @@ from citesieve.article import Article
 _FIELDS = tuple(field.name for field in fields(Article))
 _values = attrgetter(*_FIELDS)
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
-_POOLED = ("keywords", "publication_types", "retraction_notices", "source_notes", "entities")
+_POOLED = (
+    *("keywords", "publication_types", "retraction_notices", "source_notes", "entities"),
+    *("links", "trial_numbers"),
+)
 
 
 def encode(article: Article) -> str:
@@ -62,6 +65,9 @@ def best_of(records: Sequence[Article]) -> Article:
             continue
         if name in _POOLED:
             values[name] = tuple(dict.fromkeys(item for items in given for item in items))
+        elif name == "reference_type":
+            # Empty means a journal article, which Ovid's CENTRAL calls a web page.
+            values[name] = "" if ranked[0].pmid and not ranked[0].reference_type else given[0]
         elif name == "abstract":
             # Some databases cut abstracts short; a copyright line is no reason to switch.
             longest = max(given, key=len)

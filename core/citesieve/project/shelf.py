@@ -52,6 +52,7 @@ class Shelf:
         """Grows whenever searches, records or their places change."""
         self._rows: list[tuple[int, str, str, str]] = []
         self._pmids: tuple[int, dict[int, str]] = (0, {})
+        self._registrations: tuple[int, set[int]] = (0, set())
         self._matches: tuple[object, Matches] = (None, Matches())
         self._unkept = ""
 
@@ -78,7 +79,7 @@ class Shelf:
         old, self.records = self.records, RecordList()
         self.records.extend([(r, old.uuid_of[r], old.search_of[r]) for r in range(1, count + 1)])
         self.records.places = {r: place for r, place in old.places.items() if r <= count}
-        self._pmids, self.version = (0, {}), self.version + 1
+        self._pmids, self._registrations, self.version = (0, {}), (0, set()), self.version + 1
 
     def numbering(self) -> Numbering:
         return Numbering(self.searches.values(), self.records)
@@ -174,6 +175,17 @@ class Shelf:
             with explained(self._path):
                 known.update(facts.pmids(self.db, count + 1, len(self.records)))
             self._pmids = len(self.records), known
+        return known
+
+    def registrations(self) -> set[int]:
+        """The records that are trials' registrations. None of those has a PMID."""
+        count, known = self._registrations
+        if count != len(self.records):
+            query = """SELECT id FROM cache_facts CROSS JOIN records ON id = record
+                WHERE record BETWEEN ? AND ? AND pmid IS NULL AND instr(data, '"registration":"')"""
+            with explained(self._path):
+                known.update(r for (r,) in self.db.execute(query, [count + 1, len(self.records)]))
+            self._registrations = len(self.records), known
         return known
 
     def matches(self, log: Log) -> Matches:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from citesieve.mesh import vocabulary
+from citesieve.mesh import entry_terms, vocabulary
 from citesieve.query.index import COLUMNS, Index, KeyRange
 from citesieve.query.languages import LANGUAGES
 from citesieve.query.ranges import date_range, pmid_ranges
@@ -34,6 +34,13 @@ _PRESENCE = {
 _LETTERS_BEFORE_WILDCARD = 4
 _MAX_PHRASE_WORDS = 200
 _PMID_LIST = re.compile(r"[0-9]{5,9}(?:[\s,;]+[0-9]{5,9})+")
+
+
+def _advice(name: str) -> str:
+    close = [f"“{each.replace('_', ' ')}”" for each in entry_terms.suggestions(name[:100])]
+    guess = f" Did you mean {' or '.join(close)}?" * bool(close)
+    more = " PubMed knows more entry terms: load NLM's descriptor file to have them here."
+    return guess + more * (not entry_terms.loaded_terms())
 
 
 class Lookup:
@@ -136,7 +143,7 @@ class Lookup:
         return found
 
     def _mapped_to_heading(self, term: Term, by_words: set[int]) -> set[int]:
-        heading = vocabulary.heading_for(name_key(term.text))
+        heading = entry_terms.heading_for(name_key(term.text))
         if heading is None:
             return set()
         found = self._holding(f"mh:{name}" for name in vocabulary.explode_heading(heading))
@@ -168,7 +175,7 @@ class Lookup:
 
     def _heading(self, term: Term) -> set[int]:
         text, slash, subheading = term.text.rpartition("/")
-        if not slash or not words(text) or vocabulary.heading_for(name_key(term.text)):
+        if not slash or not words(text) or entry_terms.heading_for(name_key(term.text)):
             return self._holding(f"{term.field}:{name}" for name in self._names(term))
         headings = self._names(replace(term, text=text.strip()))
         subheadings = self._names(replace(term, text=subheading.strip(), field="sh"))
@@ -196,15 +203,16 @@ class Lookup:
         return {name}
 
     def _descriptors(self, term: Term, name: str) -> set[str]:
-        heading = vocabulary.heading_for(name, name.upper())
+        heading = entry_terms.heading_for(name, name.upper())
         is_type = heading in vocabulary.publication_types()
         if heading is None or is_type != (term.field == "pt"):
             kind = "a publication type" if term.field == "pt" else "a heading"
-            return {self._unlisted(term, name, f"{kind} in MeSH {vocabulary.MESH_YEAR}")}
+            advice = _advice(name) if heading is None and term.field != "pt" else ""
+            return {self._unlisted(term, name, f"{kind} in MeSH {vocabulary.MESH_YEAR}", advice)}
         return {name, *(vocabulary.explode_heading(heading) if term.explode else [heading])}
 
-    def _unlisted(self, term: Term, name: str, kind: str) -> str:
+    def _unlisted(self, term: Term, name: str, kind: str, advice: str = "") -> str:
         self._warnings.append(
-            f"“{term.text}” is not {kind}, so only records with exactly that name match."
+            f"“{term.text}” is not {kind}, so only records with exactly that name match.{advice}"
         )
         return name

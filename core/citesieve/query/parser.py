@@ -5,14 +5,11 @@ from collections import deque
 from typing import cast
 
 from citesieve.limits import MAX_QUERY_CHARACTERS, MAX_QUERY_NESTING
+from citesieve.query.strategy import filter_kind, lines_of, refuse_other_syntax
 from citesieve.query.syntax import Chain, Node, Operator, Query, QueryError, Term, terms
 from citesieve.query.tokens import Token, tokens
 
 _MAX_WILDCARDS = 256
-_LINE_NUMBER = re.compile(
-    r"(?:^|(?<=[\r\u2028\u2029]))[ \t]*#?([0-9]{1,3})[.:)]?[ \t]++(?!(?:AND|OR|NOT)\b)(?=\S)",
-    re.MULTILINE,
-)
 _TOO_DEEP = f"The query is nested more than {MAX_QUERY_NESTING} levels deep."
 
 
@@ -29,15 +26,19 @@ def parse(query: str) -> Query:
         )
     warnings: list[str] = []
     lines: dict[int, Node] = {}
-    for number, start, end in _lines(query):
-        if number in lines:
-            raise QueryError(f"There are two lines numbered {number}.", start)
-        root = _Line(tokens(query, start, end, warnings), lines, start).read()
-        lines[number] = root
+    refuse_other_syntax(query)
+    for line in lines_of(query, warnings):
+        if line.number in lines:
+            raise QueryError(f"There are two lines numbered {line.number}.", line.start)
+        found = _without_itself(tokens(query, line, warnings), line.number, warnings)
+        root = lines[line.number] = _limited(_Line(found, lines, line.start).read(), line.limits)
     used = set(terms(root))
     unused = [f"#{number}" for number, line in lines.items() if _first_term(line) not in used]
     if unused:
-        warnings.append(f"The last line is the result, and it does not use {', '.join(unused)}.")
+        warnings.append(
+            f"The last line, #{line.number}, is the result, and it does not use "
+            f"{', '.join(unused)}."
+        )
     return Query(root, tuple(dict.fromkeys(warnings)))
 
 
@@ -47,17 +48,28 @@ def _first_term(node: Node) -> Term:
     return node
 
 
-def _lines(query: str) -> list[tuple[int, int, int]]:
-    """Each line's number, start and end. A query without numbered lines is one line."""
-    labels = list(_LINE_NUMBER.finditer(query))
-    if (
-        not labels
-        or query[: labels[0].start()].strip()
-        or (len(labels) < 2 and "#" not in labels[0][0])
-    ):
-        return [(0, 0, len(query))]
-    ends = [label.start() for label in labels[1:]] + [len(query)]
-    return [(int(label[1]), label.end(), end) for label, end in zip(labels, ends, strict=True)]
+def _without_itself(
+    found: list[Token | Term], number: int, warnings: list[str]
+) -> list[Token | Term]:
+    """Printed strategies have slips such as "#9 #7 OR #8 OR #9", which can mean only one thing."""
+    ending = [token.text for token in found if token.text != ")"][-2:]
+    if not number or ending != ["OR", f"#{number}"]:
+        return found
+    warnings.append(f"Line #{number} names itself, which was left out.")
+    at = max(place for place, token in enumerate(found) if token.text == ending[1])
+    return found[: at - 1] + found[at + 1 :]
+
+
+def _limited(node: Node, limits: tuple[Term, ...]) -> Node:
+    """As in PubMed, ticked filters of one kind are alternatives, and each kind must be met."""
+    kinds: dict[str, list[Term]] = {}
+    for limit in limits:
+        kinds.setdefault(filter_kind(limit), []).append(limit)
+    groups = [
+        Chain(first, tuple(("OR", other) for other in rest), 0) for first, *rest in kinds.values()
+    ]
+    depth = node.depth + 1 if isinstance(node, Chain) else 1
+    return Chain(node, tuple(("AND", group) for group in groups), depth) if groups else node
 
 
 class _Line:

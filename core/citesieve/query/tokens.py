@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from citesieve.mesh.vocabulary import qualifiers
+from citesieve.query.strategy import Line
 from citesieve.query.syntax import QueryError, Term
 from citesieve.query.tags import DATE_FIELDS, field_of, tagged
 from citesieve.text.folding import name_key, words
@@ -17,16 +18,14 @@ _PIECES = re.compile(
     | (?P<tag>\[[^\[\]]*\])
     | (?P<parenthesis>[()])
     | (?P<operator>(?:AND|OR|NOT)(?!{_WORD})|&+|\|+)
-    | (?P<reference>\#[0-9]{{1,6}}(?!{_WORD}))
+    | (?P<reference>\#[ ]?[0-9]{{1,6}}(?!{_WORD}))
     | (?P<word>10\.[0-9]{{4,9}}/(?:{_WORD}|\({_WORD}+\))+|{_WORD}+)
     | (?P<stray>\S)
     """,
     re.VERBOSE,
 )
 _OPERATORS = {"&": "AND", "|": "OR"}
-_OTHER_DATABASES = re.compile(
-    r"(?i:adj[0-9]+|(or|and|near|next)/[0-9][-0-9,]*|.*\.(ti|ab|tw|mp|pt|sh)(,\w\w)*\.)"
-)
+_OVID_WILDCARD = re.compile(r"(?<=[a-z]{3})\$\d?(?!\w)")
 _STRAYS = {"[": "This [ is never closed.", "]": "This ] has no [ before it."}
 
 
@@ -38,17 +37,16 @@ class Token(NamedTuple):
     position: int
 
 
-def _pieces(query: str, start: int, end: int) -> Iterator[Token]:
+def _pieces(query: str, start: int, end: int, warnings: list[str]) -> Iterator[Token]:
     for match in _PIECES.finditer(query, start, end):
         kind, text = str(match.lastgroup), match[0]
         if kind == "stray":
             raise QueryError(_STRAYS.get(text, "This quotation is never closed."), match.start())
-        if kind == "word" and _OTHER_DATABASES.fullmatch(text):
-            raise QueryError(
-                f"“{text}” is another database's syntax. In PubMed's, a field is written as "
-                'asthma[tiab] and nearness as "hip pain"[tiab:~3].',
-                match.start(),
-            )
+        if kind == "word" and re.match("#[0-9]", text):
+            raise QueryError(f"Write the lines of “{text}” out, as #1 OR #2.", match.start())
+        if kind in ("word", "quoted") and _OVID_WILDCARD.search(text):
+            warnings.append(f"The $ in {text} is Ovid's wildcard, and was read as *.")
+            text = _OVID_WILDCARD.sub("*", text)
         yield Token(kind, text, match.start())
 
 
@@ -153,10 +151,9 @@ def _with_bare_references(pieces: list[Token]) -> list[Token]:
     return [Token("reference", f"#{p.text}", p.position) if p in numbers else p for p in pieces]
 
 
-def tokens(query: str, start: int, end: int, warnings: list[str]) -> list[Token | Term]:
-    """The tokens of one line. Only a numbered line has a `start` above 0."""
-    pieces = list(_pieces(query, start, end))
-    if start:
+def tokens(query: str, line: Line, warnings: list[str]) -> list[Token | Term]:
+    pieces = list(_pieces(query, line.start, line.end, warnings))
+    if line.number:
         pieces = _with_bare_references(pieces)
     gathered = _Terms(warnings)
     for place, piece in enumerate(pieces):

@@ -83,8 +83,9 @@ class Methods:
     full_text: Screening
     filters: Sequence[FilterUse]
     validation: Validation | None
-    stops: Sequence[tuple[str, Stopped]]
-    """With the reviewer's name, which is empty where only one screened."""
+    stops: Sequence[tuple[str, Stopped, int]]
+    """With the reviewer's name, which is empty where only one screened, and how many of those
+    that they left unread someone else has read."""
 
 
 def paragraph(methods: Methods) -> str:
@@ -96,7 +97,7 @@ def paragraph(methods: Methods) -> str:
         * methods.criteria_changed,
         *(sentence for use in methods.filters for sentence in _filter(use)),
         *_validation(methods.validation),
-        *(f"For {name}: " * bool(name) + stop_statement(stop) for name, stop in methods.stops),
+        *(sentence for stop in methods.stops for sentence in _stop(*stop)),
         *_stopped(methods.flow),
         *_screening(methods.full_text),
         *_result(methods.flow),
@@ -135,6 +136,8 @@ def _searching(methods: Methods) -> Iterator[str]:
         yield f"Other sources were {_runs(others, 'record')}."
     if files := [run for run in methods.searches if not run.is_named]:
         yield f"We imported {_runs(files, 'record')}."
+    if registered := sum(map(len, methods.flow.databases.registers.values())):
+        yield f"The records included {counted(registered, 'trial registration')}."
     if previous := methods.flow.previous:
         yield f"The previous version of the review contributed {counted(len(previous), 'report')}."
     yield f"Records were managed in CiteSieve {VERSION}."
@@ -171,7 +174,7 @@ def _who_screened(work: Screening, noun: str) -> Iterator[str]:
     else:
         yield f"{done}{', each by one reviewer' * (number > 1)}."
     if work.independently and not is_independent:
-        yield f"Two worked independently on {work.independently:,} of them."
+        yield f"Two reviewers decided {work.independently:,} of them independently."
     if any(count < work.read for count in work.reviewers.values()):
         shares = [f"{name} {verb} {count:,}" for name, count in work.reviewers.items()]
         yield f"{_listed(shares)}."
@@ -194,6 +197,10 @@ def _screening(work: Screening) -> Iterator[str]:
             ]
         )
         yield f"Before any change in sight of another's decision, Cohen's kappa was {told}."
+        if work.piloted:
+            yield "That includes the pilot."
+        elif work.stage == Stage.FULL_TEXT:
+            yield "That compares the verdicts, and not the reasons for exclusion."
     if work.overall and work.overall.alpha is not None:
         yield (
             f"Across all reviewers, Krippendorff's alpha was {work.overall.alpha:z.2f} "
@@ -272,6 +279,19 @@ def _validation(validation: Validation | None) -> Iterator[str]:
         f"({test.curve.includes:,} included)."
     )
     yield verdict_sentence(validation)
+
+
+def _stop(name: str, stop: Stopped, read_by_others: int) -> Iterator[str]:
+    unread = counted(stop.now.unread, "record")
+    if read_by_others and read_by_others == stop.now.unread:
+        yield (
+            f"{name} stopped screening early; another reviewer screened the {unread} "
+            f"that {name} left."
+        )
+        return
+    yield f"For {name}: " * bool(name) + stop_statement(stop)
+    if read_by_others:
+        yield f"Another reviewer screened {read_by_others:,} of the {unread} that {name} left."
 
 
 def _stopped(flow: Flow) -> Iterator[str]:

@@ -53,6 +53,14 @@ def _largest_first(parts: dict[str, Articles]) -> dict[str, Articles]:
     return dict(sorted(parts.items(), key=lambda part: (-len(part[1]), part[0])))
 
 
+def _identified(arm: Arm) -> Box:
+    if not arm.registers:
+        return _itemised("Records identified", _largest_first(arm.sources))
+    databases = _itemised("From databases", _largest_first(arm.sources))
+    registers = _itemised("From registers", _largest_first(arm.registers))
+    return Box([_line("Records identified", arm.identified), *databases.lines, *registers.lines])
+
+
 def steps(arm: Arm) -> list[Step]:
     """Identification, screening, retrieval and assessment."""
     removed = {
@@ -76,7 +84,7 @@ def steps(arm: Arm) -> list[Step]:
     assessed = "Reports assessed" + (" or awaiting assessment" if arm.awaiting_assessment else "")
     return [
         Step(
-            _itemised("Records identified", _largest_first(arm.sources)),
+            _identified(arm),
             [_itemised("Records removed before screening", removed)],
         ),
         Step(

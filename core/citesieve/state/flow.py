@@ -48,18 +48,24 @@ def review_flow(project: Project) -> Flow:
 def _identify(project: Project, arms: dict[SearchKind, Arm]) -> dict[SearchKind, Articles]:
     """Fill in the arms' sources, and give the article of each record, by kind of search."""
     catalog = project.catalog
-    by_search: dict[int, Articles] = defaultdict(list)
+    by_search: dict[int, list[int]] = defaultdict(list)
     for record in catalog.counted_records:
-        by_search[project.records.search_of[record]].append(catalog.article_of[record])
+        by_search[project.records.search_of[record]].append(record)
+    registrations = project.shelf.registrations()
     found: dict[SearchKind, Articles] = defaultdict(list)
     spellings: dict[str, str] = {}
     for search in catalog.searches.values():
         if search.is_counted:
             kind = search.details.kind
-            found[kind] += by_search[search.id]
+            found[kind] += map(catalog.article_of.__getitem__, by_search[search.id])
             if kind in arms:
                 name = spellings.setdefault(source_name(search).casefold(), source_name(search))
-                arms[kind].sources.setdefault(name, []).extend(by_search[search.id])
+                if not by_search[search.id]:
+                    arms[kind].sources.setdefault(name, [])
+                for record in by_search[search.id]:
+                    is_registered = kind == SearchKind.DATABASE and record in registrations
+                    box = arms[kind].registers if is_registered else arms[kind].sources
+                    box.setdefault(name, []).append(catalog.article_of[record])
     return found
 
 

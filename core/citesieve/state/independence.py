@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from citesieve.article import Stage, Verdict
-from citesieve.project.events import Origin, ReviewerNamed, Ruling, Setting, Vote
+from citesieve.project.events import Consensus, Origin, ReviewerNamed, Ruling, Setting, Vote
 from citesieve.project.log import Event
 from citesieve.project.project import Project
 from citesieve.state.assignments import SCREENERS
@@ -47,12 +47,17 @@ def unseen(project: Project, articles: Sequence[int], stage: Stage) -> set[int]:
             found.add(article)
             continue
         # What came in one merge with its assignment was never in sight without it.
-        arrived = next((last for first, last in spans if first <= arrived <= last), arrived)
+        arrived = _end_of_merge(spans, arrived)
         # Even a decision that was taken back since, or a stop, has lifted the blind for a while.
         own = (event for event in rulings if event.reviewer == reviewer)
         if view.withholds(article) and all(project.log.undone_at(event) < arrived for event in own):
             given = (view.assigned.mine.get(article), view.assigned.everything_since)
-            if max(arrived, seated) >= (_hidden_since(project, article, stage, *given) or 0):
+            was_hidden = max(arrived, seated) >= (
+                _hidden_since(project, article, stage, *given) or 0
+            )
+            finished = _finished_by_others(project, rulings, reviewer, stage)
+            named = min((event for event in given if event is not None), default=math.inf)
+            if was_hidden and max(finished, seated) >= named:
                 found.add(article)
     return found
 
@@ -64,11 +69,38 @@ def seen_here(project: Project, colleague: str, articles: Sequence[int], stage: 
         return []
     ledger, found = Ledger(project, project.question), []
     for article in articles:
-        rulings = (e for e in ledger.events(Ruling, article) if e.payload.stage == stage)
+        rulings = [e for e in ledger.events(Ruling, article) if e.payload.stage == stage]
         hidden_since = _hidden_since(project, article, stage) or math.inf
-        if max(_first_of_others(rulings, colleague), seated) < hidden_since:
+        was_finished = _finished_by_others(project, rulings, colleague, stage) < math.inf
+        if was_finished or max(_first_of_others(rulings, colleague), seated) < hidden_since:
             found.append(article)
     return found
+
+
+def _end_of_merge(spans: Iterable[tuple[int, int]], event: float) -> float:
+    return next((last for first, last in spans if first <= event <= last), event)
+
+
+def _finished_by_others(
+    project: Project, rulings: Iterable[Event[Ruling]], reviewer: str, stage: Stage
+) -> float:
+    """When two or more others had screened it as often as was asked, which lifts the blind."""
+    screeners: set[str] = set()
+    for event in sorted(rulings, key=lambda event: event.id):
+        if event.reviewer != reviewer and _is_a_verdict(event):
+            screeners.add(event.reviewer)
+            is_consensus = isinstance(event.payload, Consensus)
+            if is_consensus or len(screeners) > 1:
+                at = _end_of_merge(merges(project), event.id)
+                settings = project.log.all(Setting, SCREENERS[stage])
+                asked = [
+                    e.payload.value
+                    for e in settings
+                    if e.id <= at and e.question == project.question
+                ]
+                if is_consensus or len(screeners) >= (asked or [1])[-1]:
+                    return at
+    return math.inf
 
 
 def _first_of_others(rulings: Iterable[Event[Ruling]], reviewer: str) -> float:

@@ -56,6 +56,8 @@ class Outcome(NamedTuple):
     consensus: Decision | None = None
     is_owed: bool = False
     is_hidden: bool = False
+    rivals: tuple[Decision, ...] = ()
+    """Consensuses from different copies that contradict each other."""
 
     def by(self, reviewer: str) -> Decision | None:
         """This reviewer's decision; none where they decided merged duplicates differently."""
@@ -98,7 +100,7 @@ def settle(
     first, consensus = counting[0], None
     if len(counting) > 1:
         if differ(counting):
-            return Outcome(Status.CONFLICT, None, "", human, automation)
+            return Outcome(Status.CONFLICT, None, "", human, automation, rivals=agreed)
         # The same pick in every copy, whatever order the files were merged in.
         first = min(counting, key=lambda decision: (not decision.reason, decision.event.uuid))
         if len({decision.event.reviewer for decision in human}) > 1:

@@ -15,6 +15,7 @@ from citesieve.project.log import Event
 from citesieve.project.project import Project
 from citesieve.state.queue import Step, history
 from citesieve.state.seat import outcomes
+from citesieve.state.workload import owed_by
 
 _CHOSEN = (Origin.PICKED, Origin.IMPORTED, Origin.SUBSET, Origin.SAMPLE, Origin.UNKNOWN)
 
@@ -129,7 +130,7 @@ class Reading:
 
 
 def reading(project: Project, reviewer: str = "") -> Reading:
-    """Of a colleague, only what they decided is known here, and not what waits in their copy."""
+    """Of a colleague, only what they decided and were given by name is known here."""
     reviewer = reviewer or project.reviewer
     log, view, question = project.log, outcomes(project), project.question
     article_of, id_of = project.catalog.article_of, project.records.id_of
@@ -158,11 +159,15 @@ def reading(project: Project, reviewer: str = "") -> Reading:
         # What they set aside waits for them again once a colleague keeps it.
         set_aside = {article for article in set_aside if not view.waits(article)}
         waiting = view.waiting_count
-        cleared |= _handed_back(project, read)
+        back = _handed_back(project, reviewer).items()
+        cleared |= {a: at for a, at in back if a not in read and (a in set_aside or view.waits(a))}
         unread = (a for a in reversed(project.catalog.articles) if a in set_aside or view.waits(a))
         newest = next(unread, 0)
     else:
-        waiting = len(cleared.keys() - set_aside)
+        owed = set(owed_by(project, reviewer, Stage.ABSTRACT)) - set_aside
+        waiting = len(owed.union(cleared) - set_aside)
+        back = _known_to_them(_handed_back(project, reviewer), steps, len(log.events)).items()
+        cleared |= {a: at for a, at in back if a in set_aside or a in owed}
     if (waiting and reviewer == project.reviewer) or not set_aside:
         pool = Pool(*project.catalog.pool)
     gaps = [(event.id, log.undone_at(event)) for event in exclusions.values()]
@@ -173,22 +178,35 @@ def reading(project: Project, reviewer: str = "") -> Reading:
     )
 
 
-def _handed_back(project: Project, read: set[int]) -> dict[int, int]:
-    """The articles that were once a colleague's alone, with the event that made them wait here."""
-    log, view = project.log, outcomes(project)
-    since: dict[int, int] = {}
+def _handed_back(project: Project, reviewer: str) -> dict[int, int]:
+    """The articles that were once others' alone, with the event that ended that."""
+    log, since = project.log, dict[int, int]()
+    raised = log.current(Setting, "screeners", project.question)
     for event in log.all(Assignment):
-        if event.question == project.question and not log.stands(event):
-            shared = filter(None, map(project.article_at, event.payload.share))
-            since |= dict.fromkeys(shared, log.all(Assignment, event.subject)[-1].id)
-    if raised := log.current(Setting, "screeners", project.question):
-        for event in log.standing(Assignment, question=project.question):
-            if event.id < raised.id and event.payload.colleague != project.reviewer:
-                shared = filter(None, map(project.article_at, event.payload.share))
-                since |= dict.fromkeys(shared, raised.id)
+        if event.question != project.question or event.payload.stage != Stage.ABSTRACT:
+            continue
+        if not log.is_live(event):
+            ended = int(log.undone_at(event))
+        elif not log.stands(event):
+            ended = log.all(Assignment, event.subject)[-1].id
+        elif raised and event.id < raised.id and event.payload.colleague != reviewer:
+            ended = raised.id
+        else:
+            continue
+        for article in filter(None, map(project.article_at, event.payload.share)):
+            since[article] = max(ended, since.get(article, 0))
+    if raised and reviewer == project.reviewer:
         # Only the times of the votes are read here, not what they say.
-        for article in view.hidden:
-            votes = (e for uuid in project.record_uuids(article) for e in log.all(Vote, uuid))
-            if any(vote.id < raised.id for vote in votes):
-                since[article] = raised.id
-    return {a: event for a, event in since.items() if a not in read and view.waits(a)}
+        earlier = {e.subject for e in log.all(Vote) if e.id < raised.id and e.reviewer != reviewer}
+        for article in filter(None, map(project.article_at, earlier)):
+            since[article] = max(raised.id, since.get(article, 0))
+    return since
+
+
+def _known_to_them(since: dict[int, int], steps: Sequence[Step], last: int) -> dict[int, int]:
+    """When a colleague got articles shows here only once they have decided one of them."""
+    first: dict[int, int] = {}
+    for step in steps:
+        if step.article in since and step.first.id > since[step.article]:
+            first.setdefault(since[step.article], step.first.id)
+    return {article: first.get(event, last + 1) for article, event in since.items()}

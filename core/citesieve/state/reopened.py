@@ -1,4 +1,4 @@
-"""Articles that this copy had shown as finished until a colleague's decision arrived."""
+"""Articles that this copy had shown as finished until a colleague's work arrived."""
 
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from citesieve.state.outcomes import Status
 from citesieve.state.seat import outcomes
 
 REOPENED = "reopened"
+UNSETTLED = (Status.CONFLICT, Status.UNFINISHED)
 
 
 class Finished(NamedTuple):
@@ -19,13 +20,13 @@ class Finished(NamedTuple):
 
 
 def reopened(project: Project, question: str) -> list[Finished]:
-    """Those that are still in conflict, as they last stood."""
+    """Those that are still unsettled, as they last stood."""
     stored: list[Finished] = project.local(REOPENED, list[Finished]) or []
     latest = {
         (article, each.stage): each
         for each in stored
         if each.question == question
         and (article := project.article_at(each.record))
-        and outcomes(project, each.stage, question)[article].status == Status.CONFLICT
+        and outcomes(project, each.stage, question)[article].status in UNSETTLED
     }
     return list(latest.values())

@@ -1,6 +1,6 @@
 """The articles that moved on to full text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from citesieve.article import Stage
@@ -10,6 +10,7 @@ from citesieve.project.log import Event, winner
 from citesieve.project.project import Project
 from citesieve.state.outcomes import Outcome, Status
 from citesieve.state.seat import outcomes
+from citesieve.text.registrations import trials_of
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,24 @@ def reports(project: Project) -> dict[int, Report]:
             *studies.get(article, (article, "")),
         )
     return found
+
+
+def of_same_trial(
+    project: Project, known: Mapping[int, Report], article: int
+) -> tuple[str, list[int]]:
+    """A registration number that it shares with reports outside its study, and those reports."""
+    numbers: dict[int, set[str]] = project.memo("trial numbers", project.catalog, dict)
+    unread = [report for report in known if report not in numbers]
+    numbers.update(zip(unread, map(trials_of, project.read_articles(unread)), strict=True))
+    for number in sorted(numbers[article]):
+        others = [
+            other
+            for other, report in known.items()
+            if number in numbers[other] and report.study != known[article].study
+        ]
+        if others:
+            return number, others
+    return "", []
 
 
 def _turn(event: Event[Fetch]) -> tuple[int, str, str]:

@@ -37,7 +37,8 @@ def mostly_repeated(project: Project, search: Search) -> Search | None:
         other = catalog.searches[earlier]
         names = {database, other.details.database.casefold()} - {""}
         if other.number < search.number and other.is_counted and len(names) < 2:
-            return other if 2 * count > len(found) else None
+            is_same_query = search.details.query.split() == other.details.query.split() != []
+            return other if is_same_query or 2 * count > len(found) else None
     return None
 
 

@@ -9,15 +9,17 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from citesieve.article import Stage
-from citesieve.project.events import Origin, Retrieval, Vote
+from citesieve.project.events import Assignment, Origin, Portion, Retrieval, Vote
 from citesieve.project.project import Project
 from citesieve.state.assignments import Assignments
 from citesieve.state.outcomes import Status
 from citesieve.state.people import reviewers
-from citesieve.state.protocol import protocol
+from citesieve.state.protocol import protocol, setting
 from citesieve.state.reports import reports
 from citesieve.state.seat import outcomes
 from citesieve.state.team_folder import team_folder
+
+LEFT_OUT = "left_out"
 
 
 class Workload(NamedTuple):
@@ -55,7 +57,13 @@ def _votes(project: Project, stage: Stage) -> dict[str, dict[int, bool]]:
 def _done(project: Project, stage: Stage, votes: dict[int, bool]) -> set[int]:
     """Their stop or filter stands in for them, but not against someone's include."""
     view = outcomes(project, stage)
-    return {article for article, is_read in votes.items() if is_read or not view[article].is_kept}
+    return {
+        article
+        for article, is_read in votes.items()
+        # What is hidden and not owed here is known to lack a screener.
+        if is_read
+        or not (view[article].is_kept or (view[article].is_hidden and not view[article].is_owed))
+    }
 
 
 def done_by_each(project: Project, stage: Stage) -> dict[str, set[int]]:
@@ -72,26 +80,27 @@ def obtainable(project: Project) -> set[int]:
     return {article for article, report in known if report.retrieval != Retrieval.NOT_RETRIEVED}
 
 
-def _in_sight(project: Project, stage: Stage) -> Set[int]:
+def in_sight(project: Project, stage: Stage) -> Set[int]:
     return project.catalog.article_set if stage == Stage.ABSTRACT else obtainable(project)
 
 
 def owed_by(project: Project, reviewer: str, stage: Stage) -> list[int]:
     """What was given to them by name, and is not known to be done."""
     given = Assignments(project, project.question, stage, reviewer)
-    rest = _in_sight(project, stage) - decided_by(project, reviewer, stage)
+    rest = in_sight(project, stage) - decided_by(project, reviewer, stage)
     return sorted(filter(given.is_mine, rest))
 
 
 def workloads(project: Project, stage: Stage) -> dict[str, Workload]:
     """By reviewer, as of the last merge. Only full texts that are in sight here are counted."""
     view, votes, found = outcomes(project, stage), _votes(project, stage), {}
-    articles = _in_sight(project, stage)
+    articles = in_sight(project, stage)
     for reviewer in reviewers(project):
         given = Assignments(project, project.question, stage, reviewer)
         owed: int | None = None
         if reviewer == project.reviewer:
-            owed = sum(map(view.waits, articles))
+            is_held = stage == Stage.ABSTRACT and is_piloting(project)
+            owed = sum(map(view.waits, view.assigned.pilot if is_held else articles))
         elif given.mine or given.everything_since is not None:
             owed = sum(map(given.is_mine, articles - _done(project, stage, votes[reviewer])))
         found[reviewer] = Workload(sum(votes[reviewer].get(a, False) for a in articles), owed)
@@ -102,13 +111,29 @@ def conflicts(project: Project, question: str | None = None) -> int:
     return sum(outcomes(project, stage, question).count(Status.CONFLICT) for stage in Stage)
 
 
-def _lacks_a_plan(project: Project) -> bool:
-    """A team in a folder would read the same articles at once, and in sight of each other."""
-    is_team = team_folder(project) is not None and len(reviewers(project)) > 1
+def members(project: Project) -> list[str]:
+    """The reviewers, but for those left out when articles were last shared out."""
+    absent: list[str] = setting(project, LEFT_OUT, [])
+    return [uuid for uuid, name in reviewers(project).items() if name not in absent]
+
+
+def is_piloting(project: Project) -> bool:
+    """Whether a team in a folder has begun a pilot, and not yet settled who screens the rest."""
     assigned = outcomes(project).assigned
-    has_a_pilot = any(map(outcomes(project).waits, assigned.pilot))
-    is_shared_out = assigned.given_away or assigned.screeners > 1
-    return is_team and not (has_a_pilot or is_shared_out)
+    if not assigned.pilot or assigned.screeners > 1 or team_folder(project) is None:
+        return False
+    given = project.log.standing(Assignment, question=project.question)
+    return not any(event.payload.portion != Portion.PILOT for event in given)
+
+
+def lacks_shares(project: Project, stage: Stage) -> bool:
+    """Whether more members of a folder would take up the same articles than those need."""
+    view = outcomes(project, stage)
+    if team_folder(project) is None or len(members(project)) <= view.assigned.screeners:
+        return False
+    if any(map(view.waits, view.assigned.pilot)):
+        return False
+    return any(view.waits(a) and not view.assigned.is_mine(a) for a in in_sight(project, stage))
 
 
 def next_step(project: Project) -> NextStep:
@@ -117,12 +142,14 @@ def next_step(project: Project) -> NextStep:
         has_begun = abstracts.decided or protocol(project).criteria
         if not has_begun:
             return NextStep.CRITERIA
-        return NextStep.SHARE_OUT if _lacks_a_plan(project) else NextStep.SCREEN
+        if not lacks_shares(project, Stage.ABSTRACT):
+            return NextStep.SCREEN
+        return NextStep.SETTLE if conflicts(project) else NextStep.SHARE_OUT
     if conflicts(project):
         return NextStep.SETTLE
     full = obtainable(project)
     if any(map(full_texts.waits, full)):
-        return NextStep.ASSESS
+        return NextStep.SHARE_OUT if lacks_shares(project, Stage.FULL_TEXT) else NextStep.ASSESS
     is_open = abstracts.count(Status.UNSCREENED) + abstracts.count(Status.UNFINISHED)
     if not is_open and all(full_texts[article].verdict for article in full):
         return NextStep.REPORT

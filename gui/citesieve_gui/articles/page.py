@@ -26,6 +26,7 @@ from citesieve_gui.widgets.deciding import (
     NoteBox,
     key_action,
     may_change,
+    may_drop,
     outcome_lines,
     status_colour,
     status_text,
@@ -215,6 +216,8 @@ class ArticlesPage(Page):
         doing = f"{(chosen or 'clear').capitalize()} {counted(len(selected), 'article')}"
         warning = f"{doing}? This replaces your own decisions on them. Undo takes it back."
         if not may_change(self, map(self._outcomes.__getitem__, selected), self._reviewer):
+            return
+        if not may_drop(self, self.session.project, selected, chosen):
             return
         if len(selected) >= _MANY and not confirm(self, "Decide many", warning, doing):
             return

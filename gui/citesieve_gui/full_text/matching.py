@@ -47,11 +47,13 @@ class MatchesDialog(ProjectDialog):
         for place, found in enumerate(self._found):
             self._add_row(place, found)
         certain = sum(bool(found.certain) for found in self._found)
-        doubtful = sum(bool(found.candidates) for found in self._found) - certain
+        readable = [found for found in self._found if found.is_readable]
+        doubtful = sum(bool(found.candidates) for found in readable) - certain
         counts = {
             "matched": certain,
             "doubtful, for you to choose": doubtful,
-            "with no match": len(self._found) - certain - doubtful,
+            "with no match": len(readable) - certain - doubtful,
+            "damaged or locked": len(self._found) - len(readable),
             "linked already": matched.linked,
         }
         summary = "; ".join(f"{number:,} {what}" for what, number in counts.items() if number)

@@ -12,7 +12,7 @@ from citesieve.review.screening import full_text
 from citesieve.review.screening.pdfs import link_pdfs
 from citesieve.state.outcomes import Status
 from citesieve.state.protocol import protocol
-from citesieve.state.reports import Report, reports
+from citesieve.state.reports import Report, of_same_trial, reports
 from citesieve.state.seat import outcomes
 from citesieve.text.names import parse_name
 from citesieve.wording import counted
@@ -62,7 +62,11 @@ def _group_of(report: Report) -> str:
 
 
 def _short_name(article: Article) -> str:
-    author = parse_name(article.authors[0]).surname if article.authors else "Anonymous"
+    author = (
+        parse_name(article.authors[0]).surname
+        if article.authors
+        else article.registration or "Anonymous"
+    )
     return f"{author} {article.year or ''}".strip()
 
 
@@ -84,6 +88,9 @@ class FullTextPage(Page):
             "Export these…", self._export, tip="The listed reports, such as those still to order"
         )
         self.table.selection_changed.connect(self._show_selection)
+        self.same_trial = Notice()
+        self.group_trial = button("Group as one study", self._group_trial)
+        self.same_trial.offer(self.group_trial)
         self.reader = Reader(session, self)
         self.reader.left.connect(self.table.setFocus)
         self.bar = DecisionBar(self, (Verdict.INCLUDE, Verdict.EXCLUDE))
@@ -120,6 +127,7 @@ class FullTextPage(Page):
             each.setMinimumHeight(38)
         reading = column(
             self.reader,
+            self.same_trial,
             self.notice,
             row(self.note, self.tag_button, stretch=self.note),
             row(self.bar, self.more, stretch=self.bar),
@@ -141,8 +149,12 @@ class FullTextPage(Page):
     def _columns(self) -> list[Column]:
         def standing(article: int, _: Article) -> str:
             report = self._reports[article]
+            if report.outcome.reason:
+                return f"✗ {report.outcome.reason}"
+            if report.outcome.is_owed:
+                return "To assess"
             if decision := status_text(report.outcome, self.session.project.reviewer):
-                return decision + f": {report.outcome.reason}" * bool(report.outcome.reason)
+                return decision
             if report.retrieval != Retrieval.RETRIEVED:
                 return _RETRIEVAL_WORDS[report.retrieval]
             return "To assess" if self._waits(article) else "A colleague's"
@@ -153,7 +165,7 @@ class FullTextPage(Page):
 
         return [
             Column(
-                "Standing", 118, standing, lambda a: status_colour(self._reports[a].outcome.status)
+                "Standing", 140, standing, lambda a: status_colour(self._reports[a].outcome.status)
             ),
             Column("PDF", 38, lambda article, _: "✓" * bool(self._reports[article].pdfs)),
             Column(
@@ -202,6 +214,7 @@ class FullTextPage(Page):
         shown = next(iter(selected), None)
         self.reader.show_report(shown, self._reports.get(shown or 0))
         self.note.show_note(only)
+        self._offer_trial(only)
         self.bar.offer(protocol(project).reasons, bool(selected))
         self.more.setEnabled(bool(selected))
         for each in self.commands.values():
@@ -214,6 +227,22 @@ class FullTextPage(Page):
             self.standing.setText("Not assessed yet.")
         else:
             self.standing.setText("\n".join(outcome_lines(project, only, outcome)))
+
+    def _offer_trial(self, article: int | None) -> None:
+        project = self.session.project
+        number, others = of_same_trial(project, self._reports, article) if article else ("", [])
+        shown = project.read_articles(others[:3])
+        named = ", ".join("its registration" if a.registration else _short_name(a) for a in shown)
+        more = f" and {len(others) - 3:,} more" * (len(others) > 3)
+        self.same_trial.say(f"Trial {number} is also in {named}{more}." if others else "")
+
+    def _group_trial(self) -> None:
+        (article,) = self.table.selected()
+        number, others = of_same_trial(self.session.project, self._reports, article)
+        names = (self._reports[each].study_name for each in (article, *others))
+        self.session.act(
+            full_text.group_as_study, [article, *others], next(filter(None, names), number)
+        )
 
     def _assess(self, verdict: Verdict | None, reason: str) -> None:
         selected, chosen = self.table.selected(), verdict and Verdict(verdict)
@@ -238,7 +267,8 @@ class FullTextPage(Page):
         if len(selected) < 2:
             self.notice.say("Select two or more reports of the same study, with Ctrl or Shift.")
             return
-        suggested = _short_name(self.session.project.article(selected[0]))
+        first = min(selected, key=lambda a: self._reports[a].outcome.status == Status.EXCLUDED)
+        suggested = _short_name(self.session.project.article(first))
         name, accepted = QInputDialog.getText(self, "Group reports", "Study name:", text=suggested)
         if accepted:
             self.session.act(full_text.group_as_study, selected, name.strip() or suggested)

@@ -75,7 +75,13 @@ class Reader(QWidget):
             )
         ]
         session.closing.connect(self._close)
+        session.sync.reported.connect(self._try_again)
         self._offer_pdf(False)
+
+    def _try_again(self) -> None:
+        """The team's folder may be back, or have brought the file by now."""
+        if self.notice.text() and self._wanted[1] and self.path is None:
+            threading.Thread(target=self._fetch, args=(self._wanted,), daemon=True).start()
 
     def _close(self) -> None:
         self._wanted = None, []
@@ -112,6 +118,7 @@ class Reader(QWidget):
         if wanted != self._wanted:
             return
         self.path = path
+        self.notice.clear()
         try:
             if isinstance(content, CiteSieveError):
                 raise content

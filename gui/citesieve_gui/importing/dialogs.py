@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QStackedWidget, QStyle
 
 from citesieve.errors import Cancelled, CiteSieveError
+from citesieve.formats.archives import contents
 from citesieve.formats.survey import Survey, survey_file
 from citesieve.review.sources import importing, takeover
 from citesieve.review.sources.searches import edit_search
@@ -23,6 +24,14 @@ from citesieve_gui.widgets.basics import button, column, label, panel, row
 from citesieve_gui.widgets.dialog import TaskDialog
 
 
+def _members(path: Path) -> list[str]:
+    """Each export in a zip is a search of its own. Why one is refused is told in its panel."""
+    try:
+        return contents(path).members
+    except CiteSieveError:
+        return [""]
+
+
 class _FileDialog(TaskDialog):
     def survey(self, file: FilePanel, then: Callable[[], None] = lambda: None) -> None:
         def show(survey: Survey) -> None:
@@ -36,10 +45,12 @@ class _FileDialog(TaskDialog):
             else:
                 then()
 
-        title = f"Looking at {file.path.name}"
+        title = f"Looking at {file.name}"
         self.run(
             title,
-            standalone(survey_file, file.path, file.columns),
+            standalone(
+                survey_file, file.path, file.columns, encoding=file.encoding, member=file.member
+            ),
             done=show,
             failed=refuse,
         )
@@ -48,14 +59,18 @@ class _FileDialog(TaskDialog):
 class ImportDialog(_FileDialog):
     def __init__(self, session: Session, paths: Sequence[Path]) -> None:
         super().__init__(session, "Import files", "Import", self._import)
-        self.files = [FilePanel(session.project, path) for path in dict.fromkeys(paths)]
+        self.files = [
+            FilePanel(session.project, path, member)
+            for path in dict.fromkeys(paths)
+            for member in _members(path)
+        ]
         self.summary: ImportSummary | None = None
         self.names, self._stack = QListWidget(), QStackedWidget()
         self.names.setAccessibleName("Files to import")
         self.names.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.names.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         for file in self.files:
-            self.names.addItem(file.path.name)
+            self.names.addItem(file.member or file.name)
             self._stack.addWidget(file)
             file.needs_survey.connect(lambda file=file: self.survey(file, self._mark_files))
         self.names.currentRowChanged.connect(self._stack.setCurrentIndex)
@@ -75,7 +90,7 @@ class ImportDialog(_FileDialog):
             return
         self._mark_files()
         self.names.setCurrentRow(next((n for n, f in enumerate(self.files) if not f.is_ready), 0))
-        if any(file.tabs.count() for file in self.files):
+        if not all(file.tabs.isHidden() for file in self.files):
             self.fit(self._width, 640)
 
     def _mark_files(self) -> None:
@@ -101,7 +116,7 @@ class ImportDialog(_FileDialog):
                 requests.append(file.request())
             except CiteSieveError as error:
                 self.names.setCurrentRow(number)
-                unsettled = f"Nothing was imported: settle {file.path.name}, or leave it out."
+                unsettled = f"Nothing was imported: settle {file.name}, or leave it out."
                 self.notice.say(str(error) if file.is_ready else unsettled, "problem")
                 return
         self.run(
@@ -170,7 +185,13 @@ class TakeOverDialog(_FileDialog):
             self.show_error(error)
             return
         assert request.labels is not None
-        taking = on_project(takeover.take_over, request.path, request.labels, request.columns)
+        taking = on_project(
+            takeover.take_over,
+            request.path,
+            request.labels,
+            request.columns,
+            encoding=request.encoding,
+        )
         self.run("Taking over", taking, done=self._show, holds_file=True)
 
     def _show(self, taken: takeover.TakenOver) -> None:

@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtCore import QSettings
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QWidget
 
-from citesieve.entrez.client import KEY_VARIABLE, NCBI_NOTICE_URL, Connection
+from citesieve.entrez.client import EMAIL_VARIABLE, KEY_VARIABLE, NCBI_NOTICE_URL, Connection
 from citesieve.errors import CiteSieveError
 from citesieve.review.sources import pubmed
 from citesieve_gui.session import Session
@@ -15,7 +15,7 @@ from citesieve_gui.tasks.operation import Operation, on_project
 from citesieve_gui.widgets.basics import Notice, button, column, label, panel, row, tooltip
 from citesieve_gui.widgets.dialog import TaskDialog
 
-_KEY_SETTING = "pubmed/api_key"
+_KEY_SETTING, _EMAIL_SETTING = "pubmed/api_key", "pubmed/email"
 
 
 class PubMedDialog(TaskDialog):
@@ -44,15 +44,25 @@ class PubMedDialog(TaskDialog):
             openExternalLinks=True,
         )
         terms.setProperty("role", "muted")
-        key = row(label("NCBI API key", wrap=False), self.api_key, self.remember)
-        self._access = panel(column(key, terms))
+        self.email = QLineEdit(
+            str(QSettings().value(_EMAIL_SETTING, os.environ.get(EMAIL_VARIABLE, "")))
+        )
+        self.email.setAccessibleName("Your e-mail address")
+        self.email.setPlaceholderText(
+            "Optional; NCBI asks for it, to write to you before it blocks heavy use"
+        )
+        self.email.textChanged.connect(lambda text: QSettings().setValue(_EMAIL_SETTING, text))
+        access = QFormLayout()
+        access.addRow("Your e-mail", self.email)
+        access.addRow("NCBI API key", row(self.api_key, self.remember))
+        self._access = panel(column(access, terms))
 
     def show_form(self, form: QWidget) -> None:
         super().show_form(panel(column(form, self.warnings, self._access, stretch=form)))
 
     @property
     def connection(self) -> Connection:
-        return Connection(self.api_key.text())
+        return Connection(self.api_key.text(), email=self.email.text())
 
     def download(self) -> None:
         """Call `fetch`, or raise a `CiteSieveError` about the form."""

@@ -16,13 +16,16 @@ from citesieve.errors import CiteSieveError
 from citesieve.query.published import PublishedFilter, published_filters
 from citesieve.query.syntax import QueryError
 from citesieve.review.assessing import queries
+from citesieve.review.sources.descriptors import WHERE, load_descriptors
 from citesieve.state.queries import QueryScore, named_query, saved_queries, score_query
+from citesieve.wording import counted
 from citesieve_gui.queries.score_view import ScoreView
 from citesieve_gui.session import Session
-from citesieve_gui.tasks.operation import on_project
+from citesieve_gui.tasks.operation import on_project, standalone
 from citesieve_gui.theme import colours
 from citesieve_gui.widgets.basics import button, column, confirm, label, row
 from citesieve_gui.widgets.dialog import ProjectDialog
+from citesieve_gui.widgets.file_dialogs import ask_open_path
 from citesieve_gui.widgets.task_bar import TaskBar
 
 _TYPING_PAUSE_MILLISECONDS = 500
@@ -87,7 +90,12 @@ class QueryLibrary(ProjectDialog):
     def _lay_out(self) -> None:
         naming = row(self.name, self.save, self.delete, stretch=self.name)
         editor = column(naming, self.about, self.text, self.notice, self.score, stretch=self.score)
-        body = row(self.listing, editor, stretch=editor)
+        self.load_mesh = button(
+            "Load NLM's MeSH file…",
+            self._load_mesh,
+            tip=f"desc2026.xml, from {WHERE}, adds all of MeSH's entry terms.",
+        )
+        body = row(column(self.listing, self.load_mesh), editor, stretch=editor)
         close = button("Close", self.reject)
         against = label("Score against", wrap=False)
         footer = row(
@@ -95,6 +103,15 @@ class QueryLibrary(ProjectDialog):
         )
         self.setLayout(column(body, footer, margin=12, stretch=body))
         self.remember_size(1080, 640)
+
+    def _load_mesh(self) -> None:
+        def done(terms: int) -> None:
+            self.session.notify(f"Queries now know {counted(terms, 'further MeSH term')}.")
+            self._run()
+
+        if path := ask_open_path(self, "NLM's MeSH descriptor file", "All files (*)"):
+            loading = standalone(load_descriptors, path)
+            self.session.run("Loading MeSH", loading, done=done, failed=self.show_error, owner=self)
 
     def _fill(self, chosen: str) -> None:
         self.listing.clear()

@@ -41,6 +41,7 @@ from citesieve_gui.widgets.deciding import (
     decision_text,
     key_action,
     may_change,
+    may_drop,
 )
 from citesieve_gui.widgets.no_articles import no_articles
 from citesieve_gui.widgets.page import Page
@@ -55,6 +56,10 @@ _ORDERS = {
     Order.IMPORT: "Import order",
     Order.SAMPLE: "The random sample",
 }
+_AFTER_THE_PILOT = (
+    "Once everyone has, compare notes under Team > Agreement and conflicts. Screening goes on when "
+    "one of you uses Team > Share out the articles."
+)
 _SAMPLE_ONWARD = "That bounds what the filter loses."
 _TEXT_SIZES = range(11, 29)
 
@@ -242,6 +247,8 @@ class ScreenPage(Page):
             self.notice.say(busy or self.queue.problem, "warning")
         elif mine is None and (pilot := self.queue.pilot()):
             self.notice.say(f"The team's pilot comes first: {len(pilot):,} to go.")
+        elif mine is None and outcomes(project)[self.shown or 0].automation:
+            self.notice.say("This was excluded unread, and is back because it needs your decision.")
         elif mine is None:
             self.notice.clear()
         else:
@@ -253,7 +260,10 @@ class ScreenPage(Page):
     def _explain_no_article(self) -> None:
         left = outcomes(self.session.project).waiting_count
         ranking, is_for_filter = self.queue.is_ranking and left > 0, False
-        if self.queue.problem:
+        if self.queue.is_paused:
+            left, ranking = 0, False
+            words = "You have finished the pilot", _AFTER_THE_PILOT
+        elif self.queue.problem:
             words = "This order cannot be used", self.queue.problem
         elif ranking:
             words = "Ranking the articles…", "In a large project the first ranking takes a minute."
@@ -268,7 +278,7 @@ class ScreenPage(Page):
         self.finished.heading.setText(words[0])
         self.finished.advice.setText(words[1])
         self._rest_button.setVisible(left > 0 and not ranking)
-        self._onward_button.setVisible(not left)
+        self._onward_button.setVisible(not left and not self.queue.is_paused)
         self._articles_button.setVisible(not ranking and not is_for_filter)
         self._loss_button.setVisible(is_for_filter and left > 0)
 
@@ -296,6 +306,8 @@ class ScreenPage(Page):
         revisited = article != self.waiting
         project = self.session.project
         if not may_change(self, [outcomes(project)[article]], project.reviewer):
+            return
+        if revisited and not may_drop(self, project, [article], verdict):
             return
         following = self.waiting if revisited else self.queue.following(article)
         origin = Origin.PICKED if revisited else self._origin

@@ -20,6 +20,7 @@ from citesieve.state.queue import (
     saved_subset,
 )
 from citesieve.state.seat import outcomes
+from citesieve.state.workload import is_piloting
 from citesieve_gui.session import Session
 from citesieve_gui.tasks import deferred
 from citesieve_gui.tasks.operation import Operation, on_project
@@ -100,6 +101,12 @@ class Queue(QObject):
             return []
         return project.catalog.in_order(filter(view.waits, view.assigned.pilot))
 
+    @property
+    def is_paused(self) -> bool:
+        """What is decided between a pilot and the main round would be in everyone's sight."""
+        is_chosen = self.order in (Order.SAMPLE, Order.SUBSET)
+        return not is_chosen and is_piloting(self._session.project)
+
     def origin_of(self, article: int | None) -> Origin:
         return Origin.SAMPLE if article in self.pilot() else ORIGIN_OF[self.order]
 
@@ -107,6 +114,8 @@ class Queue(QObject):
         waits = self.waits()
         if first := next((article for article in self.pilot() if article != shown), None):
             return first
+        if self.is_paused:
+            return None
         while self._start < len(self._ahead) and not waits(self._ahead[self._start]):
             self._start += 1
         rest = (self._ahead[place] for place in range(self._start, len(self._ahead)))

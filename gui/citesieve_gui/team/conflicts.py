@@ -1,19 +1,24 @@
 """Agreement between reviewers, and the queue in which their conflicts are settled."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QPalette
 from PySide6.QtWidgets import QCheckBox, QComboBox, QScrollArea
 
-from citesieve.article import Stage, Verdict
+from citesieve.article import Article, Stage, Verdict
+from citesieve.errors import CiteSieveError
 from citesieve.reporting.status_text import WHICH_COUNTS, agreement_sentence, overall_sentence
 from citesieve.review.screening import undo
 from citesieve.review.screening.decisions import record_consensus
+from citesieve.review.screening.pdfs import first_pdf, places
 from citesieve.review.team.merging import keep_finished
 from citesieve.state.agreement import agreements, overall_agreement
 from citesieve.state.outcomes import Status
 from citesieve.state.people import reviewers
 from citesieve.state.protocol import protocol
 from citesieve.state.reopened import reopened
+from citesieve.state.reports import reports
 from citesieve.state.seat import Outcomes, outcomes
 from citesieve.wording import counted
 from citesieve_gui.session import Session
@@ -50,10 +55,11 @@ class ConflictsDialog(ProjectDialog):
         self.agreement, self.count, self.positions = label(), label(role="section"), label()
         self.agreement.setToolTip(tooltip(_KAPPA_HELP))
         self.agreement.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._earlier: dict[int, Verdict] = {}
         standing = Column(
             "Standing",
-            100,
-            lambda article, _: status_text(self._view[article], session.project.reviewer),
+            118,
+            self._standing,
             lambda article: status_colour(self._view[article].status),
         )
         self.table = ArticleTable(session.project, [standing, TITLE], "Conflicts")
@@ -67,7 +73,15 @@ class ConflictsDialog(ProjectDialog):
         self.bar.decided.connect(self._settle)
         undoing = key_action(self, "Undo", ["Ctrl+Z"], self._undo)
         self._undo_button = button("Undo", undoing.trigger)
-        deciding = row(label("Consensus", "section", wrap=False), self.bar, None, self._undo_button)
+        self._pdf: list[Path] = []
+        self.open_pdf = button("Open the PDF", self._open_pdf)
+        deciding = row(
+            label("Consensus", "section", wrap=False),
+            self.bar,
+            None,
+            self.open_pdf,
+            self._undo_button,
+        )
         middle = row(self.table, column(self.reading, self.positions, deciding))
         self.reopened = Notice()
         self.keep = button("Keep them as they were", lambda: self.attempt(keep_finished))
@@ -104,6 +118,11 @@ class ConflictsDialog(ProjectDialog):
     def _conflicts(self, stage: Stage) -> list[int]:
         return outcomes(self.session.project, stage).with_status(Status.CONFLICT)
 
+    def _standing(self, article: int, _: Article) -> str:
+        if article in self._earlier:
+            return f"! Was: {self._earlier[article]}"
+        return status_text(self._view[article], self.session.project.reviewer)
+
     def _list(self) -> None:
         statements = [
             agreement_sentence(each) for each in agreements(self.session.project, self._stage)
@@ -115,6 +134,7 @@ class ConflictsDialog(ProjectDialog):
         self.agreement.setText("\n".join(statements) or nothing)
         listed = self._conflicts(self._stage)
         self.count.setText(f"{counted(len(listed), 'conflict')} to settle")
+        listed = list(dict.fromkeys([*sorted(self._earlier), *listed]))
         if self.show_settled.isChecked():
             listed += sorted(a for a, outcome in self._view.decided.items() if outcome.consensus)
         self.table.show_articles(listed)
@@ -123,11 +143,14 @@ class ConflictsDialog(ProjectDialog):
 
     def _warn_of_reopened(self) -> None:
         project = self.session.project
-        disputed = len(reopened(project, project.question))
+        known = reopened(project, project.question)
+        own = (each for each in known if each.stage == self._stage)
+        self._earlier = {project.article_at(each.record) or 0: each.verdict for each in own}
+        disputed = len(known)
         warning = (
-            f"A colleague's later decisions dispute {counted(disputed, 'article')} that had been "
-            "finished, and that count for nothing meanwhile. Settle each below, or record the "
-            "earlier verdicts as the consensus."
+            f"A colleague's work has reopened {counted(disputed, 'finished article')}, by a "
+            "dispute or by asking for another screener. They count for nothing until that is "
+            "settled, unless you record the earlier verdicts, marked “Was”, as the consensus."
         )
         self.reopened.say(warning if disputed else "", "warning")
 
@@ -135,6 +158,17 @@ class ConflictsDialog(ProjectDialog):
         project, article = self.session.project, next(iter(self.table.selected()), None)
         self.reading.show_article(article)
         lines = outcome_lines(project, article, self._view[article]) if article else []
+        if (
+            article
+            and self._stage == Stage.ABSTRACT
+            and outcomes(project, Stage.FULL_TEXT)[article].is_read
+        ):
+            lines.append("Its full text has been assessed already.")
+        report = (
+            reports(project).get(article) if article and self._stage == Stage.FULL_TEXT else None
+        )
+        self._pdf = places(project, report) if report else []
+        self.open_pdf.setVisible(bool(self._pdf))
         self.positions.setText("\n".join(lines))
         self.bar.offer(protocol(project).reasons, article is not None)
         self.bar.buttons[Verdict.MAYBE].setVisible(self._stage == Stage.ABSTRACT)
@@ -142,6 +176,12 @@ class ConflictsDialog(ProjectDialog):
     def _settle(self, verdict: Verdict, reason: str) -> None:
         article = self.table.selected()[0]
         self.attempt(record_consensus, article, Verdict(verdict), stage=self._stage, reason=reason)
+
+    def _open_pdf(self) -> None:
+        try:
+            QDesktopServices.openUrl(QUrl.fromLocalFile(first_pdf(self._pdf)))
+        except CiteSieveError as error:
+            self.show_error(error)
 
     def _undo(self) -> None:
         if undo.undoes_consensus(self.session.project):

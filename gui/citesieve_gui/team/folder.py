@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit, QWidget
 from citesieve.errors import CiteSieveError
 from citesieve.project.file import unused_sibling
 from citesieve.review.team import folder
-from citesieve.review.team.syncing import Synced
 from citesieve.state.people import reviewers
 from citesieve.state.team_folder import paused_folder, team_folder
 from citesieve_gui.session import Session
@@ -39,11 +38,18 @@ class FolderField(QWidget):
 
     def __init__(self, path: str = "") -> None:
         super().__init__()
-        self.path = named(QLineEdit(path, readOnly=True, placeholderText="None yet"), "Folder")
+        self.path = named(QLineEdit(path, placeholderText="Choose it, or paste its path"), "Folder")
+        self.path.editingFinished.connect(self._take_typed)
         self.choose = button("Choose…", self._choose)
         caption = label("Folder", wrap=False)
         caption.setMinimumWidth(72)
         self.setLayout(row(caption, self.path, self.choose, stretch=self.path))
+
+    def _take_typed(self) -> None:
+        if self.path.isModified():
+            # Windows copies a path with quotes around it.
+            self.path.setText(self.path.text().strip(' "'))
+            self.chosen.emit()
 
     def _choose(self) -> None:
         if chosen := ask_folder(self, "The team's folder"):
@@ -72,17 +78,19 @@ class FolderDialog(TaskDialog):
         self.stop.setVisible(bool(self.folder.path.text()))
 
     def _share(self) -> None:
-        def done(synced: Synced) -> None:
+        def done(_: None) -> None:
             self.accept()
-            self.session.sync.report(synced)
-            ready = "The review is in the folder. Colleagues can now use Team > Join a team."
-            self.session.notify(" ".join(synced.notes) or ready)
+            self.session.sync.exchange()
+            self.session.notify(
+                "The review is on its way into the folder. Once the Overview says that it is "
+                "synced, colleagues can use Team > Join a team."
+            )
 
         path, name = self.folder.path.text(), self.name.text().strip()
         if not path or not name:
             self.notice.say("Choose the folder, and give your name.", "problem")
             return
-        sharing = on_project(folder.share_folder, Path(path), name)
+        sharing = on_project(folder.link_folder, Path(path), name)
         self.run("Sharing the review", sharing, done=done, holds_file=True)
 
     def _stop(self) -> None:

@@ -160,7 +160,7 @@ def merge_colleague(session: Session) -> None:
 def merge_file(session: Session, path: Path) -> None:
     def done(merged: Merged) -> None:
         session.notify(f"{path.name}: {merged}")
-        if merged.conflicts and merged.decisions:
+        if merged.reopened or (merged.conflicts and merged.decisions):
             resolve_conflicts(session)
 
     session.run("The merge", on_project(merging.merge_files, [path]), done=done, holds_file=True)

@@ -6,10 +6,12 @@ from PySide6.QtWidgets import QCheckBox, QRadioButton, QSpinBox
 
 from citesieve.article import Stage
 from citesieve.review.team import sharing
+from citesieve.state.outcomes import Status
 from citesieve.state.people import reviewers
+from citesieve.state.reports import reports
 from citesieve.state.seat import outcomes
 from citesieve.state.team_folder import team_folder
-from citesieve.state.workload import owed_by
+from citesieve.state.workload import members, owed_by
 from citesieve.wording import counted
 from citesieve_gui.session import Session
 from citesieve_gui.tasks.operation import on_project
@@ -44,12 +46,14 @@ class ShareOutDialog(TaskDialog):
             self.about,
         )
         self.show_form(panel(form))
-        for box in self.members.values():
-            box.setChecked(True)
+        for uuid in members(session.project):
+            self.members[uuid].setChecked(True)
         for choice in (self.pilot, *self.stages.values()):
             choice.clicked.connect(self._offer)
         self.screeners.valueChanged.connect(self._warn)
-        self.stages[Stage.ABSTRACT].click()
+        abstracts = outcomes(session.project)
+        is_open = abstracts.count(Status.UNSCREENED) or not reports(session.project)
+        self.stages[Stage.ABSTRACT if is_open else Stage.FULL_TEXT].click()
 
     @property
     def _stage(self) -> Stage:
@@ -64,7 +68,10 @@ class ShareOutDialog(TaskDialog):
         self.count.setEnabled(is_pilot)
         self.screeners.setEnabled(not is_pilot)
         self.afresh.setEnabled(not is_pilot)
-        self.screeners.setValue(outcomes(project, self._stage).assigned.screeners)
+        view = outcomes(project, self._stage)
+        # Until a full text is assessed, as many are offered as screened the abstracts.
+        like = view if view.decided else outcomes(project)
+        self.screeners.setValue(max(view.assigned.screeners, like.assigned.screeners))
         self.about.setText(
             "It comes first in everyone's queue. While a pilot is unfinished, newcomers get that."
             if is_pilot
@@ -90,12 +97,12 @@ class ShareOutDialog(TaskDialog):
             how = "" if is_sent else " Send each colleague theirs with Team > Make a blind copy."
             self.session.notify(f"Articles given: {shares or 'none more were needed'}.{how}")
 
-        members = [uuid for uuid, box in self.members.items() if box.isChecked()]
+        ticked = [uuid for uuid, box in self.members.items() if box.isChecked()]
         reviewer, afresh = self.session.project.reviewer, self.afresh.isChecked()
         operation = (
-            on_project(sharing.start_pilot, members, self.count.value())
+            on_project(sharing.start_pilot, ticked, self.count.value())
             if self.pilot.isChecked()
-            else on_project(sharing.share_out, members, self._stage, self.screeners.value(), afresh)
+            else on_project(sharing.share_out, ticked, self._stage, self.screeners.value(), afresh)
         )
         self.run("Sharing out", operation, done=done, holds_file=True)
 

@@ -87,9 +87,10 @@ class FolderSync(QObject):
         self.worker.submit(Task("The sync", request, finish))
 
     def _take_in_much(self) -> None:
+        """It does not send, since Cancel could not end a wait for the folder after its commit."""
         self._session.run(
             "Merging the team's work",
-            on_project(synchronise),
+            on_project(synchronise, sends=False),
             done=self.report,
             failed=self._fail,
             holds_file=True,
@@ -99,14 +100,14 @@ class FolderSync(QObject):
     def report(self, synced: Synced) -> None:
         self._status, self.notes = f"Synced at {datetime.now():%H:%M}.", synced.notes
         if synced.merged.reopened:
+            reopened = counted(synced.merged.reopened, "finished article")
             self._session.noticed.emit(
-                f"A colleague's decisions dispute {counted(synced.merged.reopened, 'article')} "
-                "that had been finished. Under Team > Agreement and conflicts, keep the earlier "
-                "verdicts or settle each.",
+                f"A colleague's work has reopened {reopened}. You can keep the earlier verdicts "
+                "under Team > Agreement and conflicts.",
                 "warning",
             )
         elif self._is_answering:
-            self._session.notify(" ".join([str(synced), *synced.notes]))
+            self._session.notify(f"{synced}{' See the Overview for a note.' * bool(synced.notes)}")
         self._end()
 
     def _fail(self, error: CiteSieveError) -> None:

@@ -36,6 +36,8 @@ def article_html(article: Article, look: Look) -> str:
         )
     parts += [f"<p style='{small}; margin:2px 0'>{line}</p>" for line in _source(article, look)]
     abstract = (article.abstract or article.other_abstract)[:_MOST_CHARACTERS]
+    if article.registration and article.abstract:
+        abstract = f"{abstract}\n{article.other_abstract}"[:_MOST_CHARACTERS]
     paragraphs = [part for line in abstract.splitlines() for part in _sections(line, look)]
     for paragraph in paragraphs or [f"<i style='color:{scheme.muted}'>No abstract.</i>"]:
         parts.append(f"<p style='{spacing}'>{paragraph}</p>")
@@ -53,6 +55,7 @@ def _source(article: Article, look: Look) -> list[str]:
     journal = "" if look.hide_source else article.journal or article.journal_abbreviation
     kinds = [kind for kind in article.publication_types if kind != "Journal Article"]
     facts = [escape(fact) for fact in (journal, str(article.year or ""), *kinds) if fact]
+    facts += map(escape, filter(None, (article.registration, *article.trial_numbers[:5])))
     if article.pmid:
         address = f"https://pubmed.ncbi.nlm.nih.gov/{quote(article.pmid, safe='')}/"
         facts.append(f"<a href='{address}'>PMID&nbsp;{escape(article.pmid)}</a>")

@@ -7,13 +7,13 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QMenu, QPlainTextEdit, QPushButton, QWidget
 
-from citesieve.article import Verdict
+from citesieve.article import Stage, Verdict
 from citesieve.project.project import Project
 from citesieve.reporting.status_text import STATUS_WORDS
 from citesieve.review.screening import decisions
 from citesieve.state.outcomes import STATUS_OF, Decision, Outcome, Status
 from citesieve.state.people import reviewers
-from citesieve.state.seat import notes
+from citesieve.state.seat import notes, outcomes
 from citesieve.wording import counted
 from citesieve_gui.session import Session
 from citesieve_gui.theme import colours
@@ -81,6 +81,26 @@ def may_change(parent: QWidget, chosen: Iterable[Outcome], reviewer: str) -> boo
     return not conflicts or confirm(parent, "Decide on a conflict", warning, "Change my decision")
 
 
+def may_drop(
+    parent: QWidget, project: Project, articles: Iterable[int], verdict: Verdict | None
+) -> bool:
+    """Asks before a decision on an abstract takes away a report that has been assessed."""
+    full_texts, abstracts = outcomes(project, Stage.FULL_TEXT), outcomes(project)
+    assessed = sum(
+        full_texts[article].is_read
+        and abstracts[article].verdict not in (None, Verdict.EXCLUDE, verdict)
+        for article in articles
+    )
+    is_alone = len(reviewers(project)) == 1
+    if not assessed or (is_alone and verdict in (Verdict.INCLUDE, Verdict.MAYBE)):
+        return True
+    warning = (
+        f"The full text of {counted(assessed, 'article')} here has been assessed. Another decision "
+        "on the abstract can take it off the Full text page and the included list."
+    )
+    return confirm(parent, "Already assessed in full", warning, "Change my decision")
+
+
 def outcome_lines(project: Project, article: int, outcome: Outcome) -> list[str]:
     """Who decided what."""
     if outcome.is_hidden:
@@ -92,6 +112,7 @@ def outcome_lines(project: Project, article: int, outcome: Outcome) -> list[str]
     if len(names) == 1 and outcome.consensus is None:
         return [" and ".join(dict.fromkeys(map(decision_text, outcome.decisions)))]
     lines = [f"Consensus: {decision_text(outcome.consensus)}"] if outcome.consensus else []
+    lines += [f"Consensus by {names[r.event.reviewer]}: {decision_text(r)}" for r in outcome.rivals]
     lines += [f"{names[each.event.reviewer]}: {decision_text(each)}" for each in outcome.decisions]
     written = notes(project, article).items()
     lines += [f"Note by {names[who]}: {text}" for who, text in written if who != project.reviewer]

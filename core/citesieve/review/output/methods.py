@@ -63,7 +63,7 @@ def methods_paragraph(project: Project, flow: Flow) -> str:
             filters=list(_filters(project)),
             validation=next(reversed(stored_validations(project)), None),
             stops=[
-                (names[reviewer] * (len(names) > 1), stop)
+                (names[reviewer] * (len(names) > 1), stop, _read_by_others(project, reviewer))
                 for reviewer, stop in stops(project).items()
             ],
         )
@@ -111,6 +111,15 @@ def _screening(project: Project, stage: Stage) -> Screening:
     )
 
 
+def _read_by_others(project: Project, reviewer: str) -> int:
+    """Of the articles that this reviewer left to automation."""
+    return sum(
+        outcome.is_read and outcome.by(reviewer) is None
+        for outcome in outcomes(project).decided.values()
+        if any(decision.event.reviewer == reviewer for decision in outcome.automation)
+    )
+
+
 def _criteria_changed(project: Project) -> bool:
     """Whether criteria that had been in force for some decisions were reworded."""
     log, question = project.log, project.question
@@ -150,7 +159,10 @@ def gaps(project: Project, flow: Flow) -> list[str]:
             f"Colleagues' work on {counted(len(hidden), 'article')} is left out here until their "
             "screening is finished."
         )
-    if not all(stop.holds or not stop.now.unread for stop in stops(project).values()):
+    if not all(
+        stop.holds or stop.now.unread <= _read_by_others(project, reviewer)
+        for reviewer, stop in stops(project).items()
+    ):
         found.append("Screening was stopped early, and no stopping rule supports that stop.")
     if any(recorded_loss(project, step).upper is None for step in exclusions(project)):
         found.append("A filter excluded unread articles, and how many were relevant is not known.")

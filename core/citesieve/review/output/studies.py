@@ -12,10 +12,11 @@ from citesieve.state.reports import reports
 from citesieve.state.seat import notes
 from citesieve.state.tags import tags
 from citesieve.text.names import parse_name
+from citesieve.text.registrations import trials_of
 
 _HEADER = (
     *("study", "reports", "numbers", "title", "authors", "journal", "year"),
-    *("pmids", "dois", "tags", "notes"),
+    *("pmids", "dois", "registrations", "tags", "notes"),
 )
 
 
@@ -55,6 +56,7 @@ def save_study_sheet(project: Project, path: Path) -> list[str]:
                 first.year,
                 _joined(article.pmid for article in articles),
                 _joined(article.doi for article in articles),
+                _joined(number for article in articles for number in sorted(trials_of(article))),
                 _joined(tag for article in study for tag in tags_of.get(article, ())),
                 "\n".join(text for article in study for text in notes(project, article).values()),
             )

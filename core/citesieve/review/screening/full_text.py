@@ -25,7 +25,10 @@ def set_retrieval(project: Project, articles: Sequence[int], state: Retrieval) -
     if state != Retrieval.RETRIEVED and any(
         view[article].status != Status.UNSCREENED for article in articles
     ):
-        raise CiteSieveError("A report that has been assessed was retrieved. Clear its decision.")
+        raise CiteSieveError(
+            "This report has been assessed, so it was retrieved. To mark it otherwise, clear the "
+            "decisions on it first."
+        )
     with project.action(f"mark as {state.replace('_', ' ')}"):
         for article in articles:
             record_on(project, article, Fetch(Retrieval(state)))

@@ -24,6 +24,7 @@ class Found:
     path: Path
     candidates: Sequence[Candidate]
     remark: str = ""
+    is_readable: bool = True
 
     @property
     def certain(self) -> int | None:
@@ -88,4 +89,4 @@ def _match(matcher: PdfMatcher, path: Path) -> Found:
         front, remark = read_front(first_pdf([path])), ""
     except CiteSieveError as error:
         front, remark = Front(path.stem), str(error)
-    return Found(path, matcher.candidates(*front), remark)
+    return Found(path, matcher.candidates(*front), remark, not remark)

@@ -64,6 +64,6 @@ def first_pdf(paths: Sequence[Path]) -> Path:
                         return real
             raise CiteSieveError(f"{path.name} is not a PDF, so CiteSieve will not open it.")
     raise CiteSieveError(
-        f"{paths[0].name} cannot be found in {paths[0].parent}. If it has moved, or is on a "
-        "colleague's computer, add the PDF again."
+        f"{paths[0].name} cannot be found in {paths[0].parent}. That folder may be offline. If "
+        "the PDF has moved, or is on a colleague's computer, add it again."
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from citesieve.errors import CiteSieveError
 from citesieve.matching.citation import Citation, citation
-from citesieve.matching.groups import Matcher, join_by_pmid
+from citesieve.matching.groups import Matcher, join_by_pmid, sharing_a_pmid
 from citesieve.matching.sets import Groups, Pair
 from citesieve.progress import Progress, silent, tracked
 from citesieve.project.events import Distinct, Link, Pairing, Unlink
@@ -14,6 +14,7 @@ from citesieve.project.project import Project
 
 # More copies of one article than any search brings: a larger selection is a slip.
 _MAX_MERGED_AT_ONCE = 50
+_LOOKING = "Looking for duplicates"
 
 
 def merge_certain(
@@ -23,10 +24,18 @@ def merge_certain(
     new = frozenset(new_record_ids)
     groups = _groups(project)
     pmids = project.shelf.pmids()
-    links = dict.fromkeys(join_by_pmid(groups, pmids, new), "pmid")
-    # Different PMIDs never merge unasked, so where all have one there is nothing to compare.
-    if len(pmids) < len(project.records):
-        matcher = Matcher(_citations(project, progress), groups)
+    sharing = sharing_a_pmid(pmids, new)
+    # Different PMIDs never merge unasked, so where all have one there is little to compare.
+    are_all_numbered = len(pmids) == len(project.records)
+    if are_all_numbered:
+        shared = [record for records in sharing for record in records]
+        read = tracked(project.read_records(shared), progress, _LOOKING, len(shared))
+        cited = dict(zip(shared, map(citation, read), strict=True))
+    else:
+        cited = _citations(project, progress)
+    links = dict.fromkeys(join_by_pmid(groups, sharing, cited, new), "pmid")
+    if not are_all_numbered:
+        matcher = Matcher(cited, groups)
         links |= dict.fromkeys(matcher.join_certain(matcher.graded(new, progress)), "match")
     project.append(*(_event(project, Link, pair, by) for pair, by in links.items()))
     return len(links)
@@ -148,6 +157,6 @@ def _citations(project: Project, progress: Progress) -> dict[int, Citation]:
     """Records never change, so each is read once while the project is open."""
     known: dict[int, Citation] = project.memo("citations", None, dict)
     unread = range(len(known) + 1, len(project.records) + 1)
-    read = tracked(project.read_records(unread), progress, "Looking for duplicates", len(unread))
+    read = tracked(project.read_records(unread), progress, _LOOKING, len(unread))
     known.update(zip(unread, map(citation, read), strict=True))
     return known

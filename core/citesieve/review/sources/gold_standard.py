@@ -50,10 +50,11 @@ def check_list(
     listing: Path | str,
     columns: ColumnChoice | None = None,
     progress: Progress = silent,
+    encoding: str = "",
 ) -> ListCheck:
     """`listing` is any importable file, or pasted PMIDs and DOIs. Changes nothing."""
     if isinstance(listing, Path):
-        items = read_file(listing, columns, progress)
+        items = read_file(listing, columns, progress, encoding=encoding)
     else:
         items = read_lines(listing.splitlines())
     locator, check = Locator(project, progress), ListCheck()
@@ -91,9 +92,10 @@ def label_from_list(
     exclude_others: bool = False,
     columns: ColumnChoice | None = None,
     progress: Progress = silent,
+    encoding: str = "",
 ) -> ListCheck:
     """Include the listed articles, and optionally exclude the undecided rest. One undo step."""
-    check = check_list(project, listing, columns, progress)
+    check = check_list(project, listing, columns, progress, encoding)
     if not check.found:
         raise CiteSieveError(
             f"None of the {check.listed:,} listed articles is in the project, so nothing was "

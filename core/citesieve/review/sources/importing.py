@@ -7,9 +7,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from citesieve.article import Article
+from citesieve.formats.archives import contents
 from citesieve.formats.columns import ColumnChoice
-from citesieve.formats.entries import Problem, UnreadableFile
+from citesieve.formats.entries import Problem, Reading, UnreadableFile
 from citesieve.formats.reading import read_file
+from citesieve.formats.source import shown_name
 from citesieve.formats.survey import glance
 from citesieve.progress import Progress, silent
 from citesieve.project.project import Project
@@ -29,6 +31,18 @@ class FileImport:
     details: SearchDetails = field(default_factory=SearchDetails)
     columns: ColumnChoice | None = None
     labels: LabelPlan | None = None
+    encoding: str = ""
+    member: str = ""
+    """Which file of an archive; with none, each of them is a search."""
+
+    @property
+    def name(self) -> str:
+        return shown_name(self.path, self.member)
+
+    def read(self, progress: Progress = silent) -> Reading:
+        return read_file(
+            self.path, self.columns, progress, encoding=self.encoding, member=self.member
+        )
 
 
 @dataclass
@@ -39,6 +53,7 @@ class SearchSummary:
     """
 
     name: str = ""
+    encoding: str = ""
     search: int = 0
     records: range = range(0)
     added: int = 0
@@ -118,32 +133,34 @@ def import_files(
     progress: Progress = silent,
 ) -> list[SearchSummary]:
     """Each file becomes a search. If one is refused, none is imported."""
-    requests = [_completed(FileImport(f) if isinstance(f, Path) else f) for f in files]
+    given = [FileImport(file) if isinstance(file, Path) else file for file in files]
+    held = {path: contents(path) for path in dict.fromkeys(request.path for request in given)}
     with project.action():
-        summaries = [_import_file(project, request, progress) for request in requests]
+        summaries = []
+        for request in given:
+            for member in [request.member] if request.member else held[request.path].members:
+                summaries.append(_import_file(project, replace(request, member=member), progress))
+                summaries[-1].problems += held[request.path].skipped
+                held[request.path].skipped.clear()
         _merge(project, summaries, keep_duplicates, progress)
         state_as_sample(project, [record for s in summaries for record in s.stated_as_random])
     return summaries
 
 
-def _completed(request: FileImport) -> FileImport:
-    seen, given = glance(request.path), request.details
+def _import_file(project: Project, request: FileImport, progress: Progress) -> SearchSummary:
+    seen, given = glance(request.path, request.encoding, request.member), request.details
     details = replace(
         given,
         database=given.database or seen.database,
         query=given.query or seen.query,
-        file_name=request.path.name,
+        file_name=request.name,
     )
-    return replace(request, details=details)
-
-
-def _import_file(project: Project, request: FileImport, progress: Progress) -> SearchSummary:
-    summary = SearchSummary(request.path.name)
+    summary = SearchSummary(request.name, seen.encoding)
     rulings = Rulings(request.labels) if request.labels else None
 
     def articles() -> Iterator[Article]:
         record = len(project.records)
-        for item in read_file(request.path, request.columns, progress):
+        for item in request.read(progress):
             if isinstance(item, Problem):
                 summary.problems.append(item)
             elif not _is_citation(item.article):
@@ -155,9 +172,9 @@ def _import_file(project: Project, request: FileImport, progress: Progress) -> S
                     rulings.add([record], item.extras, item.place)
                 yield item.article
 
-    _store(project, request.details, articles(), summary)
+    _store(project, details, articles(), summary)
     if not summary.read:
-        raise UnreadableFile(f"{request.path.name} holds no citations ({summary.problems[0]}).")
+        raise UnreadableFile(f"{request.name} holds no citations ({summary.problems[0]}).")
     if rulings:
         # Before merging, so that duplicates that were decided differently show as a conflict.
         progress("Storing decisions")
@@ -171,7 +188,7 @@ def _import_file(project: Project, request: FileImport, progress: Progress) -> S
 
 def _is_citation(article: Article) -> bool:
     return bool(article.title or article.abstract or article.authors or article.journal) or bool(
-        article.pmid or article.doi
+        article.pmid or article.doi or article.registration
     )
 
 
@@ -180,7 +197,7 @@ def _store(
 ) -> None:
     def tallied() -> Iterator[Article]:
         for article in articles:
-            if not article.abstract:
+            if not article.abstract and not article.registration:
                 summary.without_abstract += 1
                 summary.only_pmid += bool(article.pmid and not article.title)
                 summary.completable += bool(article.pmid and not article.medline_status)

@@ -73,7 +73,10 @@ class Locator:
     def locate(self, article: Article) -> Located:
         wanted = _marks(article)
         if same := self._known.get(("pmid", wanted.pmid)):
-            return Located(frozenset(found for found, _ in same))
+            # A PMID that was filled down a column must not label another paper.
+            if own := frozenset(found for found, marks in same if _fits_pmid(wanted, marks)):
+                return Located(own)
+            wanted = wanted._replace(pmid="")
         for name, fits in (("doi", _fits_doi), ("title", _fits_title)):
             known = self._known.get((name, getattr(wanted, name)), ())
             fitting = [
@@ -84,6 +87,12 @@ class Locator:
             if fitting:
                 return _narrowed(wanted, fitting)
         return Located()
+
+
+def _fits_pmid(wanted: _Marks, known: _Marks) -> bool:
+    """A translated title has the same author and year."""
+    is_same_work = bool(wanted.surname & known.author) and wanted.year == known.year
+    return is_same_work or _fits_doi(wanted, known) or wanted.title in known.title
 
 
 def _fits_doi(wanted: _Marks, known: _Marks) -> bool:

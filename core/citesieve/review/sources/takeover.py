@@ -195,10 +195,11 @@ def take_over(
     plan: LabelPlan,
     columns: ColumnChoice | None = None,
     progress: Progress = silent,
+    encoding: str = "",
 ) -> TakenOver:
     """Match the file's rows to the project's articles, which stay as they are. One undo step."""
     locator, rulings, result = Locator(project, progress), Rulings(plan), TakenOver()
-    for item in read_file(path, columns, progress):
+    for item in read_file(path, columns, progress, encoding=encoding):
         if isinstance(item, Problem):
             result.problems.append(item)
         elif (found := locator.locate(item.article)).articles:

@@ -3,15 +3,19 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from uuid import NAMESPACE_OID, uuid5
 
 from citesieve.errors import CiteSieveError
 from citesieve.files import replacing, together
 from citesieve.progress import Progress, silent
 from citesieve.project import parcels
 from citesieve.project.events import ReviewerNamed
+from citesieve.project.log import new_uuid
 from citesieve.project.project import Project
-from citesieve.review.team.people import give_name, reviewer_named
+from citesieve.review.team.people import give_name
 from citesieve.review.team.syncing import SUBFOLDER, Synced, synchronise
+from citesieve.state.independence import MERGES
+from citesieve.state.people import named, reviewers
 from citesieve.state.protocol import questions
 from citesieve.state.team_folder import LINK, FolderLink
 from citesieve.stored import decode, encode
@@ -47,6 +51,11 @@ def _signs(folder: Path) -> dict[str, Sign]:
 def share_folder(
     project: Project, folder: Path, name: str = "", progress: Progress = silent
 ) -> Synced:
+    link_folder(project, folder, name)
+    return synchronise(project, progress=progress)
+
+
+def link_folder(project: Project, folder: Path, name: str = "") -> None:
     """Start a team there, or link this copy to the team that it belongs to."""
     folder = _root(folder)
     if not folder.is_dir():
@@ -64,7 +73,6 @@ def share_folder(
                 (folder / SUBFOLDER).mkdir(exist_ok=True)
             with replacing(folder / SUBFOLDER / f"{project.uuid}{_SIGN}") as draft:
                 draft.write_text(encode(Sign(project.uuid, project.path.stem, project.question)))
-    return synchronise(project, progress=progress)
 
 
 def leave_folder(project: Project) -> None:
@@ -86,7 +94,7 @@ def sign_of(folder: Path) -> Sign:
 
 
 def members(folder: Path) -> tuple[str, ...]:
-    """As the newest whole parcel names them."""
+    """As the newest parcel names them."""
     review = sign_of(folder).review
     with suppress(OSError):
         paths = (_root(folder) / SUBFOLDER).glob(parcels.name_of(review, "*"))
@@ -94,6 +102,18 @@ def members(folder: Path) -> tuple[str, ...]:
             with suppress(parcels.Unusable):
                 return parcels.label_of(path).team
     return ()
+
+
+def _take_seat(project: Project, name: str) -> None:
+    known = named(project, ReviewerNamed, name)
+    # The same on two computers that have not yet heard of each other.
+    own = uuid5(NAMESPACE_OID, f"{project.uuid} {name.strip().casefold()}").hex
+    project.set_local("reviewer", known or (new_uuid() if own in reviewers(project) else own))
+    if known is None:
+        give_name(project, ReviewerNamed, project.reviewer, name)
+    elif any(event.reviewer == known for event in project.log.events):
+        # In their other copy, decisions may have been in sight before they were to be hidden.
+        project.set_local(MERGES, [])
 
 
 def join(folder: Path, name: str, target: Path, progress: Progress = silent) -> Synced:
@@ -110,7 +130,7 @@ def join(folder: Path, name: str, target: Path, progress: Progress = silent) -> 
                 " ".join(["The review has not arrived in that folder yet.", *synced.notes])
             )
         with project.action():
-            project.set_local("reviewer", reviewer_named(project, name, is_own=True))
+            _take_seat(project, name)
     # The team hears of a member only once their file exists.
     with Project(target) as project, suppress(CiteSieveError):
         synchronise(project)

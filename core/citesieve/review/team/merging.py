@@ -14,9 +14,8 @@ from citesieve.project.project import Project
 from citesieve.review.screening.decisions import record_consensus
 from citesieve.state.flow import NO_REASON
 from citesieve.state.independence import MERGES, merges
-from citesieve.state.outcomes import Status
 from citesieve.state.protocol import questions
-from citesieve.state.reopened import REOPENED, Finished, reopened
+from citesieve.state.reopened import REOPENED, UNSETTLED, Finished, reopened
 from citesieve.state.seat import outcomes
 from citesieve.state.workload import conflicts
 from citesieve.wording import counted
@@ -24,7 +23,7 @@ from citesieve.wording import counted
 
 @dataclass(frozen=True)
 class Merged:
-    """`unknown` events came from a later release. The `reopened` were finished, and now differ."""
+    """`unknown` events came from a later release. The `reopened` had been finished."""
 
     decisions: int = 0
     records: int = 0
@@ -36,6 +35,8 @@ class Merged:
     def __str__(self) -> str:
         if not self.events and not self.records:
             return "There was nothing new to merge."
+        if not (self.decisions or self.records or self.conflicts or self.unknown):
+            return "Merged your colleagues' changes; none of them is a decision."
         records = f" and {counted(self.records, 'record')}" if self.records else ""
         later = f" {counted(self.unknown, 'step')} from a newer CiteSieve are kept but not counted."
         return (
@@ -64,6 +65,7 @@ def merge_with(project: Project, add: Callable[[], None]) -> Merged:
             for question in questions(project)
             for stage in Stage
         }
+        still = [each for question in questions(project) for each in reopened(project, question)]
         add()
         added = project.log.events[events:]
         if any(isinstance(event.payload, Assignment | Setting) for event in added):
@@ -71,12 +73,13 @@ def merge_with(project: Project, add: Callable[[], None]) -> Merged:
         overturned = [
             Finished(project.records.uuid_of[article], question, stage, was.verdict, was.reason)
             for (question, stage), earlier in before.items()
-            for article in outcomes(project, stage, question).with_status(Status.CONFLICT)
+            for article in outcomes(project, stage, question).with_status(*UNSETTLED)
             if (was := earlier.get(article)) and was.verdict
+            # Keeping a consensus against a rival one would only dispute that again.
+            if was.consensus is None or was.consensus.settles
         ]
-        if overturned:
-            still = [each for q in questions(project) for each in reopened(project, q)]
-            project.set_local(REOPENED, list(dict.fromkeys([*still, *overturned])))
+        if (known := list(dict.fromkeys([*still, *overturned]))) or project.local(REOPENED):
+            project.set_local(REOPENED, known)
         disputed = sum(conflicts(project, question) for question in questions(project))
     return Merged(
         sum(isinstance(e.payload, Vote) and project.log.stands(e) for e in added),

@@ -16,13 +16,11 @@ def give_name(project: Project, kind: type[Named], uuid: str, name: str) -> None
     project.append(project.log.replacement(kind(name.strip()), uuid))
 
 
-def reviewer_named(project: Project, name: str, *, is_own: bool = False) -> str:
-    """The uuid of the reviewer with this name, who is added if new: by themselves, if `is_own`."""
+def reviewer_named(project: Project, name: str) -> str:
+    """The uuid of the reviewer with this name, who is added if new."""
     uuid = named(project, ReviewerNamed, name)
     if uuid is None:
         uuid = new_uuid()
-        if is_own:
-            project.set_local("reviewer", uuid)
         give_name(project, ReviewerNamed, uuid, name)
     return uuid
 

@@ -11,13 +11,14 @@ from citesieve.errors import CiteSieveError
 from citesieve.project.events import Assignment, Portion
 from citesieve.project.log import Draft, new_uuid
 from citesieve.project.project import Project
-from citesieve.review.questions import change_protocol
+from citesieve.review.questions import change_protocol, set_settings
+from citesieve.state import workload
 from citesieve.state.assignments import SCREENERS, Assignments
 from citesieve.state.independence import seen_here
 from citesieve.state.outcomes import Status, settle
 from citesieve.state.people import reviewers
 from citesieve.state.seat import outcomes
-from citesieve.state.workload import done_by_each, obtainable
+from citesieve.state.workload import done_by_each, in_sight, owed_by
 from citesieve.wording import counted
 
 
@@ -79,9 +80,14 @@ def share_out(
     with project.action("share the articles out"):
         done, before = done_by_each(project, stage), len(project.log.events)
         change_protocol(project, **{SCREENERS[stage]: needed})
+        if set(members) != set(workload.members(project)):
+            absent = [name for uuid, name in reviewers(project).items() if uuid not in members]
+            set_settings(project, {workload.LEFT_OUT: absent})
         for reviewer in reviewers(project):
             if afresh or reviewer not in members:
                 _relieve(project, reviewer, stage, done[reviewer], stays=reviewer in members)
+        if len(members) < 2:
+            _drop_second_screening(project, stage, members)
         teams, given = _deal(project, members, stage, done)
         for reviewer in reviewers(project):
             listed = set(_share_of(project, reviewer, stage))
@@ -99,7 +105,7 @@ def reopened_by(project: Project, stage: Stage, screeners: int) -> int:
     view = outcomes(project, stage)
     if screeners <= view.assigned.screeners:
         return 0
-    return sum(
+    return view.count(Status.AUTOMATED) + sum(
         settle(each.decisions, each.automation, (), screeners).status == Status.UNFINISHED
         for each in view.decided.values()
         if each.verdict and (each.consensus is None or each.consensus.settles)
@@ -128,21 +134,47 @@ def _relieve(project: Project, reviewer: str, stage: Stage, done: set[int], *, s
             project.append(project.log.replacement(left, event.subject, event.question))
 
 
+def _drop_second_screening(project: Project, stage: Stage, members: Collection[str]) -> None:
+    """One person cannot finish a pilot, so it shrinks to what someone else has screened."""
+    done = set().union(
+        *(own for who, own in done_by_each(project, stage).items() if who not in members)
+    )
+
+    def twice(records: Iterable[str]) -> tuple[str, ...]:
+        return tuple(r for r in records if project.article_at(r) in done)
+
+    for event in project.log.standing(Assignment, question=project.question):
+        given = event.payload
+        left = replace(given, pilot=twice(given.pilot), doubled=twice(given.doubled))
+        if given.stage == stage and left != given:
+            project.append(
+                project.log.replacement(replace(left, colleague=""), event.subject, event.question)
+            )
+
+
 def _deal(
     project: Project, members: Collection[str], stage: Stage, done: dict[str, set[int]]
 ) -> tuple[dict[int, set[str]], Counter[str]]:
     """Each open article's screeners, and how many places each member has newly filled."""
     view = outcomes(project, stage)
     named = {m: Assignments(project, project.question, stage, m) for m in members}
-    pool = project.catalog.article_set if stage == Stage.ABSTRACT else obtainable(project)
-    articles = [a for a in pool if view[a].status in (Status.UNSCREENED, Status.UNFINISHED)]
+    # Where two must screen, one person's stop or filter stands in for that person only.
+    still_open = {Status.UNSCREENED, Status.UNFINISHED}
+    still_open |= {Status.AUTOMATED} if view.assigned.screeners > 1 else set()
+    articles = [a for a in in_sight(project, stage) if view[a].status in still_open]
+    # A full text would tell a member how an abstract was decided that they have yet to screen.
+    blinded = {
+        member: set(owed_by(project, member, Stage.ABSTRACT) if stage == Stage.FULL_TEXT else ())
+        for member in members
+    }
     random.shuffle(articles)
     teams: dict[int, set[str]] = {}
     given: Counter[str] = Counter()
     for article in articles:
         team = teams[article] = {who for who, decided in done.items() if article in decided}
         team.update(member for member in members if named[member].is_mine(article))
-        free = sorted(set(members) - team, key=lambda member: (given[member], random.random()))
+        able = (m for m in members if m not in team and article not in blinded[m])
+        free = sorted(able, key=lambda member: (given[member], random.random()))
         for member in free[: max(0, view.assigned.needed(article) - len(team))]:
             team.add(member)
             given[member] += 1

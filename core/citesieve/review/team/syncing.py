@@ -14,7 +14,7 @@ from typing import NamedTuple
 from citesieve.errors import CiteSieveError
 from citesieve.progress import Progress, silent
 from citesieve.project import parcels
-from citesieve.project.events import Assignment, Named, Pairing, SearchEdit, Setting, Unlink
+from citesieve.project.events import Assignment, Named, Pairing, SearchEdit, Setting, Step, Unlink
 from citesieve.project.parcels import Label, Parcel, Unusable
 from citesieve.project.project import Project
 from citesieve.review.team.merging import Merged, merge_with
@@ -30,6 +30,8 @@ _NAMES_IN_A_NOTE = 3
 _DEEP = Assignment | Setting | SearchEdit | Pairing | Unlink
 
 Runs = list[tuple[int, int]]
+Stamp = tuple[int, int]
+"""A file's size, and when it was last changed."""
 
 
 class Unreachable(CiteSieveError):
@@ -39,7 +41,7 @@ class Unreachable(CiteSieveError):
 class Receipt(NamedTuple):
     """What a parcel holds, as the first and last ids here of each run."""
 
-    size: int
+    stamp: Stamp
     searches: Runs
     records: Runs
     events: Runs
@@ -63,28 +65,28 @@ class _Listing:
 
     def __init__(self, project: Project, folder: Path, receipts: Mapping[str, Receipt]) -> None:
         self.present: set[str] = set()
-        """Those that have a receipt, and still the size that they had."""
-        self.new: dict[str, tuple[Parcel, int]] = {}
+        """Those that have a receipt, and have not changed since."""
+        self.new: dict[str, tuple[Parcel, Stamp]] = {}
         self._skipped: dict[str, list[str]] = {}
-        for path, size in sorted(_files(folder), key=lambda file: (len(file[0].name), file[0])):
+        for path, stamp in sorted(_files(folder), key=lambda file: (len(file[0].name), file[0])):
             try:
-                self._look_at(project.uuid, path, size, receipts)
+                self._look_at(project.uuid, path, stamp, receipts)
             except Unusable as why:
                 self.skip(path.name, str(why))
 
-    def _look_at(self, review: str, path: Path, size: int, known: Mapping[str, Receipt]) -> None:
+    def _look_at(self, review: str, path: Path, stamp: Stamp, known: Mapping[str, Receipt]) -> None:
         name = parcels.proper_name(path)
         if not name.startswith(review[:8]):
             raise Unusable("belongs to another review")
         if name in self.present or name in self.new:
             raise Unusable("is a copy that the sync client made, and can be deleted")
-        if name in known and known[name].size == size:
+        if name in known and known[name].stamp == stamp:
             self.present.add(name)
             return
         parcel = parcels.read(path)
         if parcel.label.review != review:
             raise Unusable("belongs to another review")
-        self.new[name] = parcel, size
+        self.new[name] = parcel, stamp
 
     def skip(self, name: str, why: str) -> None:
         self._skipped.setdefault(why, []).append(name)
@@ -98,16 +100,23 @@ class _Listing:
         )
 
 
-def _files(folder: Path) -> Iterator[tuple[Path, int]]:
+def _stamp(path: Path) -> Stamp:
+    found = path.stat()
+    return found.st_size, found.st_mtime_ns
+
+
+def _files(folder: Path) -> Iterator[tuple[Path, Stamp]]:
     for path in folder.iterdir():
         try:
             if parcels.proper_name(path):
-                yield path, path.stat().st_size
+                yield path, _stamp(path)
         except FileNotFoundError:
             continue
 
 
-def synchronise(project: Project, most: float = math.inf, progress: Progress = silent) -> Synced:
+def synchronise(
+    project: Project, most: float = math.inf, progress: Progress = silent, *, sends: bool = True
+) -> Synced:
     """What has arrived is left for a later call if it is as much work as `most` decisions."""
     linked = team_folder(project)
     if linked is None:
@@ -134,7 +143,7 @@ def synchronise(project: Project, most: float = math.inf, progress: Progress = s
             project.set_local(RECEIPTS, receipts)
     # The window may have stored more by now; that waits for the next exchange.
     try:
-        sent = _send(project, folder, receipts)
+        sent = _send(project, folder, receipts) if sends else 0
     except (OSError, CiteSieveError) as error:
         why = getattr(error.__cause__ or error, "strerror", None) or error
         note = f"Your work could not be written to the team folder ({why}). It is saved here."
@@ -160,7 +169,11 @@ def _receipts(project: Project) -> dict[str, Receipt]:
 def _effort(project: Project, parcel: Parcel) -> int:
     """New articles, links and assignments have every article's standing derived anew."""
     is_deep = parcel.records or any(isinstance(e.payload, _DEEP) for e in parcel.events)
-    return len(parcel.records) + len(parcel.events) + bool(is_deep) * len(project.records) // 10
+    undone = sum(
+        len(project.log.batch(e.subject)) for e in parcel.events if isinstance(e.payload, Step)
+    )
+    rows = len(parcel.records) + len(parcel.events) + undone
+    return rows + bool(is_deep) * len(project.records) // 10
 
 
 def _prerequisites(project: Project) -> set[str]:
@@ -172,7 +185,7 @@ def _prerequisites(project: Project) -> set[str]:
     return {each.uuid for each in events} | {each.uuid for each in project.shelf.searches.values()}
 
 
-def _ready(project: Project, listing: _Listing) -> dict[str, tuple[Parcel, int]]:
+def _ready(project: Project, listing: _Listing) -> dict[str, tuple[Parcel, Stamp]]:
     """Those whose needs are met by the project, or by each other."""
     ready, held = dict(listing.new), _prerequisites(project)
     while True:
@@ -188,7 +201,7 @@ def _ready(project: Project, listing: _Listing) -> dict[str, tuple[Parcel, int]]
             listing.skip(name, "waits for an earlier one that has not arrived")
 
 
-def _take_in(project: Project, ready: Mapping[str, tuple[Parcel, int]]) -> dict[str, Receipt]:
+def _take_in(project: Project, ready: Mapping[str, tuple[Parcel, Stamp]]) -> dict[str, Receipt]:
     def turn(parcel: Parcel) -> int:
         return min((search.placing.turn for search in parcel.label.searches), default=0)
 
@@ -204,12 +217,12 @@ def _take_in(project: Project, ready: Mapping[str, tuple[Parcel, int]]) -> dict[
     search_id = {search.uuid: search.id for search in project.shelf.searches.values()}
     return {
         name: Receipt(
-            size,
+            stamp,
             _runs(search_id[search.uuid] for search in parcel.label.searches),
             _runs(project.records.id_of[row.uuid] for row in parcel.records),
             _runs(event_id[event.uuid] for event in parcel.events),
         )
-        for name, (parcel, size) in ready.items()
+        for name, (parcel, stamp) in ready.items()
     }
 
 
@@ -231,7 +244,7 @@ def _send(project: Project, folder: Path, receipts: dict[str, Receipt]) -> int:
     )
     sent = [project.log.events[event - 1] for event in events]
     path = parcels.write(project, folder, label, records, sent)
-    receipts[path.name] = Receipt(path.stat().st_size, *map(_runs, (searches, records, events)))
+    receipts[path.name] = Receipt(_stamp(path), *map(_runs, (searches, records, events)))
     return len(records) + len(events) or len(searches)
 
 
