@@ -176,6 +176,12 @@ def test_any_papers_come_back_from_each_layout(read, name, papers, ending):
     assert not any(article.pmid for article in articles)
 
 
+@pytest.mark.parametrize("name", ["refworks", "cochrane", "ovid-tagged", "ovid-labelled"])
+def test_what_a_word_processor_does_to_tags_changes_nothing(read, name):
+    text = WRITERS[name]([PAPER] * 2)
+    assert read(text.replace("  - ", "  – ").replace(" ", "\xa0")) == read(text)
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_joined_files_of_any_formats_give_all_their_records(read, seed):
     texts = [WRITERS[name]([PAPER] * 2) for name in ("refworks", "cochrane", "ovid-tagged", "cnki")]
@@ -194,8 +200,9 @@ def test_joined_files_of_any_formats_give_all_their_records(read, seed):
         ("Title,Authors,Year\nSea air,Li W,2018\nYear,DOI,Title\n2019,,Salt\n", "another table"),
         ('[{"title": "Sea air", "authors": ["Li W"]}]', "not CSL JSON"),
         ('[{"title": ' + "[" * 100_000, "JSON is damaged"),
+        ('[{"title": [' + "[]," * 3_000_000, "5,000,000 values"),
     ],
-    ids=["table", "tables", "json", "nested"],
+    ids=["table", "tables", "json", "nested", "many"],
 )
 def test_what_would_be_misread_is_refused_by_name(read, text, said):
     with pytest.raises(CiteSieveError, match=said):

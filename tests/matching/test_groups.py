@@ -135,7 +135,7 @@ def test_no_group_ever_holds_two_pmids(records):
 
 def test_sets_with_known_duplicates(shared):
     known = removed = false_merges = found = 0
-    for folder in (shared / "duplicates").iterdir():
+    for folder in shared.glob("*duplicates/*/"):
         records, truth = duplicate_sets.load(folder)
         result = find_duplicates(records)
         certain = duplicate_sets.tally(result.certain, truth)
@@ -144,7 +144,7 @@ def test_sets_with_known_duplicates(shared):
         false_merges += certain.false_merges
         found += duplicate_sets.tally(result.certain + result.possible, truth).removed
         assert len(result.possible) <= 60
-    assert (removed / known >= 0.9, false_merges <= 1, found / known >= 0.99) == (True,) * 3
+    assert (removed / known >= 0.95, false_merges == 0, found / known >= 0.995) == (True,) * 3
 
 
 def test_papers_that_share_a_doi_stay_apart_even_without_their_pmids(shared):

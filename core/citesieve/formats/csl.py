@@ -7,7 +7,7 @@ from citesieve.formats.citations import Fields, build_entry, split_terms
 from citesieve.formats.entries import Problem, Reading, UnreadableFile
 from citesieve.formats.source import Source
 
-MAX_CHARACTERS = 200_000_000
+MAX_CHARACTERS, _MAX_VALUES = 100_000_000, 5_000_000
 """Lower than for other files, since it is read whole."""
 
 _KEYS = {
@@ -39,8 +39,11 @@ _SURNAME = ("dropping-particle", "non-dropping-particle", "family", "literal", "
 def read(source: Source) -> Reading:
     with source.text() as file:
         text = file.read(MAX_CHARACTERS + 1).lstrip("\ufeff")
-    if len(text) > MAX_CHARACTERS:
-        raise UnreadableFile(f"it is over {MAX_CHARACTERS:,} characters of JSON. Export it as RIS.")
+    if len(text) > MAX_CHARACTERS or sum(map(text.count, "[{,")) > _MAX_VALUES:
+        raise UnreadableFile(
+            f"it is over {MAX_CHARACTERS:,} characters or {_MAX_VALUES:,} values of JSON. "
+            "Export it as RIS."
+        )
     try:
         items = json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
@@ -77,9 +80,9 @@ def _fields(item: dict[str, Any]) -> Fields:
 def _text(value: Any) -> str:
     """A name or a date is an object."""
     if not isinstance(value, dict):
-        return str(value) if isinstance(value, str | int) else ""
+        return str(value).removesuffix(".0") if isinstance(value, str | int | float) else ""
     if date := value.get("date-parts") or value.get("raw"):
         return repr(date)[:40]
-    surname = " ".join(value[part] for part in _SURNAME if isinstance(value.get(part), str))
+    surname = " ".join(value[part].strip() for part in _SURNAME if isinstance(value.get(part), str))
     given = value.get("given")
     return ", ".join(filter(None, (surname, given if isinstance(given, str) else "")))

@@ -89,7 +89,7 @@ COCHRANE = Labelled(
 )
 OVID_TAGGED = Labelled(
     Dialect(
-        re.compile(rf"([A-Z][A-Z0-9](?=  -)|(?={_OVID_NUMBER})<)(?:  -|.*)"),
+        re.compile(rf"([A-Z][A-Z0-9](?=  [-–—])|(?={_OVID_NUMBER})<)(?:  [-–—]|.*)"),
         once={"VN", "<"},
         titles={"TI"},
     ),

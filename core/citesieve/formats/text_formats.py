@@ -16,6 +16,7 @@ _REFWORKS_START = (
     r"RT (?:Journal|Book|Conference|Dissertation|Generic|Report|Web|Newspaper|Magazine|Patent|"
     r"Monograph|Abstract|Unpublished)[\w ,/]{0,30}$"
 )
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _COUNTER = re.compile(r"Record #\d+ of \d+\s*$")
 
 
@@ -62,7 +63,9 @@ FORMATS = (
     ),
     TextFormat("RefWorks tagged", labelled.REFWORKS.read, b"\nRT ", _REFWORKS_START),
     TextFormat("Cochrane plain text", labelled.COCHRANE.read, b"\nID: ", r"ID: +(?:CD|CN-|MR)\d+"),
-    TextFormat("Ovid tagged", labelled.OVID_TAGGED.read, b"\nVN  -", r"VN  - Ovid|<\d+\. >\s*$"),
+    TextFormat(
+        "Ovid tagged", labelled.OVID_TAGGED.read, b"\nVN  -", r"VN  [-–—] Ovid|<\d+\. >\s*$"
+    ),
     TextFormat("Ovid labelled text", labelled.OVID_LABELLED.read, b"\nTitle", r"<\d+>\s*$"),
     TextFormat("CNKI text", labelled.CNKI.read, b"\nTitle-", r"SrcDatabase-|\{Reference Type\}:"),
 )
@@ -70,8 +73,14 @@ _ANY_START = re.compile("|".join(f"({kind.start})" for kind in FORMATS))
 _CLOSING = re.compile(r"\s*$|ER(?:\s+-)?\s*$|EF\s*$|\}\s*$|<\d+\.? ?>\s*$")
 
 
+def _untyped(text: str) -> str:
+    """Without what a word processor or a terminal puts around the tags."""
+    return (_COLOUR.sub("", text) if "\x1b" in text else text).replace("\xa0", " ")
+
+
 def first_in(head: str) -> tuple[int, TextFormat | None]:
     """The format whose sign comes first, and where."""
+    head = _untyped(head)
     signs = ((re.search(f"^(?:{kind.sign or kind.start})", head, re.M), kind) for kind in FORMATS)
     found = sorted((sign.start(), FORMATS.index(kind)) for sign, kind in signs if sign)
     if not found:
@@ -92,7 +101,7 @@ def read(source: Source, first: TextFormat) -> Reading:
 def _by_format(lines: Iterable[str], kind: TextFormat) -> Iterator[tuple[TextFormat, Line]]:
     """Another format can begin where a record may have ended. A note can quote one elsewhere."""
     earlier, has_begun = "", False
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(map(_untyped, lines), 1):
         if start := _ANY_START.match(line):
             other = FORMATS[(start.lastindex or 1) - 1]
             has_no_end = kind.name not in ("RIS", WEB_OF_SCIENCE, "BibTeX")
