@@ -65,7 +65,8 @@ def grown(articles, count):
             other = chance.choice(articles)
             own, added = article.title.split(), other.title.split()
             title = " ".join(own[: len(own) // 2] + added[len(added) // 2 :])
-            volume = str(chance.randrange(1, 300))
+            # A volume of its own: the same authors, volume and pages would make it a repeat.
+            volume = str(300 + number)
             article = replace(other, title=title, volume=volume, pmid="", doi="", abstract="")
         made.append(article)
     repeated = chance.sample(made, count - len(made))

@@ -92,7 +92,7 @@ def test_ris_that_passed_through_a_word_processor(read):
 
 
 def test_odd_symbols_do_not_change_the_encoding(read):
-    title = "Müller \x1b[0m â‰¥ ±±§§"
+    title = "Müller \x1b â‰¥ ±±§§"
     assert read(f"TY  - JOUR\nTI  - {title}\nER  -\n")[0][0].title == title
 
 

@@ -334,7 +334,7 @@ def test_a_zip_gives_its_exports_and_names_the_rest(read):
     files = {"b/a.ris": SAMPLES["ris"], "c.txt": TRIALS["gov"], "readme.txt": "Dear colleague"}
     articles, (problem,) = read(zipped(files | {"__MACOSX/._a.ris": "\0"}))
     assert articles == read(SAMPLES["ris"])[0] + read(TRIALS["gov"])[0]
-    assert problem.place == "readme.txt"
+    assert problem.reason.startswith("readme.txt was left out")
     with pytest.raises(CiteSieveError, match=r"export\.dat/d\.ris cannot be read"):
         read(zipped(files | {"d.ris": "Dear colleague"}))
 
@@ -380,3 +380,68 @@ def test_a_chapter_leaves_in_the_tags_that_other_programs_read(tmp_path):
     assert list(read_articles(path)) == [chapter]
     path.write_text("\n".join(lines))
     assert list(read_articles(path)) == [replace(chapter, accession="99000001")]
+
+
+def read_text(tmp_path, name, text):
+    (path := tmp_path / name).write_text(text, encoding="utf-8")
+    return list(read_articles(path))
+
+
+@pytest.mark.parametrize(
+    ("lines", "is_registration"),
+    [
+        ("TY  - JOUR\nAU  - Quill, A", False),
+        ("TY  - THES\nAU  - Quill, Ada", False),
+        ("TY  - JOUR\nDO  - 10.5555/poster.1", False),
+        ("TY  - DBASE\nA2  - Harbour University", True),
+        ("TY  - JOUR\nAU  - Harbour University", True),
+    ],
+)
+def test_a_link_to_a_register_does_not_make_a_report_the_registration(
+    tmp_path, lines, is_registration
+):
+    text = f"{lines}\nTI  - Footbaths\nUR  - https://clinicaltrials.gov/study/NCT09000001\nER  - \n"
+    (article,) = read_text(tmp_path, "one.ris", text)
+    assert bool(article.registration) == is_registration
+    assert trials_of(article) == {"NCT09000001"} and not article.editors
+
+
+@pytest.mark.parametrize(
+    "keywords",
+    [
+        "KW  - Humans; Melatonin [*therapeutic use]",
+        "DB  - MEDLINE\nKW  - Humans\nKW  - Melatonin therapeutic use",
+    ],
+)
+def test_headings_are_found_as_central_and_ebsco_write_them(tmp_path, keywords):
+    (article,) = read_text(tmp_path, "one.ris", f"TY  - JOUR\nTI  - Naps\n{keywords}\nER  - \n")
+    assert [heading.name for heading in article.mesh] == ["Humans", "Melatonin"]
+
+
+def test_ovid_s_remarks_and_codes_stay_out_of_the_fields(tmp_path):
+    text = (
+        "TY  - JOUR\nTI  - Naps. [Review] [45 refs]\nIS  - 0401664, du5\n"
+        "M3  - Journal Article. Research Support, U.S. Gov't, P.H.S. Review.\nER  - \n"
+    )
+    (article,) = read_text(tmp_path, "one.ris", text)
+    assert (article.title, article.issue) == ("Naps.", "")
+    assert article.publication_types[0] == "Journal Article"
+
+
+@pytest.mark.parametrize(
+    ("source", "journal", "year", "pages"),
+    [
+        (
+            "Roe, Kit [Ed]. (2018). On naps, 1950-2000. (pp. 1-9). xii, 50 pp.",
+            "On naps",
+            2018,
+            "1-9",
+        ),
+        ("Naps. Conference: 3rd Meeting, 2019. Leeds. 4(1) (pp A18), 2020.", "Naps", 2020, "A18"),
+        ("J. Naps. Vol.15(3):2001-2010p, 2019.", "J. Naps", 2019, "2001-2010"),
+    ],
+)
+def test_ovid_s_other_source_lines(source, journal, year, pages):
+    parts = source_parts(source)
+    assert parts["journal"].startswith(journal) and "Conference" not in parts["journal"]
+    assert (parts["year"], parts["pages"]) == (str(year), pages)

@@ -47,6 +47,11 @@ def test_every_way_of_pasting_a_history_gives_its_result(
     [
         ("#1 asthma\n#2(wheezing)\n#3#1 OR # 2", {0, 1}, ""),
         ("#1 asthma\n#2 wheezing\n#3 (#1 OR\n#2)", {0, 1}, ""),
+        ("#1 asthma[tiab]\nSymptoms\n#2 wheezing\n#3 #1 OR #2\nTotal: 2", {0, 1}, "left out"),
+        ("#1 asthma\nSymptoms\n#2 wheezing\n#3 #1 OR #2", {1}, "part of the line above"),
+        ("#1 asthma OR\nwheezing\n#2 #1", {0, 1}, ""),
+        ("#1 asthma 23000\n#2 wheezing 1,200\n#3 #1 OR #2 12", {0, 1}, ""),
+        ("1. asthma (n=23000)\n2. wheezing (n = 3)\n3. #1 OR #2 (n=12)", {0, 1}, ""),
         ("#1 asthma 2019\n#2 #1", {0}, ""),
         ("Search (asthma[tiab]) Sort by: Best Match", {0}, ""),
         ("Search asthma[tiab]", {0}, "history's label"),
@@ -80,6 +85,7 @@ def test_how_it_is_read(query, found, warning):
         ("TITLE-ABS-KEY(asthma)", "Scopus"),
         ("#1 asthma\n#2 cough\n#3 #1-#2", "Write the lines"),
         ("asthma Filters: Free full text", "Free full text"),
+        ("Search number,Query,Sort By\n1,asthma,", "first two columns"),
         ("asthma Field: Title", "Field:"),
     ],
 )

@@ -22,7 +22,7 @@ from citesieve.state.outcomes import Status
 from citesieve.state.progress import screening_progress, stops
 from citesieve.state.reports import reports
 from citesieve.state.seat import outcomes
-from citesieve.state.workload import NextStep, members, next_step
+from citesieve.state.workload import NextStep, members, next_step, owed_by
 from tests import invented
 
 INCLUDE, _, EXCLUDE = Verdict
@@ -224,3 +224,13 @@ def test_a_team_is_led_to_share_out_each_round_among_those_who_are_left(team):
     assert next_step(ann) == NextStep.SHARE_OUT
     sync(ann, cy)
     assert cy.reviewer not in members(cy)
+
+
+def test_what_a_colleague_left_unread_at_a_stop_is_owed_once_another_includes_it(team):
+    ann, ben = team(10, ["Ben"])
+    share_out(ann, ids(ann, ben), ABSTRACT, 2)
+    sync(ann, ben)
+    stop_screening(ben)
+    invented.decide_truthfully(ann, queue(ann))
+    sync(ann, ben)
+    assert queue(ben) == owed_by(ann, ben.reviewer, ABSTRACT) == [5, 10]

@@ -36,8 +36,8 @@ def contents(path: Path) -> Contents:
                     recognise(source, None)
             found.members.append(name)
         except UnreadableFile as error:
-            found.skipped.append(Problem(name, f"was left out. {error}"))
+            found.skipped.append(Problem("in the same zip", f"{name} was left out. {error}"))
     if not found.members:
-        first = f" {found.skipped[0].reason.partition('. ')[2]}" if found.skipped else ""
+        first = found.skipped[0].reason.partition(" left out.")[2] if found.skipped else ""
         raise UnreadableFile(f"{path.name} holds no export that CiteSieve can read.{first}")
     return found

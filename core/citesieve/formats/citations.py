@@ -29,6 +29,8 @@ _MARKED_UP = ("title", "original_title", "journal", "publisher")
 _LISTS = ("editors", "corporate_authors", "affiliations", "publication_types", "substances")
 _COPYRIGHT_NOTICE = re.compile(r"Copyright of .{1,500} is the property of")
 _LINKED_DOI = re.compile(r"doi\.org/|^10\.|\bid=doi:10\.")
+_OVID_REMARKS = re.compile(r"(?<=[.?!\]])(?: \[(?:Review|References|\d+ refs)\]\.?){1,2}$")
+_NLM_JOURNAL_CODE = re.compile(r"^(?:\d{7}|1\d{8})(?:, \w{3})?$")
 _RESOLVER = re.compile(r"[?&]sid=OVID:|\batitle=")
 
 
@@ -65,7 +67,11 @@ def build_entry(fields: Fields, place: str, extras: Mapping[str, str] | None = N
     abstracts = [text for text in fields.get("abstract", ()) if not _COPYRIGHT_NOTICE.match(text)]
     article["mesh"], article["keywords"] = _terms(fields, links)
     article |= {
-        "title": article["title"] or article["original_title"],
+        "title": _OVID_REMARKS.sub("", article["title"]) or article["original_title"],
+        "issue": _NLM_JOURNAL_CODE.sub("", article["issue"]),
+        "publication_types": _items(
+            kind for text in article["publication_types"] for kind in _ovid_types(text)
+        ),
         "abstract": values.in_sections(values.plain("\n".join(abstracts))),
         "other_abstract": values.in_sections(values.plain("\n".join(fields.get("details", ())))),
         "authors": _items(values.authors_of(fields.get("authors", ()))),
@@ -85,8 +91,17 @@ def build_entry(fields: Fields, place: str, extras: Mapping[str, str] | None = N
         article["other_abstract"] = f"SCIENTIFIC TITLE: {article['journal']}"
         article["journal"] = article["journal_abbreviation"]
     cited = numbers_in(" ".join([*fields.get("registration", ()), *fields.get("trials", ())]))
-    article["trial_numbers"] = tuple(number for number in cited if number != own)
+    cited = (*cited, *identity.linked_trials(article["url"]))
+    article["trial_numbers"] = tuple(number for number in dict.fromkeys(cited) if number != own)
+    if own and not article["corporate_authors"]:
+        # ClinicalTrials.gov's RIS gives the sponsor in the editors' tag.
+        article["corporate_authors"], article["editors"] = article["editors"], ()
     return Entry(Article(**article), place, {**(extras or {}), **labels})
+
+
+def _ovid_types(text: str) -> list[str]:
+    """Ovid writes "Journal Article. Research Support, U.S. Gov't. Review."."""
+    return re.split(r"(?<![A-Z])\.(?: |$)", text)
 
 
 def _with_source_taken_apart(fields: Fields) -> Fields:
@@ -125,7 +140,7 @@ def _from_doi_on(link: str) -> str:
 
 def _terms(fields: Fields, links: list[str]) -> tuple[tuple[Heading, ...], tuple[str, ...]]:
     mesh = tuple(values.parse_heading(with_slashes(t)) for t in _items(fields.get("mesh", ())))
-    keywords = _items(fields.get("keywords", ()))
+    keywords = _items(t for text in fields.get("keywords", ()) for t in re.split("[;；]", text))
     if mesh:
         return mesh, keywords
     return split_off_mesh(keywords, identity.is_from_medline(fields, links))

@@ -32,7 +32,8 @@ _HEADERS = {
     "scientifictitle officialtitle title题名 题名 篇名 标题 タイトル 論題 제목 название заголовок",
     "original_title": "originaltitle originalforeigntitle",
     "abstract": "abstract abstractnote abstracttext notesabstract abstracts ab n2 briefsummary "
-    "summary résumé resumen resumo zusammenfassung summary摘要 摘要 抄録 초록 аннотация",
+    "summary plainenglishsummary résumé resumen resumo zusammenfassung summary摘要 摘要 抄録 "
+    "초록 аннотация",
     "authors": "authors author authornames firstauthors authorfullnames authorsfullname "
     "authorlist authorsprimary authorshipsauthordisplayname authorshipsrawauthorname "
     "contributors au a1 autoren auteurs autores autor firstauthor author作者 作者 著者 著者名 저자 "
@@ -44,8 +45,8 @@ _HEADERS = {
     "jahr année año ano anodepublicação añodepublicación annéedepublication erscheinungsjahr "
     "year年 年 年份 発行年 出版年 год",
     "date": "date publicationdate datepublished dateofpublication pubdate coverdate published "
-    "dateregistration3 dateregistration firstposted studyfirstposted pubtime pubtime发表时间 "
-    "发表时间",
+    "dateregistration3 dateregistration firstposted studyfirstposted dateassigned pubtime "
+    "pubtime发表时间 发表时间",
     "journal": "journal journaltitle journalname sourcetitle sourcetitleanthologytitle "
     "periodicalfull primarylocationsourcedisplayname hostvenuedisplayname publicationtitle "
     "secondarytitle titlesecondary journalbook pubtitle periodical jf jo t2 jn publication venue "
@@ -59,10 +60,10 @@ _HEADERS = {
     "pmcid": "pmcid idspmcid",
     "accession": "accessionnumber accession an ut utuniquewosid eid pui ui uniqueidentifier "
     "embaseaccessionid centralid lensid iddalente externalid publicationid idsopenalex",
-    "registration": "nctnumber nctid trialid mainid",
+    "registration": "nctnumber nctid trialid mainid isrctn",
     "trials": "trialnumbers clinicaltrialnumbers clinicaltrialnumber ctgovid ictrpid secondaryid "
-    "secondarysourceid",
-    "database": "nameofdatabase database db databaseprovider",
+    "secondarysourceid trialregistration trialregistrationnumber",
+    "database": "nameofdatabase database db longdbname shortdbname databaseprovider",
     "url": "url link plink externalurl embaselink ur studyurl webaddress articleurl dimensionsurl "
     "primarylocationlandingpageurl linktotheovidfulltextorcitation url网址",
     "links": "links sourceurls pdflink fulltexturl fulltextlink",
@@ -81,7 +82,7 @@ _HEADERS = {
     "affiliations": "affiliations affiliation authoraddress authoraddresses addresses c1 "
     "institution organ organ单位",
     "mesh": "meshterms mesh meshheadings meshsubjectheadings mh",
-    "publication_types": "publicationtypes publicationtype documenttype doctype typeofwork dt "
+    "publication_types": "publicationtypes publicationtype documenttype doctype typeofwork dt pt "
     "tipodepublicação tipodepublicación",
     "substances": "substances chemicals",
     "languages": "languages language articlelanguage languageoforiginaldocument la",

@@ -18,6 +18,7 @@ _MEDLINE = re.compile(r"\bnlm\b|medline|pubmed|\b(?:cmedm|mnh|mdc)\b|^med$", re.
 _OVID_LINK = re.compile(r"[?&;]D=(\w+)&\S{0,80}?\bAN=([\w-]+)")
 _OVID_MEDLINE = re.compile(r"med\w*|mes[xz]|prem\w*|prmz|pmnm\w*|ppez\w*")
 _LINKED_PMID = re.compile(r"\bid=pmid:(\d{1,9})\b|europepmc\.org/(?:abstract|article)/MED/(\d+)")
+_AUTHORED_TYPES = ("THES", "CONF", "CPAPER", "ABST", "BOOK", "CHAP", "UNPB")
 _REGISTRY = re.compile(
     r"clinicaltrials\.gov|trialsearch|who\.int|ictrp|isrctn|anzctr|clinicaltrialsregister|"
     r"chictr|trials? regist",
@@ -61,12 +62,23 @@ def registration(fields: _Fields, article: Mapping[str, object]) -> str:
     stated = next(iter(fields.get("registration", ())), "")
     signs = [
         # A sheet of papers may have such a column too, beside their authors.
-        "" if authors or article["doi"] else _stated(stated),
+        "" if authors or _is_authored(fields, article) else _stated(stated),
         *map(registrations.number_alone, [str(article["accession"]), *authors[:1]]),
         *registrations.numbers_in(register),
-        *registrations.numbers_in(url if _REGISTRY.search(url) else ""),
+        *([] if _is_authored(fields, article) else linked_trials(url)),
     ]
     return next(filter(None, signs), "")
+
+
+def linked_trials(url: str) -> Sequence[str]:
+    return registrations.numbers_in(url if _REGISTRY.search(url) else "")
+
+
+def _is_authored(fields: _Fields, article: Mapping[str, object]) -> bool:
+    """A poster or a thesis may link to its trial. A registration has at most a sponsor."""
+    has_own_doi = article["doi"] and "isrctn" not in str(article["doi"])
+    is_person = any(map(values.has_initials, fields.get("authors", ())))
+    return bool(has_own_doi or is_person or article["reference_type"] in _AUTHORED_TYPES)
 
 
 def _stated(text: str) -> str:

@@ -21,9 +21,20 @@ def with_slashes(term: str) -> str:
     return _COCHRANE_QUALIFIERS.sub(lambda match: "/" + match[1].replace(", ", "/"), term)
 
 
+def _with_qualifier_apart(term: str) -> str:
+    """From EBSCO's "Melatonin therapeutic use"."""
+    parts = term.split(" ")
+    for cut in range(max(1, len(parts) - 4), len(parts)):
+        if name_key(" ".join(parts[cut:])) in qualifiers():
+            return f"{' '.join(parts[:cut])}/{' '.join(parts[cut:])}"
+    return term
+
+
 def _heading(keyword: str) -> Heading | None:
     """Emtree has many of the same names, but in lower case."""
     heading = parse_heading(with_slashes(keyword))
+    if not heading.qualifiers and name_key(heading.name) not in headings():
+        heading = parse_heading(_with_qualifier_apart(keyword))
     is_known = not heading.name.islower() and name_key(heading.name) in headings()
     if is_known and all(name_key(part.name) in qualifiers() for part in heading.qualifiers):
         return heading

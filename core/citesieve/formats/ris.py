@@ -151,7 +151,7 @@ def _pairs(entry: Entry) -> Iterator[tuple[str, str]]:
     yield "IS", article.issue
     yield "SP", first_page
     yield "EP", last_page
-    yield "AB", article.abstract
+    yield "AB", article.abstract or (article.other_abstract if article.registration else "")
     yield "TT", article.original_title
     yield "DO", article.doi
     yield "PB", article.publisher

@@ -41,6 +41,7 @@ ENCODINGS = {
     "mac-roman": "Western (Mac Roman)",
     "cp1250": "Central European (Windows-1250)",
     "cp1251": "Cyrillic (Windows-1251)",
+    "koi8-r": "Cyrillic (KOI8-R)",
     "cp1253": "Greek (Windows-1253)",
     "cp1254": "Turkish (Windows-1254)",
     "cp1256": "Arabic (Windows-1256)",

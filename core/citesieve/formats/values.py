@@ -156,6 +156,12 @@ def parse_heading(text: str) -> Heading:
     )
 
 
+def has_initials(name: str) -> bool:
+    """Whether it is written as a person's, like "Smith J" or "Smith, Jo A."."""
+    last = name.replace(",", " ").split()[1:][-1:]
+    return any(_INITIALS.fullmatch(part) and len(part.replace(".", "")) < 3 for part in last)
+
+
 def authors_of(lines: Sequence[str]) -> Sequence[str]:
     """Some exports put all the authors on the one line that is meant for the first."""
     if len(lines) != 1:
@@ -175,8 +181,8 @@ def split_authors(text: str) -> list[str]:
     parts = [part.strip().removeprefix("& ") for part in text.split(",") if part.strip()]
     if all(" " in part and not _INITIALS.fullmatch(part) for part in parts):
         # Two parts may also be one person, as in "Van Dam, Jan Willem".
-        has_initials = any(_INITIALS.fullmatch(word) for part in parts[:1] for word in part.split())
-        return parts if len(parts) > 2 or has_initials else [text]
+        is_person = any(_INITIALS.fullmatch(word) for part in parts[:1] for word in part.split())
+        return parts if len(parts) > 2 or is_person else [text]
     if len(parts) % 2 == 0 and not any(map(_INITIALS.fullmatch, parts[::2])):
         return [f"{last}, {given}" for last, given in zip(parts[::2], parts[1::2], strict=True)]
     return parts if len(parts) > 3 else [text]

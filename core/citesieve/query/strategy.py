@@ -22,7 +22,11 @@ _RESULTS = re.compile(
     rf"(?:(?<=[^\s])[ ]*\t\s*|(?<=[\])\"”*])\s+|(?<=#\d)\s+|(?<=#\d\d)\s+|\s+(?=[\d,. ]+{_TIME}))"
     rf"(?:{_COUNT}|\((?:{_COUNT})\)){_TIME}?\s*$"
 )
+_STATED_RESULTS = re.compile(rf"\s+\([nN] ?= ?(?:{_COUNT})\)\s*$")
+_BARE_RESULTS = re.compile(rf"(?<=\S) +(?:{_COUNT})$")
 _LONGEST_RESULTS = 60
+_MARKS = re.compile(r"[\[\]()\"“”*#]|\b(?:AND|OR|NOT|and|or|not)\b|^[\d\s,.:]*$")
+_COMPLETE = re.compile(r"(?:[\])\"”*]|#\d+)(?:\s[\d,.:\s]*)?$")
 _DATES = re.compile(
     r"(?:publication date )?(?:from )?([\d/]+) ?(?:to|[-:]) ?([\d/]+)", re.IGNORECASE
 )
@@ -95,6 +99,12 @@ def has_numbered_lines(query: str) -> bool:
 
 def lines_of(query: str, warnings: list[str]) -> list[Line]:
     """In the order that they were searched. A query without numbered lines is line 0."""
+    if query.lstrip().startswith(("Search number,Query", '"Search number","Query"')):
+        raise QueryError(
+            "This is the history as a file. Open it in a spreadsheet, and paste its first two "
+            "columns.",
+            0,
+        )
     plain, labels = _unshielded(query), _labels(query)
     heading = query[: labels[0].start()].strip() if labels else ""
     if not labels or (heading and (len(labels) < 2 or _SYNTAX.search(heading))):
@@ -106,6 +116,13 @@ def lines_of(query: str, warnings: list[str]) -> list[Line]:
     if heading:
         warnings.append(f"“{heading[:40]}”, above the first numbered line, was left out.")
     ends = [label.start() for label in labels[1:]] + [len(query)]
+    ends = [
+        _before_subheading(plain, label.end(), end, warnings)
+        for label, end in zip(labels, ends, strict=True)
+    ]
+    counts = [_BARE_RESULTS.search(plain, max(0, end - _LONGEST_RESULTS), end) for end in ends]
+    if len(counts) > 2 and all(counts):
+        ends = [count.start() for count in counts if count]
     openings = [_SEARCH.match(plain, label.end()) for label in labels]
     is_history = 2 * sum(map(bool, openings)) > len(labels)
     lines = []
@@ -117,12 +134,27 @@ def lines_of(query: str, warnings: list[str]) -> list[Line]:
     return lines[::-1] if lines[0].number > lines[-1].number else lines
 
 
+def _before_subheading(plain: str, start: int, end: int, warnings: list[str]) -> int:
+    """Where a numbered line ends. Plain words on a row of their own may be a subheading."""
+    text = plain[start:end].rstrip()
+    body, _, row = text.rpartition("\n")
+    body, row = body.rstrip(), row.strip()
+    if not body or _MARKS.search(row) or _ADDITION.search(row) or _continues(body, len(body)):
+        return start + len(text)
+    if _COMPLETE.search(body[-_LONGEST_RESULTS:]):
+        warnings.append(f"“{row[:40]}”, which has no line number, was left out.")
+        return start + len(body)
+    warnings.append(f"“{row[:40]}” has no line number, and was read as part of the line above.")
+    return start + len(text)
+
+
 def _trimmed(query: str, plain: str, line: Line) -> Line:
     """Without the count and the time that the history gives after it, and what was ticked."""
     end = len(plain[: line.end].rstrip())
     additions = list(_ADDITION.finditer(plain, line.start, end))
     if line.number or additions:
-        results = _RESULTS.search(plain, max(line.start, end - _LONGEST_RESULTS), end)
+        tail = plain, max(line.start, end - _LONGEST_RESULTS), end
+        results = _STATED_RESULTS.search(*tail) or _RESULTS.search(*tail)
         end = results.start() if results else end
     limits: list[Term] = []
     for addition, following in zip(additions, [*additions[1:], None], strict=False):

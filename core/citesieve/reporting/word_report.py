@@ -87,6 +87,7 @@ def _reference(citation: Citation) -> str:
     article = citation.article
     title = article.title + "." * (article.title[-1:] not in ".?!")
     identifiers = (
+        article.registration,
         article.doi and f"doi:{article.doi}",
         article.pmid and f"PMID {article.pmid}",
         article.is_retracted and "RETRACTED",

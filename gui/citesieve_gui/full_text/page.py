@@ -243,6 +243,7 @@ class FullTextPage(Page):
         self.session.act(
             full_text.group_as_study, [article, *others], next(filter(None, names), number)
         )
+        self.table.setFocus()
 
     def _assess(self, verdict: Verdict | None, reason: str) -> None:
         selected, chosen = self.table.selected(), verdict and Verdict(verdict)

@@ -23,7 +23,6 @@ class ProblemList(QWidget):
         self._problems: Sequence[Problem] = ()
         self._title = label("", "section")
         self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setAccessibleName(heading)
         save = SaveButton("Save list…", FILE_TYPES, self.save, self)
         outcome = label("", "muted", wrap=False)

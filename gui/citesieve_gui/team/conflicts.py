@@ -149,8 +149,9 @@ class ConflictsDialog(ProjectDialog):
         disputed = len(known)
         warning = (
             f"A colleague's work has reopened {counted(disputed, 'finished article')}, by a "
-            "dispute or by asking for another screener. They count for nothing until that is "
-            "settled, unless you record the earlier verdicts, marked “Was”, as the consensus."
+            "dispute or by asking for another screener. Reopened work does not count until "
+            "that is settled, unless you record the earlier verdicts, marked “Was”, as the "
+            "consensus."
         )
         self.reopened.say(warning if disputed else "", "warning")
 

@@ -30,7 +30,7 @@ def study_names(project: Project, studies: Sequence[Articles]) -> list[str]:
     for article, *_ in studies:
         first = project.article(article)
         author = parse_name(first.authors[0]).surname if first.authors else ""
-        cited = f"{author or first.title[:30]} {first.year or ''}".strip()
+        cited = first.registration or f"{author or first.title[:30]} {first.year or ''}".strip()
         names.append((known[article].study_name if article in known else "") or cited)
     uses = Counter(names)
     return [
