@@ -26,8 +26,8 @@ PAPER_CATEGORIES = ("therapy", "diagnosis", "etiology", "prognosis")
 UNTYPED = tuple(field for field in PAPER.fields_used if field != "publication_types")
 
 
-def fill_brain_avm(project):
-    articles, verdicts = read_labelled(SHARED / "corpora" / "BrainAVM.csv.gz")
+def fill_labelled(project, path):
+    articles, verdicts = read_labelled(path)
     ids = add_search(project, articles, database="PubMed").records
     for verdict in (Verdict.INCLUDE, Verdict.EXCLUDE):
         decide(
@@ -60,7 +60,7 @@ def main():
     rows = []
     with tempfile.TemporaryDirectory() as folder:
         with Project.create(Path(folder, "avm.citesieve")) as project:
-            fill_brain_avm(project)
+            fill_labelled(project, SHARED / "corpora" / "BrainAVM.csv.gz")
             result = validate_by_date(project, PAPER, 2018)
             rows.append(auc_row("BrainAVM", result.estimate, result))
             show_comparison("BrainAVM from 2018", result.test, PAPER_CATEGORIES)

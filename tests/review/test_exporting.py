@@ -5,7 +5,7 @@ import pytest
 from citesieve.article import Article, Stage, Verdict
 from citesieve.formats.survey import survey_file
 from citesieve.project.project import Project
-from citesieve.review.filters.keeping import store_scores
+from citesieve.review.filters.scoring import store_scores
 from citesieve.review.output.exporting import export_articles
 from citesieve.review.questions import change_protocol
 from citesieve.review.screening.decisions import (

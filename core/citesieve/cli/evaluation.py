@@ -50,7 +50,7 @@ category_option = click.option(
     help="The Boolean filters to compare with. Default: the question's, at first therapy.",
 )
 kept_option = click.option(
-    "--filter", "kept", metavar="NAME", help="Use a kept filter instead of training afresh."
+    "--filter", "kept", metavar="NAME", help="A kept filter or ready:NAME, instead of training."
 )
 
 

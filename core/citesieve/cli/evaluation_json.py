@@ -13,7 +13,11 @@ def evaluation_json(evaluation: Evaluation) -> dict[str, object]:
     counts = operating.counts
     return {
         "name": evaluation.name,
-        **asdict(evaluation.settings),
+        **(
+            {"recipe": "ready-made", "utility": evaluation.settings.utility}
+            if evaluation.is_ready_made
+            else asdict(evaluation.settings)
+        ),
         "includes": counts.includes,
         "excludes": counts.excludes,
         "auc": performance.auc.value,

@@ -32,6 +32,9 @@ from citesieve.review.screening import sampling
 from citesieve.state.exclusion import plan_exclusion
 from citesieve.state.filters import FilterSummary, excluded_by, exclusions, list_filters
 from citesieve.state.samples import suggested_size
+from citesieve.learning.ready.designs import PREFIX, designs
+from citesieve.reporting.ready_text import answer_sentence
+from citesieve.state.filters import current_filter_name
 from citesieve.wording import counted
 
 _ABOUT_THE_UNREAD = ("recall_lower_bound", "more_includes_needed")
@@ -98,14 +101,20 @@ def filter_group() -> None:
 @question_option
 @json_option
 def list_kept(project_path: Path, question: str | None, as_json: bool) -> None:
-    """List the question's filters; * marks the one in use."""
+    """List the question's filters and the ready-made ones; * marks the one in use."""
     with opened(project_path, question) as project:
-        kept = list_filters(project)
+        kept, in_use = list_filters(project), current_filter_name(project)
     lines = [
         f"{'*' if one.is_current else ' '} {one.name}: {wording.auc_sentence(one)}" for one in kept
     ]
-    text = "\n".join(lines) or "No filter has been trained or loaded yet."
-    show_result({"filters": [_described(one) for one in kept]}, as_json, text)
+    lines = lines or ["No filter has been trained or loaded yet."]
+    ready = [asdict(design) | {"in_use": design.name == in_use} for design in designs()]
+    lines += [
+        f"{'*' if design.name == in_use else ' '} {PREFIX}{design.key}: {answer_sentence(design)}"
+        for design in designs()
+    ]
+    described = {"filters": [_described(one) for one in kept], "ready_made": ready}
+    show_result(described, as_json, "\n".join(lines))
 
 
 @filter_group.command()
@@ -136,7 +145,7 @@ def load(project_path: Path, source: Path, question: str | None, as_json: bool) 
 @click.argument("name")
 @question_option
 def use(project_path: Path, name: str, question: str | None) -> None:
-    """Score every article with a kept filter."""
+    """Score every article with a kept filter, or a ready-made one such as ready:trials."""
     with opened(project_path, question, writing=True) as project, progress_bar() as progress:
         keeping.use_filter(project, name, progress)
 
@@ -214,7 +223,7 @@ def sample(
 @click.option("--out", "target", type=FILE, required=True, help="A .csv, .tsv or .xlsx file.")
 @json_option
 def apply(filter_path: Path, source: Path, target: Path, as_json: bool) -> None:
-    """Score every record of a file with a saved filter, in file order."""
+    """Score every record of a file with a saved filter or ready:NAME, in file order."""
     with progress_bar() as progress:
         applied = apply_filter(filter_path, source, target, progress)
     for warning in applied.warnings:

@@ -57,6 +57,9 @@ class Confusion(NamedTuple):
     def precision(self) -> Estimate | None:
         return proportion(self.true_positives, self.selected)
 
+    def normalized_utility(self, utility: float) -> float:
+        return (self.true_positives - self.false_positives / utility) / self.includes
+
 
 def confusion(included: Iterable[bool], selected: Iterable[bool]) -> Confusion:
     """Count a filter's selections against the decisions on the same articles."""

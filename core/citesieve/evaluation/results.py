@@ -59,6 +59,8 @@ class Evaluation:
     choices: tuple[FoldChoice, ...] = ()
     caveats: tuple[str, ...] = ()
     is_fair: bool = False
+    is_ready_made: bool = False
+    """Then `settings` gives only U_r."""
 
     @property
     def clinical_queries(self) -> list[BooleanResult]:

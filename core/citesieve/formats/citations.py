@@ -91,7 +91,7 @@ def build_entry(fields: Fields, place: str, extras: Mapping[str, str] | None = N
         article["other_abstract"] = f"SCIENTIFIC TITLE: {article['journal']}"
         article["journal"] = article["journal_abbreviation"]
     cited = numbers_in(" ".join([*fields.get("registration", ()), *fields.get("trials", ())]))
-    cited = (*cited, *identity.linked_trials(article["url"]))
+    cited += identity.linked_trials(article["url"])
     article["trial_numbers"] = tuple(number for number in dict.fromkeys(cited) if number != own)
     if own and not article["corporate_authors"]:
         # ClinicalTrials.gov's RIS gives the sponsor in the editors' tag.

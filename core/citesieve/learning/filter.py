@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from citesieve.learning.arrays import Flags, Floats, Integers, Sparse
+from citesieve.learning.decisive import Decisive
 from citesieve.learning.features import Features
 from citesieve.learning.settings import Settings
 from citesieve.learning.terms import WORD_FIELDS, Corpus
@@ -84,6 +85,7 @@ class Filter:
     model: LinearModel | KernelModel
     threshold: float = 0.0
     choice: Choice | None = None
+    decisive: tuple[Decisive, ...] = ()
 
     @property
     def members(self) -> int:
@@ -96,6 +98,8 @@ class Filter:
         for start in range(0, len(passing), _ARTICLES_AT_ONCE):
             rows = passing[start : start + _ARTICLES_AT_ONCE]
             margins[rows] = self.model.margins(self.features.vectors(corpus[rows]))
+            for term in self.decisive:
+                margins[rows] += term.margins(corpus[rows])[:, None]
         return margins
 
     def score(self, corpus: Corpus) -> Scored:
@@ -109,11 +113,17 @@ class Filter:
         totals: defaultdict[tuple[str, str], float] = defaultdict(float)
         for block in self.features.blocks:
             # A word can be in two blocks, and counts for the sum of both.
-            field = "words" if block.fields[0] in WORD_FIELDS else block.fields[0]
             for spelling in block.spellings:
-                totals[spelling, field] += next(weights)
+                totals[spelling, _kind(block.fields)] += next(weights)
+        for decisive in self.decisive:
+            # A block's weights apply to values of about a tenth, and this one to 1.
+            totals[decisive.spelling, _kind(decisive.fields)] += 10 * decisive.weight
         ranked = [Term(*name, totals[name]) for name in sorted(totals, key=totals.__getitem__)]
         return (
             [term for term in ranked[::-1][:count] if term.weight > 0],
             [term for term in ranked[:count] if term.weight < 0],
         )
+
+
+def _kind(fields: tuple[str, ...]) -> str:
+    return "words" if fields[0] in WORD_FIELDS else fields[0]

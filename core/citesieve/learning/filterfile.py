@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from citesieve.errors import CiteSieveError
 from citesieve.files import replacing
+from citesieve.learning.decisive import Decisive
 from citesieve.learning.features import Block, Features
 from citesieve.learning.filter import Choice, Filter, KernelModel, LinearModel
 from citesieve.learning.heldout import FOLDS, HeldOut
@@ -27,7 +28,7 @@ from citesieve.stored import decode, from_json
 
 SUFFIX = ".citefilter"
 FORMAT = "citesieve-filter"
-VERSION = 1
+VERSION = 2
 _DESCRIPTION = "filter.json"
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -46,7 +47,7 @@ def filter_bytes(kept: KeptFilter) -> bytes:
     blocks = trained.features.blocks
     description = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": 1,
         "tokenizer": TOKENIZER_VERSION,
         "name": kept.name,
         "settings": asdict(trained.settings),
@@ -68,6 +69,9 @@ def filter_bytes(kept: KeptFilter) -> bytes:
         ],
         "trained_on": kept.trained_on,
     }
+    if trained.decisive:
+        # Only then would a release that knows version 1 score it wrongly.
+        description |= {"version": 2, "decisive": [asdict(term) for term in trained.decisive]}
     arrays: dict[str, NDArray[Any]] = {
         "term_weights": np.concatenate([block.weights for block in blocks]),
         "biases": model.biases,
@@ -168,9 +172,13 @@ def _kept(description: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) ->
     for members in (held_out.labels, ~held_out.labels):
         require(set(held_out.folds[members].tolist()) == set(range(FOLDS)))
     model = _model(description["degree"], arrays, features.width)
+    decisive = from_json(tuple[Decisive, ...], description.get("decisive", ()))
+    for term in decisive:
+        require(any(term.fields == block.fields for block in features.blocks))
+        require(bool(np.isfinite([term.weight, term.centre]).all()))
     return KeptFilter(
         from_json(str, description["name"]),
-        Filter(settings, features, model, threshold, choice or None),
+        Filter(settings, features, model, threshold, choice or None, decisive),
         held_out,
         trained_on,
         from_json(Provenance, description["provenance"]),

@@ -5,6 +5,7 @@ import numpy as np
 from citesieve.errors import CiteSieveError
 from citesieve.learning.arrays import Flags
 from citesieve.learning.costs import cost_ratio
+from citesieve.learning.decisive import learn_decisive
 from citesieve.learning.estimator import Method
 from citesieve.learning.features import learn_features
 from citesieve.learning.filter import Filter, LinearModel
@@ -41,4 +42,6 @@ def fit(
     vectors = features.vectors(corpus)
     training = Training(vectors, labels, ratio, settings.resamples, settings.seed, method, progress)
     fitted = settings.recipe.definition.fit(training)
-    return Filter(settings, features, fitted.model, choice=fitted.choice)
+    adds_decisive = settings.recipe.definition.adds_decisive
+    decisive = learn_decisive(corpus, labels, features) if adds_decisive else ()
+    return Filter(settings, features, fitted.model, choice=fitted.choice, decisive=decisive)

@@ -78,6 +78,8 @@ class Definition:
     alpha: float = 1.0
     repeats_title: bool = False
     """Whether the title's words also get a block of their own."""
+    adds_decisive: bool = False
+    """Whether a term that nearly settles the question counts beside the model."""
     is_slow: bool = False
 
     @property
@@ -135,6 +137,7 @@ _DEFINITIONS = {
         weighting=Weighting.TF_IDF,
         fewest_articles=2,
         repeats_title=True,
+        adds_decisive=True,
         fit=_fit_weighted,
         sampling=Sampling.UP_TO_BALANCE,
     ),

@@ -113,7 +113,7 @@ def count_terms(articles: Sequence[Article], progress: Progress = silent) -> Cor
             yield article.abstract or article.other_abstract
 
     texts = chain((article.title for article in articles), abstracts())
-    stems, counts = _count(map(words, texts), _stem)
+    stems, counts = _count(map(words, texts), stem)
     counted = _Counted(
         articles,
         dict.fromkeys(WORD_FIELDS, stems),
@@ -163,7 +163,7 @@ def sparse_rows(values: ArrayLike, columns: ArrayLike, ends: ArrayLike, width: i
 
 
 @lru_cache(maxsize=400_000)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     """The word's Porter stem, or nothing for a stop word or a bare number."""
     if word in stopwords() or word in _OPERATORS or word.isdigit() or len(word) > _LONGEST_WORD:
         return ""

@@ -77,7 +77,8 @@ def overlay_table(evaluations: Sequence[Evaluation]) -> Table:
     rows = []
     for evaluation in evaluations:
         figures, settings = _figures(evaluation.performance), evaluation.settings
-        described = [evaluation.name, settings.recipe.value, f"{settings.utility:g}"]
+        recipe = "ready-made" if evaluation.is_ready_made else settings.recipe.value
+        described = [evaluation.name, recipe, f"{settings.utility:g}"]
         rows.append([*described, *(figures[name] for name in shown)])
     return Table(["Filter", "Recipe", "U_r", *shown], rows)
 

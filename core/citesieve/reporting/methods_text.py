@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import chain
 
 from citesieve.article import Stage
 from citesieve.evaluation.agreement import Kappa
@@ -15,6 +16,8 @@ from citesieve.learning.kept import Figures, Provenance
 from citesieve.learning.settings import FIELD_NAMES, Settings
 from citesieve.reporting.claim_text import loss_statement, stop_statement
 from citesieve.reporting.evaluation_text import verdict_sentence
+from citesieve.learning.ready.designs import Design
+from citesieve.reporting.ready_text import methods_sentences
 from citesieve.state.agreement import Overall
 from citesieve.version import VERSION
 from citesieve.wording import counted
@@ -73,6 +76,12 @@ class FilterUse:
 
 
 @dataclass(frozen=True)
+class DesignUse:
+    design: Design
+    exclusions: Sequence[tuple[int, Claim]]
+
+
+@dataclass(frozen=True)
 class Methods:
     flow: Flow
     searches: Sequence[SearchRun]
@@ -81,7 +90,7 @@ class Methods:
     criteria_changed: bool
     screening: Screening
     full_text: Screening
-    filters: Sequence[FilterUse]
+    filters: Sequence[FilterUse | DesignUse]
     validation: Validation | None
     stops: Sequence[tuple[str, Stopped, int]]
     """With the reviewer's name, which is empty where only one screened, and how many of those
@@ -95,7 +104,10 @@ def paragraph(methods: Methods) -> str:
         *_screening(methods.screening),
         *["The eligibility criteria were revised after screening had begun."]
         * methods.criteria_changed,
-        *(sentence for use in methods.filters for sentence in _filter(use)),
+        *chain.from_iterable(
+            _ready_made(use) if isinstance(use, DesignUse) else _filter(use)
+            for use in methods.filters
+        ),
         *_validation(methods.validation),
         *(sentence for stop in methods.stops for sentence in _stop(*stop)),
         *_stopped(methods.flow),
@@ -260,9 +272,18 @@ def _filter(use: FilterUse) -> Iterator[str]:
             "As those decisions are not a random sample of this review's records, these figures "
             "do not describe the unread ones."
         )
-    if not use.exclusions:
+    yield from _use(use.exclusions)
+
+
+def _ready_made(use: DesignUse) -> Iterator[str]:
+    yield from methods_sentences(use.design)
+    yield from _use(use.exclusions)
+
+
+def _use(exclusions: Sequence[tuple[int, Claim]]) -> Iterator[str]:
+    if not exclusions:
         yield "It was used only to score records."
-    for excluded, claim in use.exclusions:
+    for excluded, claim in exclusions:
         unread = counted(excluded, "unread record")
         yield f"It was used to exclude {unread} below that threshold."
         yield loss_statement(claim)

@@ -1,7 +1,9 @@
 """What the current filter would exclude, and what is known of the loss."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +18,11 @@ from citesieve.state.fair_samples import fair_samples
 from citesieve.state.filters import filter_summary, load_filter
 from citesieve.state.outcomes import Status
 from citesieve.state.samples import Sample, latest_sample, sample_gap
-from citesieve.state.scores import current_filter
+from citesieve.state.scores import READY_KIND, current_filter
+from citesieve.state.ready import shipped_edition
+from citesieve.learning.arrays import Flags, Integers
+from citesieve.learning.ready.designs import Design
+from citesieve.learning.ready.model import design_scores
 from citesieve.state.seat import outcomes
 
 _INDEXING_FIELDS = ("mesh", "publication_types")
@@ -43,22 +49,61 @@ class Exclusion:
     caveats: list[str]
 
 
+class _Below(NamedTuple):
+    """The unread articles below a threshold, those that must stay, and the loss by a sample."""
+
+    threshold: float
+    ids: Integers
+    no_abstract: Flags
+    not_indexed: Flags
+    caveats: list[str]
+    loss: Callable[[Sample, int], Claim]
+
+
+def _below_trained(project: Project, name: str, unread: list[int], progress: Progress) -> _Below:
+    kept, whole = load_filter(project, name), project_corpus(project, progress)
+    progress("Scoring the unread articles")
+    rows = np.searchsorted(whole.ids, unread)
+    rows = rows[~kept.filter.score(whole.corpus[rows]).predicted]
+    below = whole.corpus[rows]
+    no_abstract = ~below.has("abstract")
+    not_indexed = np.zeros(len(rows), dtype=bool)
+    for field in set(_INDEXING_FIELDS).intersection(fields_relied_on(kept)):
+        not_indexed |= ~below.has(field) & ~no_abstract
+    caveats, loss = list(filter_summary(project, name).warnings), partial(_loss, kept, whole)
+    return _Below(kept.filter.threshold, whole.ids[rows], no_abstract, not_indexed, caveats, loss)
+
+
+def _below_ready(project: Project, design: Design, unread: list[int], progress: Progress) -> _Below:
+    """What it cannot judge scores above the threshold, and so is not among these."""
+
+    def loss(sample: Sample, excluded: int) -> Claim:
+        scores, _ = design_scores(design, project.read_articles(sorted(sample.includes)))
+        drawn = sample.drawn(int((scores <= design.threshold).sum()))
+        upper = min(most_outside(drawn), excluded)
+        return Claim(excluded, Basis.SAMPLE, min(expected_outside(drawn), upper), upper, drawn)
+
+    scores, _ = design_scores(design, project.read_articles(unread, progress))
+    ids = np.array(unread, dtype=np.int64)[scores <= design.threshold]
+    none = np.zeros(len(ids), dtype=bool)
+    caveat = (
+        f"This filter keeps {design.plural}, whatever their topic, and excludes the rest. "
+        "Use it so only if no other design is eligible."
+    )
+    return _Below(design.threshold, ids, none, none, [caveat], loss)
+
+
 def plan_exclusion(project: Project, progress: Progress = silent) -> Exclusion:
     """Changes nothing: the reviewer sees this before `exclude_below_threshold`."""
     stored = current_filter(project)
     if stored is None:
         raise CiteSieveError("Train or load a filter first.")
-    kept, whole = load_filter(project, stored.name), project_corpus(project, progress)
     unread = outcomes(project).with_status(Status.UNSCREENED)
-    progress("Scoring the unread articles")
-    rows = np.searchsorted(whole.ids, unread)
-    rows = rows[~kept.filter.score(whole.corpus[rows]).predicted]
-    below, ids = whole.corpus[rows], whole.ids[rows]
-
-    no_abstract = ~below.has("abstract")
-    not_indexed = np.zeros(len(rows), dtype=bool)
-    for name in set(_INDEXING_FIELDS).intersection(fields_relied_on(kept)):
-        not_indexed |= ~below.has(name) & ~no_abstract
+    if stored.kind == READY_KIND:
+        below = _below_ready(project, shipped_edition(stored), unread, progress)
+    else:
+        below = _below_trained(project, stored.name, unread, progress)
+    ids, no_abstract, not_indexed = below.ids, below.no_abstract, below.not_indexed
     latest = latest_sample(project)
     in_sample = np.isin(ids, latest.unread if latest else []) & ~no_abstract & ~not_indexed
     candidates = ids[~(no_abstract | not_indexed | in_sample)].tolist()
@@ -71,14 +116,14 @@ def plan_exclusion(project: Project, progress: Progress = silent) -> Exclusion:
     )
     articles = [a for a in candidates if a in sample.population] if sample else []
     if sample and articles:
-        loss, sampled = _loss(sample, kept, whole, len(articles)), sample.articles
+        loss, sampled = below.loss(sample, len(articles)), sample.articles
     else:
         gap = sample_gap(project)
         articles, loss, sampled = candidates, Claim(len(candidates), gap=gap), []
     return Exclusion(
         stored.uuid,
         stored.name,
-        kept.filter.threshold,
+        below.threshold,
         len(unread),
         articles,
         int(no_abstract.sum()),
@@ -87,11 +132,11 @@ def plan_exclusion(project: Project, progress: Progress = silent) -> Exclusion:
         len(candidates) - len(articles),
         loss,
         sampled,
-        list(filter_summary(project, kept.name).warnings),
+        below.caveats,
     )
 
 
-def _loss(sample: Sample, kept: KeptFilter, whole: ProjectCorpus, excluded: int) -> Claim:
+def _loss(kept: KeptFilter, whole: ProjectCorpus, sample: Sample, excluded: int) -> Claim:
     """From the sample's includes that are below the threshold, by scores that never saw them."""
     rows = np.searchsorted(whole.ids, sorted(sample.includes))
     trained_at = kept.training_rows([whole.identities[row] for row in rows])

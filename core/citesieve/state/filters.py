@@ -9,6 +9,7 @@ from citesieve.evaluation.claims import Claim, Gap
 from citesieve.learning.filter import Choice, Term
 from citesieve.learning.filterfile import parse_filter
 from citesieve.learning.kept import Figures, KeptFilter, Provenance
+from citesieve.learning.ready.designs import design_named
 from citesieve.learning.settings import Settings
 from citesieve.project.artifacts import Artifact
 from citesieve.project.events import Cutoff
@@ -116,6 +117,11 @@ def filter_named(project: Project, name: str) -> Artifact:
     for stored in filters:
         if stored.name.casefold() == name.casefold():
             return stored
+    if design_named(name):
+        raise CiteSieveError(
+            f"{name} is ready-made. It can be used and evaluated, but has no training of its own "
+            "to validate, save or change."
+        )
     known = ", ".join(stored.name for stored in filters) or "none yet"
     raise CiteSieveError(f"There is no filter called {name}. This question has: {known}.")
 

@@ -11,6 +11,7 @@ from citesieve.project.project import Project
 from citesieve.state.seat import artifacts
 
 FILTER_KIND = "filter"
+READY_KIND = "ready"
 SCORES_KIND = "scores"
 
 
@@ -72,7 +73,10 @@ class Scores:
 def current_filter(project: Project) -> Artifact | None:
     """The filter whose scores the question shows."""
     stored = project.artifacts.of_kind(SCORES_KIND, project.question)
-    filters = artifacts(project, FILTER_KIND) if stored else []
+    if not stored:
+        return None
+    # A ready-made filter has learned nothing that blinding hides.
+    filters = artifacts(project, FILTER_KIND) + project.artifacts.of_kind(READY_KIND)
     return next((kept for kept in filters if kept.uuid == stored[-1].meta(Scoring).filter), None)
 
 

@@ -18,10 +18,16 @@ from citesieve.reporting.claim_text import NOT_A_FAIR_SAMPLE
 from citesieve.reporting.filter_text import caveat
 from citesieve.review.assessing.booleans import boolean_results
 from citesieve.review.assessing.validation_store import stored_validations
-from citesieve.state.corpus import labelled_corpus
+from citesieve.state.corpus import labelled_corpus, tally, training_stage
 from citesieve.state.fair_samples import are_fair
 from citesieve.state.filters import current_filter_name, filter_summary, is_outdated, load_filter
-from citesieve.state.protocol import questions
+from citesieve.state.protocol import protocol, questions
+from citesieve.errors import CiteSieveError
+from citesieve.evaluation.performance import Performance
+from citesieve.learning.ready.designs import Design
+from citesieve.learning.ready.model import design_scores
+from citesieve.state.ready import design_for
+from citesieve.state.seat import training_labels
 from citesieve.wording import counted
 
 _OUTDATED = "Decisions have changed since this filter was trained. Train again to use them."
@@ -47,6 +53,8 @@ def evaluate_filter(
     project: Project, name: str, with_booleans: bool = True, progress: Progress = silent
 ) -> Evaluation:
     """A kept filter, from the held-out scores that it got when it was trained."""
+    if design := design_for(project, name):
+        return evaluate_design(project, design, with_booleans, progress)
     progress("Opening the filter")
     kept, summary = load_filter(project, name), filter_summary(project, name)
     evaluation = kept_evaluation(kept, summary.is_fair)
@@ -67,24 +75,57 @@ def evaluate_filter(
     return beside_booleans(project, evaluation, articles, progress)
 
 
+def evaluate_design(
+    project: Project, design: Design, with_booleans: bool = True, progress: Progress = silent
+) -> Evaluation:
+    """A ready-made filter on today's decisions, none of which trained it."""
+    labels = training_labels(project, training_stage(project))
+    articles, included = list(labels), np.array(list(labels.values()), dtype=bool)
+    if included.all() or not included.any():
+        raise CiteSieveError(
+            "A filter is tested against your decisions, so include and exclude some articles "
+            "first. The Train page shows how this one did on public sets."
+        )
+    scores, _ = design_scores(design, project.read_articles(articles, progress))
+    settings, one_fold = Settings(utility=protocol(project).utility), np.zeros(len(scores), int)
+    performance = Performance(included, scores, one_fold, design.threshold, settings.utility)
+    is_fair = are_fair(project, articles)
+    caveats = (f"This filter finds {design.plural}, and knows nothing of your topic.",)
+    evaluation = Evaluation(
+        design.name, settings, performance, caveats=caveats, is_fair=is_fair, is_ready_made=True
+    )
+    if not is_fair:
+        evaluation = with_caveats(evaluation, NOT_A_FAIR_SAMPLE)
+    return beside_booleans(project, evaluation, articles, progress) if with_booleans else evaluation
+
+
 def evaluate_filters(
     project: Project, names: Sequence[str], progress: Progress = silent
 ) -> list[Evaluation]:
     """Several kept filters for one overlay, each told if the first had other training articles."""
     evaluations: list[Evaluation] = []
-    first_decisions = None
+    first_decisions, first_name = None, ""
+    has_ready_made = any(design_for(project, name) for name in names)
     for name in names:
         progress("Opening the filters", len(evaluations), len(names))
+        if design := design_for(project, name):
+            evaluations.append(evaluate_design(project, design, False, progress))
+            continue
         kept = load_filter(project, name)
+        first_name = first_name or kept.name
+        if is_outdated(project, filter_summary(project, name)) and has_ready_made:
+            outdated = [f"{kept.name} was tested on earlier decisions than a ready-made filter."]
+        else:
+            outdated = []
         decisions = set(zip(kept.trained_on, kept.held_out.labels.tolist(), strict=True))
         first_decisions = first_decisions or decisions
         summary = filter_summary(project, name)
-        caveats = tuple(filter(None, [caveat(summary)]))
+        caveats = tuple(filter(None, [caveat(summary), *outdated]))
         evaluation = replace(kept_evaluation(kept, summary.is_fair), caveats=caveats)
         if decisions != first_decisions:
             evaluation = with_caveats(
                 evaluation,
-                f"{kept.name} was tested on other decisions than {names[0]}, "
+                f"{kept.name} was tested on other decisions than {first_name}, "
                 "so a difference may come from the articles.",
             )
         evaluations.append(evaluation)
@@ -96,6 +137,9 @@ def question_summary(
 ) -> QuestionSummary:
     """The current filter's evaluation and the latest validation, where the question has them."""
     name, validations = current_filter_name(project), stored_validations(project)
+    if name and design_for(project, name):
+        includes, excludes, _ = tally(project)
+        name = name if includes and excludes else None
     return QuestionSummary(
         questions(project)[project.question],
         evaluate_filter(project, name, with_booleans, progress) if name else None,

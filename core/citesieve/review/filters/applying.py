@@ -1,10 +1,14 @@
-"""Streaming a file of records through a saved filter."""
+"""Streaming a file of records through a saved or a ready-made filter."""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from citesieve.article import Article
+from citesieve.learning.filter import Scored
+from citesieve.learning.ready.designs import Design, design_named
+from citesieve.learning.ready.model import design_scores
 from citesieve.errors import CiteSieveError
 from citesieve.formats import own_table
 from citesieve.formats.entries import Entry
@@ -34,8 +38,18 @@ def apply_filter(
     """Write every record, in file order, with its score. A thousand are in memory at a time."""
     if target.resolve() in (source.resolve(), filter_path.resolve()):
         raise CiteSieveError(f"{target.name} is one of the inputs. Choose another output file.")
-    kept = read_filter(filter_path)
+    design = None if filter_path.is_file() else design_named(str(filter_path))
+    kept = design or read_filter(filter_path)
     result, filled = Applied(), Counter[str]()
+
+    def score(articles: list[Article]) -> Scored:
+        if isinstance(kept, Design):
+            scores, is_readable = design_scores(kept, articles)
+            filled.update(unjudged=int((~is_readable).sum()))
+            return Scored(scores, (scores > kept.threshold).astype(int), scores > kept.threshold)
+        corpus = count_terms(articles)
+        filled.update({name: int(corpus.has(name).sum()) for name in FIELD_NAMES})
+        return kept.filter.score(corpus)
 
     def readable() -> Iterator[Entry]:
         for item in read_file(source, progress=progress):
@@ -48,13 +62,11 @@ def apply_filter(
 
     def scored() -> Iterator[Entry]:
         for entries in chunks(readable()):
-            corpus = count_terms([entry.article for entry in entries])
-            filled.update({name: int(corpus.has(name).sum()) for name in FIELD_NAMES})
-            columns = (column.tolist() for column in kept.filter.score(corpus))
-            for entry, score, votes, predicted in zip(entries, *columns, strict=True):
+            columns = (column.tolist() for column in score([entry.article for entry in entries]))
+            for entry, value, votes, predicted in zip(entries, *columns, strict=True):
                 result.records += 1
                 result.predicted_includes += predicted
-                cells = repr(score), str(votes), "include" if predicted else "exclude"
+                cells = repr(value), str(votes), "include" if predicted else "exclude"
                 yield Entry(
                     entry.article,
                     entry.place,
@@ -62,8 +74,13 @@ def apply_filter(
                 )
 
     notes = own_table.write(target, scored(), own_table.SCORE_COLUMNS)
-    shares = {name: filled[name] / result.records for name in FIELD_NAMES}
     if result.unreadable:
         notes.append(f"{target.name} lacks {counted(result.unreadable, 'unreadable record')}.")
-    result.warnings += lacking_fields(kept, shares) + notes
+    if not isinstance(kept, Design):
+        shares = {name: filled[name] / result.records for name in FIELD_NAMES}
+        result.warnings += lacking_fields(kept, shares)
+    elif filled["unjudged"]:
+        unjudged = counted(filled["unjudged"], "record")
+        notes.append(f"Marked include for having too little English text to judge: {unjudged}.")
+    result.warnings += notes
     return result

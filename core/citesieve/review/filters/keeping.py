@@ -1,9 +1,7 @@
 """The filters that a question keeps: listing, using, renaming, saving and loading them."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from struct import pack
 
 from citesieve.article import Stage
 from citesieve.errors import CiteSieveError
@@ -12,9 +10,12 @@ from citesieve.learning.coverage import field_shares, lacking_fields
 from citesieve.learning.filter import Scored
 from citesieve.learning.filterfile import filter_bytes, read_filter, write_filter
 from citesieve.learning.kept import KeptFilter
+from citesieve.learning.ready.designs import designs
 from citesieve.progress import Progress, silent
 from citesieve.project.artifacts import Artifact
 from citesieve.project.project import Project
+from citesieve.review.filters.ready import use_design
+from citesieve.review.filters.scoring import clear_scores, store_scores
 from citesieve.state.corpus import project_corpus
 from citesieve.state.fair_samples import are_fair
 from citesieve.state.filters import (
@@ -26,15 +27,15 @@ from citesieve.state.filters import (
     filter_summary,
     load_filter,
 )
-from citesieve.state.scores import FILTER_KIND, SCORES_KIND, Scoring, current_filter, scores_layout
+from citesieve.state.ready import design_for
+from citesieve.state.scores import FILTER_KIND, current_filter
 from citesieve.state.seat import training_labels
 from citesieve.wording import unused_name
 
 
 def free_name(project: Project, wanted: str) -> str:
-    taken = {
-        kept.name.casefold() for kept in project.artifacts.of_kind(FILTER_KIND, project.question)
-    }
+    own = project.artifacts.of_kind(FILTER_KIND, project.question)
+    taken = {kept.name.casefold() for kept in own} | {each.name.casefold() for each in designs()}
     return unused_name(wanted, lambda name: name.casefold() in taken)
 
 
@@ -70,6 +71,9 @@ def keep_filter(
 
 def use_filter(project: Project, name: str, progress: Progress = silent) -> None:
     """Make it the current filter, and score every article with it."""
+    if design := design_for(project, name):
+        use_design(project, design, progress)
+        return
     kept = load_filter(project, name)
     whole = project_corpus(project, progress)
     progress("Scoring every article")
@@ -120,21 +124,3 @@ def _store(
     store_scores(project, stored.uuid, kept.filter.members, ids.tolist(), scores, votes)
 
 
-def store_scores(
-    project: Project,
-    filter_uuid: str,
-    members: int,
-    articles: Sequence[int],
-    scores: Sequence[float],
-    votes: Sequence[int],
-) -> None:
-    meta = Scoring(filter_uuid, members, len(articles))
-    content = pack(scores_layout(len(articles)), *articles, *scores, *votes)
-    with project.action():
-        clear_scores(project)
-        project.artifacts.add(SCORES_KIND, project.question, "", meta, content)
-
-
-def clear_scores(project: Project) -> None:
-    for stored in project.artifacts.of_kind(SCORES_KIND, project.question):
-        project.artifacts.delete(stored.uuid)

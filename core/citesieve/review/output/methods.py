@@ -18,7 +18,10 @@ from citesieve.state.flow import NO_REASON, source_name
 from citesieve.state.outcomes import Status, differ
 from citesieve.state.people import initials, reviewers
 from citesieve.state.progress import stops
-from citesieve.state.scores import FILTER_KIND
+from citesieve.state.scores import FILTER_KIND, READY_KIND
+from citesieve.state.ready import used_designs
+from citesieve.evaluation.claims import Claim
+from citesieve.reporting.methods_text import DesignUse
 from citesieve.state.searches import reported_searches
 from citesieve.state.seat import hidden_articles, outcomes
 from citesieve.wording import counted
@@ -131,12 +134,19 @@ def _criteria_changed(project: Project) -> bool:
     return len(turns) > 1 and any(turns[0] < vote.turn < turns[-1] for vote in votes)
 
 
-def _filters(project: Project) -> Iterator[FilterUse]:
+def _filters(project: Project) -> Iterator[FilterUse | DesignUse]:
     """The current filter, and any other that excluded articles."""
+
+    def excluded(uuid: str) -> list[tuple[int, Claim]]:
+        own = (step for step in exclusions(project) if step.payload.filter == uuid)
+        return [(step.payload.articles, recorded_loss(project, step)) for step in own]
+
+    for used in used_designs(project):
+        if (own := excluded(used.uuid)) or used.is_current:
+            yield DesignUse(used.design, own)
     uuids = {f.name: f.uuid for f in project.artifacts.of_kind(FILTER_KIND, project.question)}
     for kept in list_filters(project):
-        own = [step for step in exclusions(project) if step.payload.filter == uuids[kept.name]]
-        if own or kept.is_current:
+        if (own := excluded(uuids[kept.name])) or kept.is_current:
             yield FilterUse(
                 kept.name,
                 kept.settings,
@@ -145,7 +155,7 @@ def _filters(project: Project) -> Iterator[FilterUse]:
                 kept.provenance,
                 kept.imported,
                 kept.is_fair,
-                [(step.payload.articles, recorded_loss(project, step)) for step in own],
+                own,
             )
 
 
@@ -180,7 +190,7 @@ def gaps(project: Project, flow: Flow) -> list[str]:
         found.append("PRISMA asks for a reason for every full text excluded, and some have none.")
     if retracted := project.facts(Fact.IS_RETRACTED).keys() & flow.included:
         found.append(f"Retracted, yet included: {counted(len(retracted), 'report')}.")
-    held = {stored.uuid for stored in project.artifacts.of_kind(FILTER_KIND)}
+    held = {s.uuid for kind in (FILTER_KIND, READY_KIND) for s in project.artifacts.of_kind(kind)}
     found += dict.fromkeys(
         f"The filter {step.payload.name} excluded articles in a colleague's copy. "
         "Take its description from the report of that copy."

@@ -1,0 +1,1 @@
+"""A Boolean query that imitates a trained filter."""

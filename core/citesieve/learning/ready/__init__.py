@@ -1,0 +1,1 @@
+"""The filters of study design that ship with the program."""

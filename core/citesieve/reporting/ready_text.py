@@ -1,0 +1,65 @@
+"""What is known of a ready-made filter, in sentences and a table."""
+
+from citesieve.evaluation.rates import percent_text, proportion
+from citesieve.learning.ready.designs import Design, Tested
+from citesieve.reporting.evaluation_tables import Table
+
+NOT_YOUR_TOPIC = "It knows a study design, and nothing of your topic."
+SHORT_TEXTS = (
+    "It never excludes a trial's registration, or a record without an English abstract of 50 words."
+)
+
+
+def _independent(design: Design) -> list[Tested]:
+    return [test for test in design.tests if not test.sets_threshold]
+
+
+def answer_sentence(design: Design) -> str:
+    tests = _independent(design)
+    found, positives = sum(test.found for test in tests), sum(test.positives for test in tests)
+    removed, others = sum(test.removed for test in tests), sum(test.others for test in tests)
+    return (
+        f"On public sets that had no part in setting its threshold, it kept {found:,} of "
+        f"{positives:,} {design.plural} and removed {removed / others:.0%} of the other records."
+    )
+
+
+def origin_sentence(design: Design) -> str:
+    return (
+        f"It reads title and abstract alone. It learned from {design.trained_on:,} records, "
+        "labelled by NLM's indexing or by rules on their titles."
+    )
+
+
+def tests_table(design: Design) -> Table:
+    rows = [
+        [
+            test.name + "*" * test.sets_threshold + "†" * test.shaped_method,
+            test.labelled_by,
+            f"{test.positives:,} of {test.positives + test.others:,}",
+            percent_text(proportion(test.found, test.positives)),
+            percent_text(proportion(test.removed, test.others)),
+            f"{test.auc:.3f}",
+        ]
+        for test in design.tests
+    ]
+    return Table(["Tested on", "Labelled by", "Such studies", "Recall", "Specificity", "AUC"], rows)
+
+
+TABLE_NOTES = "With 95% intervals. * Set the threshold. † Helped to choose the method."
+
+
+def methods_sentences(design: Design) -> list[str]:
+    results = "; ".join(
+        f"{percent_text(proportion(test.found, test.positives))} and "
+        f"{percent_text(proportion(test.removed, test.others))} on the {test.name} set"
+        + ", which helped to choose the method" * test.shaped_method
+        for test in _independent(design)
+    )
+    return [
+        f"CiteSieve's ready-made filter for {design.plural} (edition {design.edition}) is a linear "
+        f"support vector machine on title and abstract, trained on {design.trained_on:,} records "
+        "labelled by NLM's indexing or by rules on their titles.",
+        f"At its threshold of {design.threshold:g}, its recall and specificity (95% intervals) "
+        f"were {results}. These figures describe those sets, and not this review's records.",
+    ]
