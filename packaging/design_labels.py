@@ -30,7 +30,8 @@ _TITLE_RULES = {
     r"protocol (for|of) (a|an|the)\b.*(trial|study|review|analysis)|rationale and (study )?design",
     REVIEW: r"systematic (literature )?review|meta-?analys[ie]s",
     CASE: r"\bcase report|report of (a|two|three) case|\ba case of",
-    ANIMAL: r"\b(rats?|mice|mouse|murine|rabbits?|dogs|pigs|piglets|zebrafish|broilers?|sheep|cows)\b",
+    ANIMAL: r"\b(rats?|mice|mouse|murine|rabbits?|dogs|pigs|piglets|zebrafish|broilers?|"
+    r"sheep|cows)\b",
     TRIAL: r"randomi[sz]ed.*(trial|study)",
 }
 _TYPES = {

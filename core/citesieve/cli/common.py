@@ -2,9 +2,10 @@
 
 import json
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 from tqdm import tqdm
@@ -13,6 +14,9 @@ from citesieve.progress import Progress
 from citesieve.project.file import needs_migration
 from citesieve.project.project import Project
 from citesieve.state.protocol import question_named
+
+if TYPE_CHECKING:
+    from citesieve.reporting.style import Draw
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 project_argument = click.argument("project_path", metavar="PROJECT", type=FILE)
@@ -58,9 +62,36 @@ def checked_plot(_context: click.Context, _option: object, path: Path | None) ->
     return path
 
 
-plot_option = click.option(
-    "--plot", type=FILE, callback=checked_plot, help="Save the plot as .png, .svg or .pdf."
-)
+def _checked_plot_or_numbers(context: click.Context, option: object, path: Path | None) -> object:
+    return path if path and path.suffix.lower() == ".csv" else checked_plot(context, option, path)
+
+
+def _keep_columns(context: click.Context, _option: object, columns: int) -> None:
+    context.meta["plot columns"] = columns
+
+
+def plot_option(command: Callable[..., None]) -> Callable[..., None]:
+    where = click.option(
+        "--plot",
+        type=FILE,
+        callback=_checked_plot_or_numbers,
+        help="Save the plot as .png, .svg or .pdf, or its numbers as .csv.",
+    )
+    width = click.option(
+        "--plot-columns",
+        type=click.IntRange(1, 2),
+        default=2,
+        callback=_keep_columns,
+        expose_value=False,
+        help="The plot's width in a journal: 1 is 85 mm, and 2 (the default) 178 mm.",
+    )
+    return where(width(command))
+
+
+def write_plot(draw: "Draw", path: Path) -> None:
+    from citesieve.reporting.plot_files import save_plot
+
+    save_plot(draw, path, click.get_current_context().meta["plot columns"])
 
 
 @contextmanager

@@ -20,6 +20,7 @@ from citesieve.cli.common import (
     question_option,
     show_result,
     warn,
+    write_plot,
 )
 from citesieve.cli.filters import chosen_settings, settings_options
 from citesieve.errors import CiteSieveError
@@ -31,7 +32,7 @@ from citesieve.reporting import evaluation_plots as plots
 from citesieve.reporting import evaluation_tables as tables
 from citesieve.reporting import evaluation_text as text
 from citesieve.reporting.study_plots import draw_study
-from citesieve.reporting.style import Draw, new_figure, save_figure
+from citesieve.reporting.style import Draw
 from citesieve.review.assessing import evaluation as actions
 from citesieve.review.assessing import studies, validation
 from citesieve.review.assessing.booleans import choose_category, chosen_category
@@ -272,4 +273,4 @@ def _finish(warnings: Iterable[str], plot: Path | None = None, draw: Draw | None
     for warning in dict.fromkeys(warnings):
         warn(warning)
     if plot and draw:
-        save_figure(new_figure(draw), plot)
+        write_plot(draw, plot)

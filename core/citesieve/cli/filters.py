@@ -20,21 +20,26 @@ from citesieve.cli.common import (
 from citesieve.errors import CiteSieveError
 from citesieve.evaluation.claims import Gap
 from citesieve.files import together
+from citesieve.learning.ready.designs import PREFIX, designs
 from citesieve.learning.recipes import Recipe
 from citesieve.learning.settings import FIELD_NAMES, Settings
 from citesieve.project.project import Project
 from citesieve.reporting import filter_text as wording
 from citesieve.reporting.claim_text import loss_sentence
+from citesieve.reporting.ready_text import answer_sentence
 from citesieve.review.filters import automation, keeping, training
 from citesieve.review.filters.applying import apply_filter
 from citesieve.review.output.exporting import export_articles
 from citesieve.review.screening import sampling
 from citesieve.state.exclusion import plan_exclusion
-from citesieve.state.filters import FilterSummary, excluded_by, exclusions, list_filters
+from citesieve.state.filters import (
+    FilterSummary,
+    current_filter_name,
+    excluded_by,
+    exclusions,
+    list_filters,
+)
 from citesieve.state.samples import suggested_size
-from citesieve.learning.ready.designs import PREFIX, designs
-from citesieve.reporting.ready_text import answer_sentence
-from citesieve.state.filters import current_filter_name
 from citesieve.wording import counted
 
 _ABOUT_THE_UNREAD = ("recall_lower_bound", "more_includes_needed")

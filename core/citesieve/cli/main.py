@@ -19,6 +19,7 @@ COMMANDS = {
     "label": "files:label",
     "status": "status:status",
     "search": "queries:search_command",
+    "build-query": "built_query:build_query_command",
     "mesh": "queries:mesh",
     "duplicates": "duplicates:duplicates",
     "train": "filters:train",

@@ -12,6 +12,7 @@ from citesieve.cli.common import (
     progress_bar,
     question_option,
     show_result,
+    write_plot,
 )
 from citesieve.evaluation.stopping import DEFAULT_TARGET
 from citesieve.reporting.simulation_text import simulation_rows
@@ -60,9 +61,8 @@ def simulate(
     if plot:
         # matplotlib takes a second to import.
         from citesieve.reporting.screening_figures import simulation_plot
-        from citesieve.reporting.style import new_figure, save_figure
 
-        save_figure(new_figure(simulation_plot(simulation)), plot)
+        write_plot(simulation_plot(simulation), plot)
     result = {
         "order": [row + 1 for row in simulation.order],
         "loss": simulation.loss,

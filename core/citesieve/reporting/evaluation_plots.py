@@ -1,6 +1,7 @@
 """The figures of an evaluation. Bind the values with `functools.partial` to get a `Draw`."""
 
 from collections.abc import Sequence
+from textwrap import fill
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,10 +10,10 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from citesieve.evaluation.comparison import Match
 from citesieve.evaluation.performance import Performance
-from citesieve.evaluation.rates import Estimate
+from citesieve.evaluation.rates import Confusion, Estimate
 from citesieve.evaluation.results import BooleanResult, Evaluation, Validation
 from citesieve.reporting.evaluation_text import auc_text
-from citesieve.reporting.style import DASHES, MARKERS, Theme
+from citesieve.reporting.style import DASHES, INTERVAL, MARKERS, Theme
 
 SHARE_LIMITS = (-0.02, 1.02)
 LOWEST_UTILITY_SHOWN = -0.25
@@ -82,7 +83,11 @@ def threshold_axis(performance: Performance) -> np.ndarray:
 def draw_comparison(booleans: Sequence[BooleanResult], figure: Figure, theme: Theme) -> None:
     """For each matched row, both filters' other rate, and their paired difference."""
     rows = [(boolean, row) for boolean in booleans for row in boolean.comparisons]
-    rates, gains = figure.subplots(1, 2, sharey=True, width_ratios=(3, 2))
+    if theme.is_narrow:
+        figure.set_figheight(1.3 + 0.8 * len(rows))
+        rates, gains = figure.subplots(2, 1, sharey=True)
+    else:
+        rates, gains = figure.subplots(1, 2, sharey=True, width_ratios=(3, 2))
     for place, (_, row) in enumerate(rows):
         sides = (("Learned filter", row.learned, -0.12), ("Boolean filter", row.boolean, 0.12))
         for series, (name, counts, shift) in enumerate(sides):
@@ -91,7 +96,8 @@ def draw_comparison(booleans: Sequence[BooleanResult], figure: Figure, theme: Th
                 _draw_interval(rates, rate, place + shift, name, theme.colour(series), series)
         _draw_interval(gains, row.gain, place, "Paired difference", theme.text, 3)
     labels = [
-        f"{_short(boolean.title)}\n{row.match.compared} at equal {row.match}"
+        fill(_short(boolean.title), 24 if theme.is_narrow else LONGEST_NAME)
+        + f"\n{row.match.compared} at equal {row.match}"
         for boolean, row in rows
     ]
     rates.set_yticks(range(len(rows)), labels)
@@ -128,6 +134,30 @@ def draw_overlay(evaluations: Sequence[Evaluation], figure: Figure, theme: Theme
             axes, theme, series, f"{series + 1}. {_short(evaluation.name)}", evaluation.performance
         )
     axes.legend(loc="lower right", title="Markers show each filter's own threshold")
+
+
+def draw_query(
+    trained: Evaluation,
+    held_out: Confusion,
+    written: Confusion | None,
+    figure: Figure,
+    theme: Theme,
+) -> None:
+    """A built query as a point beside the curve of a filter on the same folds."""
+    axes = _roc_axes(figure, theme)
+    _draw_named_curve(axes, theme, 0, trained.name, trained.performance)
+    points = (
+        (held_out, "Built queries, cross-validated", "s", theme.colour(1)),
+        (written, "As written, not cross-validated", "D", theme.background),
+    )
+    for counts, name, marker, face in points:
+        if counts and counts.includes and counts.excludes:
+            place = (
+                counts.false_positives / counts.excludes,
+                counts.true_positives / counts.includes,
+            )
+            axes.plot(*place, marker, ms=8, mec=theme.colour(1), mfc=face, mew=1.5, label=name)
+    axes.legend(loc="lower right")
 
 
 def _share_axes(figure: Figure, x_label: str, y_label: str) -> Axes:
@@ -214,7 +244,15 @@ def _draw_interval(
     axes: Axes, estimate: Estimate, place: float, label: str, colour: str, series: int
 ) -> None:
     ends = [estimate.low, estimate.value, estimate.high]
-    axes.plot(ends, [place] * 3, color=colour, marker=MARKERS[series], markevery=[1], label=label)
+    axes.plot(
+        ends,
+        [place] * 3,
+        color=colour,
+        marker=MARKERS[series],
+        markevery=[1],
+        label=label,
+        gid=INTERVAL,
+    )
 
 
 def _short(name: str) -> str:

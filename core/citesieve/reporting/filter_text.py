@@ -20,19 +20,40 @@ def caveat(summary: FilterSummary) -> str:
     return "" if summary.is_fair else NOT_A_FAIR_SAMPLE
 
 
-def recall_sentence(summary: FilterSummary) -> str:
+def plain_name(settings: Settings) -> str:
+    """For a filter that was given none in the window."""
+    target = settings.target_recall
+    aim = f"Keep {100 * target:g}% of includes" if target else f"A miss costs {settings.utility:g}"
+    return aim if settings.recipe is Settings().recipe else f"{aim} ({settings.recipe})"
+
+
+def answer_sentence(summary: FilterSummary) -> str:
+    figures = summary.figures
+    return (
+        f"Tested on decided articles that it had not learned from, it found {figures.found:,} of "
+        f"{counted(figures.includes, 'include')} and would have spared "
+        f"{1 - figures.share_to_read:.0%} of the reading."
+    )
+
+
+def bound_sentence(summary: FilterSummary) -> str:
+    """What may be claimed beyond the tested articles."""
     figures, target = summary.figures, summary.settings.target_recall
-    kept = f"Held out, it kept {figures.found:,} of {counted(figures.includes, 'include')}"
     if not summary.is_fair:
-        return f"{kept}. Its recall on the unread articles is not known."
+        return "Its recall on the unread articles is not known."
     bound = lower_bound_text(figures.recall_lower_bound)
-    found = f"{kept}: on articles like these, recall is at least {bound} with 95% confidence."
+    found = f"On articles like these, recall is at least {bound} with 95% confidence."
     if target is None:
         return found
     if not figures.more_includes_needed:
         return f"{found} That supports the target of {100 * target:g}%."
     more = counted(figures.more_includes_needed, "more include")
     return f"{found} To claim {100 * target:g}% it needs {more}, with none of them missed."
+
+
+def recall_sentence(summary: FilterSummary) -> str:
+    found, includes = summary.figures.found, counted(summary.figures.includes, "include")
+    return f"Held out, it kept {found:,} of {includes}. {bound_sentence(summary)}"
 
 
 def auc_sentence(summary: FilterSummary) -> str:

@@ -13,10 +13,10 @@ from citesieve.evaluation.flow import Flow
 from citesieve.evaluation.rates import lower_bound_text
 from citesieve.evaluation.results import Validation
 from citesieve.learning.kept import Figures, Provenance
+from citesieve.learning.ready.designs import Design
 from citesieve.learning.settings import FIELD_NAMES, Settings
 from citesieve.reporting.claim_text import loss_statement, stop_statement
 from citesieve.reporting.evaluation_text import verdict_sentence
-from citesieve.learning.ready.designs import Design
 from citesieve.reporting.ready_text import methods_sentences
 from citesieve.state.agreement import Overall
 from citesieve.version import VERSION

@@ -17,11 +17,16 @@ def _independent(design: Design) -> list[Tested]:
 def answer_sentence(design: Design) -> str:
     tests = _independent(design)
     found, positives = sum(test.found for test in tests), sum(test.positives for test in tests)
-    removed, others = sum(test.removed for test in tests), sum(test.others for test in tests)
+    shares = dict.fromkeys(f"{share:.0%}" for share in _lowest_and_highest(tests))
     return (
-        f"On public sets that had no part in setting its threshold, it kept {found:,} of "
-        f"{positives:,} {design.plural} and removed {removed / others:.0%} of the other records."
+        f"On public records that had no part in setting its threshold, it kept {found:,} of "
+        f"{positives:,} {design.plural} and removed {' to '.join(shares)} of the others."
     )
+
+
+def _lowest_and_highest(tests: list[Tested]) -> tuple[float, float]:
+    shares = [test.removed / test.others for test in tests]
+    return min(shares), max(shares)
 
 
 def origin_sentence(design: Design) -> str:
@@ -34,8 +39,8 @@ def origin_sentence(design: Design) -> str:
 def tests_table(design: Design) -> Table:
     rows = [
         [
-            test.name + "*" * test.sets_threshold + "†" * test.shaped_method,
-            test.labelled_by,
+            f"{test.name}{'*' * test.sets_threshold}{'†' * test.shaped_method}\n"
+            f"labelled by {test.labelled_by}",
             f"{test.positives:,} of {test.positives + test.others:,}",
             percent_text(proportion(test.found, test.positives)),
             percent_text(proportion(test.removed, test.others)),
@@ -43,7 +48,7 @@ def tests_table(design: Design) -> Table:
         ]
         for test in design.tests
     ]
-    return Table(["Tested on", "Labelled by", "Such studies", "Recall", "Specificity", "AUC"], rows)
+    return Table(["Tested on", "Such studies", "Recall", "Specificity", "AUC"], rows)
 
 
 TABLE_NOTES = "With 95% intervals. * Set the threshold. † Helped to choose the method."
@@ -53,7 +58,8 @@ def methods_sentences(design: Design) -> list[str]:
     results = "; ".join(
         f"{percent_text(proportion(test.found, test.positives))} and "
         f"{percent_text(proportion(test.removed, test.others))} on the {test.name} set"
-        + ", which helped to choose the method" * test.shaped_method
+        + ", which helped to choose the method"
+        * test.shaped_method
         for test in _independent(design)
     )
     return [

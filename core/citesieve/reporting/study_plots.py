@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator, PercentFormatter
 
 from citesieve.evaluation.results import Spread, Study, StudyKind
-from citesieve.reporting.style import DASHES, MARKERS, Theme
+from citesieve.reporting.style import DASHES, INTERVAL, MARKERS, Theme
 
 
 def draw_study(study: Study, figure: Figure, theme: Theme) -> None:
@@ -19,7 +19,7 @@ def draw_study(study: Study, figure: Figure, theme: Theme) -> None:
     else:
         _draw_bars(study, axes, theme)
     recipe = study.settings.recipe.capitalize()
-    figure.suptitle(f"{recipe} recipe: mean and range of {study.repeats} repeats", fontsize=10)
+    figure.suptitle(f"{recipe} recipe: mean and range of {study.repeats} repeats")
 
 
 def _draw_utilities(study: Study, axes: Axes, theme: Theme) -> None:
@@ -54,7 +54,14 @@ def _draw_bars(study: Study, axes: Axes, theme: Theme) -> None:
     axes.barh(places, means, height=0.55, color=theme.colour(0))
     for place, trial in enumerate(study.trials):
         mean, lowest, highest = trial.normalized_utility
-        axes.plot([lowest, mean, highest], [place] * 3, "|-", color=theme.text, label=trial.label)
+        axes.plot(
+            [lowest, mean, highest],
+            [place] * 3,
+            "|-",
+            color=theme.text,
+            label=trial.label,
+            gid=INTERVAL,
+        )
         axes.annotate(
             f"{mean:.2f}", (max(highest, 0), place), (6, 0), textcoords="offset points", va="center"
         )
@@ -70,5 +77,5 @@ def _draw_band(
 ) -> None:
     means, lowest, highest = zip(*spreads, strict=True)
     colour = theme.colour(series)
-    axes.fill_between(x, lowest, highest, color=colour, alpha=0.18, lw=0)
+    axes.fill_between(x, lowest, highest, color=colour, alpha=0.18, lw=0, label=f"_{label}, range")
     axes.plot(x, means, color=colour, ls=DASHES[series], marker=MARKERS[series], label=label)

@@ -4,7 +4,7 @@ import io
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,8 @@ from citesieve.files import replacing
 FORMATS = ("png", "svg", "pdf")
 PRINT_INCHES = (7.0, 5.0)
 PRINT_DPI = 300
+INTERVAL = "interval"
+"""The id of a line through a low end, a value and a high end."""
 # Series differ in these too, so that colour is never the only signal.
 MARKERS = ("o", "s", "^", "D", "v", "P")
 DASHES = ("-", "--", "-.", ":")
@@ -32,6 +34,8 @@ class Theme:
     muted: str
     grid: str
     series: tuple[str, ...]
+    is_narrow: bool = False
+    """For one column of a journal's page."""
 
     def colour(self, index: int) -> str:
         return self.series[index % len(self.series)]
@@ -52,16 +56,18 @@ DARK = Theme(
     series=("#56b4e9", "#f0863a", "#2fc69b", "#e094bf", "#f0e442", "#8fa6ff"),
 )
 
+NARROW = replace(LIGHT, is_narrow=True)
+
 Draw = Callable[[Figure, Theme], object]
 # Matplotlib's settings are global, and the window renders on a second thread.
 _SETTINGS_LOCK = threading.RLock()
 
 
 @contextmanager
-def _styled(theme: Theme) -> Iterator[None]:
+def styled(theme: Theme) -> Iterator[None]:
     settings: dict[Any, Any] = {
         "text.parse_math": False,
-        "font.size": 9,
+        "font.size": 7 if theme.is_narrow else 9,
         "svg.fonttype": "none",
         "svg.hashsalt": "citesieve",
         "pdf.fonttype": 42,
@@ -69,7 +75,8 @@ def _styled(theme: Theme) -> Iterator[None]:
         "axes.facecolor": theme.background,
         "axes.edgecolor": theme.muted,
         "axes.labelcolor": theme.text,
-        "axes.titlesize": 10,
+        "axes.titlesize": "large",
+        "figure.titlesize": "large",
         "axes.titlelocation": "left",
         "axes.spines.top": False,
         "axes.spines.right": False,
@@ -81,7 +88,7 @@ def _styled(theme: Theme) -> Iterator[None]:
         "ytick.color": theme.muted,
         "xtick.labelcolor": theme.text,
         "ytick.labelcolor": theme.text,
-        "legend.fontsize": 8.5,
+        "legend.fontsize": 6.5 if theme.is_narrow else 8.5,
         "legend.facecolor": theme.background,
         "legend.edgecolor": theme.grid,
         "legend.framealpha": 0.9,
@@ -96,14 +103,14 @@ class ThemedFigure(Figure):
     theme = LIGHT
 
     def draw(self, renderer: RendererBase) -> None:
-        with _styled(self.theme):
+        with styled(self.theme):
             super().draw(renderer)
 
 
 def new_figure(
     draw: Draw, theme: Theme = LIGHT, inches: tuple[float, float] = PRINT_INCHES
 ) -> ThemedFigure:
-    with _styled(theme):
+    with styled(theme):
         figure = ThemedFigure(figsize=inches, facecolor=theme.background, layout="constrained")
         figure.theme = theme
         draw(figure, theme)
@@ -112,7 +119,7 @@ def new_figure(
 
 def figure_bytes(figure: ThemedFigure, file_format: str, dpi: int = PRINT_DPI) -> bytes:
     content = io.BytesIO()
-    with _styled(figure.theme):
+    with styled(figure.theme):
         figure.savefig(content, format=file_format, dpi=dpi)
     return content.getvalue()
 

@@ -9,20 +9,20 @@ import numpy as np
 
 from citesieve.errors import CiteSieveError
 from citesieve.evaluation.claims import Basis, Claim, expected_outside, most_outside
+from citesieve.learning.arrays import Flags, Integers
 from citesieve.learning.coverage import fields_relied_on
 from citesieve.learning.kept import KeptFilter
+from citesieve.learning.ready.designs import Design
+from citesieve.learning.ready.model import design_scores
 from citesieve.progress import Progress, silent
 from citesieve.project.project import Project
 from citesieve.state.corpus import ProjectCorpus, project_corpus
 from citesieve.state.fair_samples import fair_samples
 from citesieve.state.filters import filter_summary, load_filter
 from citesieve.state.outcomes import Status
+from citesieve.state.ready import shipped_edition
 from citesieve.state.samples import Sample, latest_sample, sample_gap
 from citesieve.state.scores import READY_KIND, current_filter
-from citesieve.state.ready import shipped_edition
-from citesieve.learning.arrays import Flags, Integers
-from citesieve.learning.ready.designs import Design
-from citesieve.learning.ready.model import design_scores
 from citesieve.state.seat import outcomes
 
 _INDEXING_FIELDS = ("mesh", "publication_types")

@@ -6,6 +6,7 @@ from citesieve.errors import CiteSieveError
 from citesieve.learning.ready.designs import Design, design_named
 from citesieve.project.artifacts import Artifact
 from citesieve.project.project import Project
+from citesieve.state.filters import FilterSummary, list_filters
 from citesieve.state.scores import FILTER_KIND, READY_KIND, current_filter
 from citesieve.state.seat import artifacts
 
@@ -30,6 +31,12 @@ def used_designs(project: Project) -> list[ReadySummary]:
         ReadySummary(stored.uuid, stored.meta(Design), stored == current)
         for stored in project.artifacts.of_kind(READY_KIND, project.question)
     ]
+
+
+def filters_by_name(project: Project) -> dict[str, FilterSummary | ReadySummary]:
+    """The ready-made filters that were used, then the question's own."""
+    used = sorted(used_designs(project), key=lambda each: each.is_current)
+    return {each.name: each for each in used} | {each.name: each for each in list_filters(project)}
 
 
 def design_for(project: Project, name: str) -> Design | None:

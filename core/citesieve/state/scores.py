@@ -51,6 +51,9 @@ class _ByArticle(Mapping[int, Score]):
         score = self._scores[row]
         return Score(score, self._votes[row], self._members, score > self._threshold)
 
+    def bare_scores(self) -> Iterator[tuple[int, float]]:
+        return zip(self._row_of, self._scores, strict=True)
+
     def __contains__(self, article: object) -> bool:
         return article in self._row_of
 
@@ -67,7 +70,14 @@ class Scores:
 
     filter_name: str
     threshold: float
-    by_article: Mapping[int, Score]
+    by_article: _ByArticle
+
+    def predicted(self, as_include: bool) -> set[int]:
+        return {
+            a
+            for a, score in self.by_article.bare_scores()
+            if (score > self.threshold) == as_include
+        }
 
 
 def current_filter(project: Project) -> Artifact | None:

@@ -14,6 +14,7 @@ from citesieve.reporting.status_text import STATUS_WORDS
 from citesieve.state.listing import Narrowing
 from citesieve.state.outcomes import Status
 from citesieve.state.queries import search
+from citesieve.state.scores import current_scores
 from citesieve.state.searches import searches
 from citesieve.state.seat import outcomes
 from citesieve.state.tags import tag_names, tagged
@@ -21,6 +22,7 @@ from citesieve_gui.widgets.basics import Notice, button, column, named, row, too
 
 _ALWAYS_OFFERED = (Status.UNSCREENED, Status.INCLUDED, Status.MAYBE, Status.EXCLUDED)
 _YOURS = "yours"
+_BY_FILTER = {"kept": "Kept by the filter", "not kept": "Not kept by the filter"}
 _WORDS = STATUS_WORDS | {
     Status.INCLUDED: "Included on abstract",
     Status.EXCLUDED: "Excluded on abstract",
@@ -100,6 +102,8 @@ class NarrowingBar(QWidget):
         }
         if view.hidden or self.status.currentData() == _YOURS:
             statuses = {f"Yours to screen ({view.waiting_count:,})": _YOURS} | statuses
+        if current_scores(self._project):
+            statuses |= {title: key for key, title in _BY_FILTER.items()}
         _refill(self.status, [("Any decision", None), *statuses.items()])
         counted = [(each.name, each.id) for each in searches(self._project) if each.is_counted]
         _refill(self.search, [("All searches", None), *counted])
@@ -111,7 +115,8 @@ class NarrowingBar(QWidget):
     def title(self) -> str:
         named = [self._subset[0]] if self._subset else []
         if status := self.status.currentData():
-            named.append("Yours to screen" if status == _YOURS else _WORDS[Status(status)])
+            titles = _BY_FILTER | {_YOURS: "Yours to screen"}
+            named.append(titles.get(status) or _WORDS[Status(status)])
         return ", ".join([*named, *filter(None, [self._asked.strip()[:30]])]) or "Chosen articles"
 
     def narrowing(self) -> Narrowing:
@@ -127,6 +132,10 @@ class NarrowingBar(QWidget):
         if status == _YOURS:
             status, waits = None, outcomes(self._project).waits
             among.append(set(filter(waits, self._project.catalog.articles)))
+        elif status in _BY_FILTER:
+            scores = current_scores(self._project)
+            among.append(scores.predicted(status == "kept") if scores else ())
+            status = None
         narrowing = Narrowing(
             Status(status) if status else None,
             self.search.currentData(),

@@ -10,7 +10,8 @@ from citesieve.learning.settings import Settings
 from citesieve.reporting.evaluation_plots import draw_overlay
 from citesieve.reporting.evaluation_tables import overlay_table
 from citesieve.review.assessing.evaluation import evaluate_filters
-from citesieve.state.filters import FilterSummary, list_filters
+from citesieve.state.filters import FilterSummary
+from citesieve.state.ready import filters_by_name
 from citesieve_gui.evaluate.parts import named, show_table, split, warn
 from citesieve_gui.session import Session
 from citesieve_gui.tasks.operation import on_project
@@ -36,7 +37,7 @@ class OverlayTab(QWidget):
         self.setLayout(column(self.notice, results, stretch=results))
 
     def show_choice(self, _chosen: FilterSummary | None, _settings: Settings) -> None:
-        names = [summary.name for summary in list_filters(self._session.project)]
+        names = list(filters_by_name(self._session.project))
         known = self._ticks()
         self.filters.clear()
         for name in names:

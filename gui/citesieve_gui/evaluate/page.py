@@ -10,14 +10,17 @@ from citesieve.evaluation.results import Evaluation
 from citesieve.review.assessing.evaluation import evaluate_filter
 from citesieve.review.filters.training import question_settings
 from citesieve.state.changes import Change
-from citesieve.state.filters import FilterSummary, list_filters
+from citesieve.state.filters import FilterSummary
+from citesieve.state.protocol import protocol
 from citesieve.state.queries import saved_queries
+from citesieve.state.ready import ReadySummary, filters_by_name
 from citesieve.state.seat import decisions_revision
 from citesieve_gui.evaluate.comparison_tab import ComparisonTab
 from citesieve_gui.evaluate.overlay_tab import OverlayTab
 from citesieve_gui.evaluate.overview_tab import OverviewTab
 from citesieve_gui.evaluate.parts import chooser, fill, named, warn
 from citesieve_gui.evaluate.performance_tab import PerformanceTab
+from citesieve_gui.evaluate.query_tab import QueryTab
 from citesieve_gui.evaluate.studies_tab import StudiesTab
 from citesieve_gui.evaluate.validation_tab import ValidationTab
 from citesieve_gui.pages import PageName
@@ -26,10 +29,13 @@ from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.widgets.basics import EmptyState, Notice, button, column, label, panel, row
 from citesieve_gui.widgets.page import Page
 
-Body = PerformanceTab | ComparisonTab | ValidationTab | StudiesTab | OverlayTab | OverviewTab
+OfOneFilter = PerformanceTab | ComparisonTab
+OfNoFilter = OverlayTab | OverviewTab | QueryTab
+Body = OfOneFilter | OfNoFilter | ValidationTab | StudiesTab
 _TABS: dict[str, Callable[[Session], Body]] = {
     "Performance": lambda _: PerformanceTab(),
     "Against Boolean filters": ComparisonTab,
+    "Build a search": QueryTab,
     "Validation": ValidationTab,
     "Studies": StudiesTab,
     "Compare filters": OverlayTab,
@@ -46,7 +52,7 @@ class EvaluatePage(Page):
         super().__init__(session)
         self._bodies: dict[str, Body] = {}
         self.evaluation: Evaluation | None = None
-        self._filters: dict[str, FilterSummary] = {}
+        self._filters: dict[str, FilterSummary | ReadySummary] = {}
         self._in_use = ""
         self._asked_for: object = None
         self.filter = chooser("Filter to evaluate")
@@ -69,7 +75,7 @@ class EvaluatePage(Page):
         self.setLayout(column(top, self._caveat_row, self._stack, margin=12, stretch=self._stack))
 
     def refresh(self) -> None:
-        self._filters = {summary.name: summary for summary in list_filters(self.session.project)}
+        self._filters = filters_by_name(self.session.project)
         in_use = next((name for name, kept in self._filters.items() if kept.is_current), "")
         newly_in_use = in_use if in_use != self._in_use else None
         self._in_use = in_use
@@ -90,22 +96,29 @@ class EvaluatePage(Page):
     def _show_choice(self) -> None:
         body = self._body()
         chosen = self._filters.get(self.filter.currentData())
-        self._filter_row.setVisible(bool(chosen) and not isinstance(body, OverlayTab | OverviewTab))
+        self._filter_row.setVisible(bool(chosen) and not isinstance(body, OfNoFilter))
         self._caveat_row.hide()
-        if chosen is None and isinstance(body, PerformanceTab | ComparisonTab | OverlayTab):
-            advice = "Train a filter on your decisions. Its held-out results will appear here."
+        if chosen is None and isinstance(body, OfOneFilter | OverlayTab):
+            advice = "Train a filter on your decisions, or use a ready-made one, to see it tested."
             self._show_empty("No filter to evaluate yet", advice, self.train)
-        elif isinstance(body, ValidationTab | StudiesTab | OverlayTab | OverviewTab):
-            settings = chosen.settings if chosen else question_settings(self.session.project)
+        elif not isinstance(body, OfOneFilter):
+            trained = chosen if isinstance(chosen, FilterSummary) else None
+            settings = trained.settings if trained else question_settings(self.session.project)
             self._stack.setCurrentWidget(body)
-            body.show_choice(chosen, settings)
+            body.show_choice(trained, settings)
         elif chosen:
             self._show_evaluation(chosen, body)
 
-    def _show_evaluation(self, chosen: FilterSummary, body: PerformanceTab | ComparisonTab) -> None:
+    def _show_evaluation(self, chosen: FilterSummary | ReadySummary, body: OfOneFilter) -> None:
         project = self.session.project
         decisions = decisions_revision(project)
-        wanted = (chosen, project.catalog, decisions, saved_queries(project))
+        wanted = (
+            chosen,
+            project.catalog,
+            decisions,
+            saved_queries(project),
+            protocol(project).utility,
+        )
         if wanted != self._asked_for:
             self._asked_for, self.evaluation = wanted, None
             self.session.run(
@@ -123,7 +136,9 @@ class EvaluatePage(Page):
             body.show_evaluation(self.evaluation)
         self._stack.setCurrentWidget(body)
         warn(self.caveats, self.evaluation.caveats)
-        self.sample.setVisible(not chosen.is_fair and not chosen.imported)
+        self.sample.setVisible(
+            isinstance(chosen, FilterSummary) and not chosen.is_fair and not chosen.imported
+        )
         self._caveat_row.setVisible(bool(self.evaluation.caveats))
 
     def _evaluated(self, evaluation: Evaluation) -> None:

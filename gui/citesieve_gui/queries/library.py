@@ -1,35 +1,24 @@
 """The dialog of published and saved queries."""
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QColor, QTextCursor
-from PySide6.QtWidgets import (
-    QComboBox,
-    QLineEdit,
-    QListWidget,
-    QListWidgetItem,
-    QPlainTextEdit,
-    QTextEdit,
-)
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QLineEdit, QListWidget, QListWidgetItem
 
 from citesieve.article import Stage
 from citesieve.errors import CiteSieveError
 from citesieve.query.published import PublishedFilter, published_filters
-from citesieve.query.syntax import QueryError
 from citesieve.review.assessing import queries
 from citesieve.review.sources.descriptors import WHERE, load_descriptors
-from citesieve.state.queries import QueryScore, named_query, saved_queries, score_query
+from citesieve.state.queries import QueryScore, named_query, saved_queries
 from citesieve.wording import counted
+from citesieve_gui.queries.editor import QueryEditor
 from citesieve_gui.queries.score_view import ScoreView
 from citesieve_gui.session import Session
-from citesieve_gui.tasks.operation import on_project, standalone
-from citesieve_gui.theme import colours
+from citesieve_gui.tasks.operation import standalone
 from citesieve_gui.widgets.basics import button, column, confirm, label, row
 from citesieve_gui.widgets.dialog import ProjectDialog
 from citesieve_gui.widgets.file_dialogs import ask_open_path
 from citesieve_gui.widgets.task_bar import TaskBar
 
-_TYPING_PAUSE_MILLISECONDS = 500
-_WARNINGS_SHOWN = 3
 _NAME = Qt.ItemDataRole.UserRole
 _EXAMPLE = (
     'For example: (asthma[mh] OR wheez*[tiab]) AND "inhaled steroid"[tiab:~2] AND 2015:2025[dp]'
@@ -45,10 +34,6 @@ def _about(published: PublishedFilter) -> str:
             f"specificity {published.specificity:.0%}."
         )
     return f"{published.purpose}{figures}\nSource: {published.source}"
-
-
-def _qt_length(text: str) -> int:
-    return len(text.encode("utf-16-le")) // 2
 
 
 class QueryLibrary(ProjectDialog):
@@ -67,14 +52,11 @@ class QueryLibrary(ProjectDialog):
         self.name.setAccessibleName("Name of the query")
         self.about = label(role="muted")
         self.about.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.text = QPlainTextEdit(tabChangesFocus=True, placeholderText=_EXAMPLE)
-        self.text.setAccessibleName("Query")
-        self.text.setMinimumHeight(56)
-        self.text.setMaximumHeight(115)
-        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MILLISECONDS)
-        self._pause.timeout.connect(self._run)
-        self.text.textChanged.connect(self._edited)
         self.score = ScoreView(session)
+        self.text = QueryEditor(session, self.notice, self.score)
+        self.text.setPlaceholderText(_EXAMPLE)
+        self.text.textChanged.connect(self._keep_draft)
+        self.text.scored.connect(self._offer_results)
         self.stage = QComboBox()
         self.stage.setAccessibleName("Decisions to score against")
         self.stage.addItem("Title and abstract decisions", Stage.ABSTRACT)
@@ -147,68 +129,17 @@ class QueryLibrary(ProjectDialog):
         self.text.setPlainText(stored if published else self._drafts.get(name, stored))
         self._run()
 
-    def _edited(self) -> None:
+    def _keep_draft(self) -> None:
         """An unsaved query survives a look at another one."""
         self._drafts[self.listing.currentItem().data(_NAME)] = self.text.toPlainText()
-        self.text.setExtraSelections([])
-        self._show_nothing("Searching…")
-        self._pause.start()
-
-    def _show_nothing(self, reason: str) -> None:
-        self._drop_search()
-        self.score.say(reason)
-        self.show_matches.setEnabled(False)
-        self.show_missed.setEnabled(False)
-
-    def _drop_search(self) -> None:
-        self._pause.stop()
-        for task in self.session.tasks.tasks:
-            if task.key is self:
-                task.dropped = True
-                self.session.cancel(task)
 
     def _run(self) -> None:
-        self.notice.clear()
-        text = self.text.toPlainText()
-        self._show_nothing("Searching…" if text.strip() else "")
-        if text.strip():
-            self.session.run(
-                "The query",
-                on_project(score_query, text, Stage(self.stage.currentData())),
-                done=self._scored,
-                failed=self._failed,
-                owner=self,
-                key=self,
-            )
+        self.text.stage = Stage(self.stage.currentData())
+        self.text.run()
 
-    def _scored(self, score: QueryScore) -> None:
-        self.score.show_score(score)
-        self.show_matches.setEnabled(True)
-        self.show_missed.setEnabled(bool(score.missed))
-        warnings = list(score.matches.warnings)
-        if len(warnings) > _WARNINGS_SHOWN + 1:
-            warnings[_WARNINGS_SHOWN:] = [f"And {len(warnings) - _WARNINGS_SHOWN} more."]
-        if warnings:
-            self.notice.say("\n".join(warning[:300] for warning in warnings), "warning")
-
-    def _failed(self, error: CiteSieveError) -> None:
-        self._show_nothing("")
-        self._point_at(error)
-
-    def _point_at(self, error: CiteSieveError) -> None:
-        self.notice.show_error(error)
-        if not isinstance(error, QueryError):
-            return
-        text = self.text.toPlainText()
-        end = error.position + len(text[error.position :].partition(" ")[0])
-        cursor = self.text.textCursor()
-        cursor.setPosition(_qt_length(text[: error.position]))
-        cursor.setPosition(_qt_length(text[:end]), QTextCursor.MoveMode.KeepAnchor)
-        mark = QTextEdit.ExtraSelection()
-        mark.cursor = cursor
-        mark.format.setBackground(QColor(colours().problem_wash))
-        mark.format.setFontUnderline(True)
-        self.text.setExtraSelections([mark])
+    def _offer_results(self, score: QueryScore | None) -> None:
+        self.show_matches.setEnabled(score is not None)
+        self.show_missed.setEnabled(bool(score and score.missed))
 
     def _save(self) -> None:
         name = " ".join(self.name.text().split())
@@ -219,7 +150,7 @@ class QueryLibrary(ProjectDialog):
                 raise CiteSieveError(f"There is already a query called “{name}”.")
             self.session.call(queries.save_query, name, self.text.toPlainText(), self._saved_as)
         except CiteSieveError as error:
-            self._point_at(error)
+            self.text.point_at(error)
             return
         self._drafts.pop(self.listing.currentItem().data(_NAME), None)
         self._fill(name)
@@ -239,7 +170,7 @@ class QueryLibrary(ProjectDialog):
         self.accept()
 
     def done(self, result: int) -> None:
-        self._drop_search()
+        self.text.drop_search()
         super().done(result)
 
 

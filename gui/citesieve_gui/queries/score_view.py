@@ -17,8 +17,8 @@ _HELP = {
 
 
 class _Rate:
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self, name: str, with_interval: bool) -> None:
+        self._name, self._with_interval = name, with_interval
         self.value, self.detail = label(role="section"), label(role="muted")
         self.card = card(self.value, self.detail)
         self.card.setToolTip(tooltip(f"{_HELP[name]} The interval is Wilson's."))
@@ -27,15 +27,18 @@ class _Rate:
     def show(self, estimate: Estimate | None, counts: str) -> None:
         self.value.setText(f"{self._name} {estimate.value:.1%}" if estimate else f"{self._name} –")
         interval = f"95% interval {estimate.low:.1%} to {estimate.high:.1%}" if estimate else ""
-        self.detail.setText(f"{counts}\n{interval}")
+        self.detail.setText(f"{counts}\n{interval}" if self._with_interval else counts)
 
 
 class ScoreView(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, scope: str = "", with_intervals: bool = True) -> None:
+        """`scope` replaces the words on which decisions were counted."""
         super().__init__()
-        self._session = session
+        self._session, self._scope = session, scope
         self.summary = label(role="section")
-        self.sensitivity, self.specificity, self.precision = rates = [*map(_Rate, _HELP)]
+        self.sensitivity, self.specificity, self.precision = rates = [
+            _Rate(name, with_intervals) for name in _HELP
+        ]
         self.missed_heading = label()
         self.missed = ArticleTable(
             session.project, [TITLE, AUTHOR, YEAR], "Includes that the query misses"
@@ -60,7 +63,7 @@ class ScoreView(QWidget):
             self.say(f"{found} {advice} to see how well the query does.")
             return
         decided = counted(counts.includes + counts.excludes, "decision")
-        self.summary.setText(f"{found} Scored against {decided}:")
+        self.summary.setText(f"{found} " + (self._scope or f"Scored against {decided}:"))
         hits = counts.true_positives
         self.sensitivity.show(counts.sensitivity, f"Finds {hits:,} of {counts.includes:,} includes")
         self.specificity.show(

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QStackedLayout, QStackedWidget
 
 from citesieve.article import Verdict
@@ -122,11 +123,20 @@ class ScreenPage(Page):
             ("Selection as exclude keyword", ["Shift+K"], partial(self._add_keyword, False)),
         ):
             menu.addAction(key_action(self, title, keys, triggered))
-        self.hide_cues = key_action(self, "Hide scores, authors and journal", ["H"], self._hide)
-        self.hide_cues.setCheckable(True)
-        self.hide_cues.setChecked(bool(QSettings().value("hide cues", False, bool)))
-        menu.addAction(self.hide_cues)
+        self.hide_cues = self._switch("Hide scores, authors and journal", "H", "hide cues", False)
+        self.hint_design = self._switch("Hint at the study design", "D", "hint design", True)
+        menu.addActions([self.hide_cues, self.hint_design])
         return menu
+
+    def _switch(self, title: str, key: str, setting: str, is_on: bool) -> QAction:
+        def remember() -> None:
+            QSettings().setValue(setting, action.isChecked())
+            self._show()
+
+        action = key_action(self, title, [key], remember)
+        action.setCheckable(True)
+        action.setChecked(bool(QSettings().value(setting, is_on, bool)))
+        return action
 
     def _lay_out(self, display_menu: QMenu) -> None:
         display = QPushButton("Display   ")
@@ -225,6 +235,7 @@ class ScreenPage(Page):
         had_article = self._middle.currentWidget() is self.reading
         self._middle.setCurrentWidget(self.finished if article is None else self.reading)
         self.reading.hide_source = hidden
+        self.reading.hints_design = self.hint_design.isChecked() and not hidden
         self.reading.show_article(article)
         self.note.show_note(article)
         self.side.show_criteria(protocol(project))
@@ -350,10 +361,6 @@ class ScreenPage(Page):
 
     def _add_keyword(self, for_including: bool) -> None:
         self.reading.add_selection_as_keyword(for_including)
-
-    def _hide(self) -> None:
-        QSettings().setValue("hide cues", self.hide_cues.isChecked())
-        self._show()
 
     def save_drafts(self) -> None:
         self.note.save()

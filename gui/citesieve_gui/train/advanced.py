@@ -5,7 +5,6 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QCheckBox,
-    QComboBox,
     QDoubleSpinBox,
     QFormLayout,
     QGridLayout,
@@ -14,7 +13,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from citesieve.article import Stage
 from citesieve.errors import CiteSieveError
 from citesieve.learning.recipes import Recipe
 from citesieve.learning.settings import FIELD_NAMES, MAX_RESAMPLES, MAX_SEED, Settings
@@ -22,7 +20,6 @@ from citesieve.query.evaluate import check
 from citesieve_gui.widgets.basics import Notice, tooltip
 
 _HELP = {
-    "Decisions": "Which stage's includes and excludes to learn from. Maybes never train.",
     "α": "Keeps only the terms that differ between includes and excludes at this significance "
     "level (chi-square). 1 keeps every term.",
     "Resamples": "How many classifiers vote. Each learns from its own random sample.",
@@ -38,9 +35,6 @@ class AdvancedSettings(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.stage = QComboBox()
-        self.stage.addItem("Title and abstract", Stage.ABSTRACT)
-        self.stage.addItem("Full text", Stage.FULL_TEXT)
         self.alpha = QDoubleSpinBox(decimals=4, minimum=0.0001, maximum=1, singleStep=0.05)
         self.resamples = QSpinBox(minimum=1, maximum=MAX_RESAMPLES, singleStep=2)
         self.gate = QLineEdit(placeholderText="Optional, such as humans[mh]")
@@ -59,7 +53,7 @@ class AdvancedSettings(QWidget):
 
         form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
-        controls = self.stage, self.alpha, self.resamples, self.gate, boxes, self.seed
+        controls = self.alpha, self.resamples, self.gate, boxes, self.seed
         for (name, help_text), control in zip(_HELP.items(), controls, strict=True):
             control.setAccessibleName(name)
             control.setToolTip(tooltip(help_text))

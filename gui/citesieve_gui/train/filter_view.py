@@ -3,22 +3,13 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHeaderView, QLabel, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from citesieve.learning.filter import Term
 from citesieve.reporting import filter_text as wording
 from citesieve.state.filters import FilterSummary
-from citesieve_gui.train.starting_values import READING_HELP, RECALL_HELP
-from citesieve_gui.widgets.basics import card, column, label, row, tooltip
+from citesieve_gui.widgets.basics import card, column, fold, label, row, tooltip
 
-_FIGURES = {
-    "Includes kept": RECALL_HELP,
-    "Articles kept": READING_HELP,
-    "Mean AUC": "The chance that an include scores above an exclude, averaged over five test "
-    "folds. 0.5 is guessing, and 1 is perfect.",
-    "Normalised utility": "(U_r × includes kept − excludes kept) / (U_r × all includes). "
-    "1 is perfect, and 0 is no better than reading nothing.",
-}
 _KINDS = {
     "words": "word",
     "mesh": "MeSH",
@@ -52,40 +43,28 @@ class TermList(QTreeWidget):
 class FilterView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.figures: dict[str, QLabel] = {}
-        tiles = []
-        for name, help_text in _FIGURES.items():
-            self.figures[name] = label(role="heading", wrap=False)
-            caption = label(name, "muted", wrap=False)
-            for text in (self.figures[name], caption):
-                text.setToolTip(tooltip(help_text))
-            tiles.append(column(self.figures[name], caption))
-            tiles[-1].setSpacing(0)
-        self.claims, self.origin = label(), label(role="muted")
-        for text in (self.claims, self.origin):
+        self.answer, self.claims = label(role="section"), label()
+        self.origin, self.details = label(role="muted"), label(role="muted")
+        for text in (self.answer, self.claims, self.origin, self.details):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.show_details = fold("Advanced", self.details)
         self.terms_for = TermList("Counts for including")
         self.terms_against = TermList("Counts against")
         terms = row(self.terms_for, self.terms_against)
-        scope = label("Of the decided articles, each scored without its own decision:", "muted")
-        self.setLayout(
-            column(card(scope, row(*tiles), self.claims, self.origin), terms, stretch=terms)
-        )
+        origin = row(self.origin, self.show_details, stretch=self.origin)
+        about = card(self.answer, self.claims, origin, self.details)
+        self.setLayout(column(about, terms, stretch=terms))
 
     def show_filter(self, summary: FilterSummary) -> None:
-        figures = summary.figures
-        values = (
-            f"{figures.recall:.1%}",
-            f"{figures.share_to_read:.1%}",
-            f"{figures.auc:.3f}",
-            f"{figures.normalized_utility:.3f}",
+        self.answer.setText(wording.answer_sentence(summary))
+        self.claims.setText(wording.bound_sentence(summary))
+        self.origin.setText(wording.origin_sentence(summary))
+        details = (
+            wording.auc_sentence(summary),
+            f"Normalised utility {summary.figures.normalized_utility:.3f}.",
+            wording.choice_sentence(summary),
+            wording.settings_sentence(summary),
         )
-        for figure, value in zip(self.figures.values(), values, strict=True):
-            figure.setText(value)
-        claims = wording.recall_sentence, wording.auc_sentence, wording.choice_sentence
-        self.claims.setText("\n".join(sentence(summary) for sentence in claims).strip())
-        self.origin.setText(
-            f"{wording.origin_sentence(summary)} {wording.settings_sentence(summary)}"
-        )
+        self.details.setText(" ".join(filter(None, details)))
         self.terms_for.show_terms(summary.terms_for)
         self.terms_against.show_terms(summary.terms_against)

@@ -1,7 +1,7 @@
 """The settings of a new filter, asked in plain words."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QToolButton, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QWidget
 
 from citesieve.learning.recipes import Recipe
 from citesieve.learning.settings import MAX_UTILITY, Settings
@@ -9,7 +9,7 @@ from citesieve.reporting.filter_text import sampling_sentence
 from citesieve.state.corpus import Tally
 from citesieve_gui.train.advanced import AdvancedSettings
 from citesieve_gui.train.starting_values import StartingValues
-from citesieve_gui.widgets.basics import button, card, column, label, row, tooltip
+from citesieve_gui.widgets.basics import button, card, column, fold, label, row, tooltip
 
 
 class _Number(QDoubleSpinBox):
@@ -33,12 +33,12 @@ class SettingsForm(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.utility = _number("U_r", 0.1, MAX_UTILITY, 20)
+        self.utility = _number("Cost of a miss", 0.1, MAX_UTILITY, 20)
         self.starting_values = StartingValues()
         self.starting_values.picked.connect(self._pick)
         self.preview = button("Work out these figures", self.preview_wanted.emit)
 
-        self.use_prevalence = QCheckBox("Expected prevalence of includes:")
+        self.use_prevalence = QCheckBox("Share of includes that you expect:")
         self.use_prevalence.setToolTip(
             tooltip(
                 "Set it when the articles that the filter will be used on "
@@ -53,10 +53,10 @@ class SettingsForm(QWidget):
                 "corrected for the expected prevalence."
             )
         )
-        self.use_target = QCheckBox("Set the threshold for a recall of:")
+        self.use_target = QCheckBox("Instead, keep this share of includes:")
         self.use_target.setToolTip(
             tooltip(
-                "In place of U_r's threshold, take the highest one at which held-out recall "
+                "Sets the highest threshold at which recall, on articles held out of training, "
                 "reaches this with 95% confidence. Claiming 95% takes at least 59 includes, "
                 "and decisions that are a random sample."
             )
@@ -67,14 +67,9 @@ class SettingsForm(QWidget):
         self.recipe.setAccessibleName("Recipe")
         self.recipe.addItems([recipe.capitalize() for recipe in Recipe])
         self._about_recipe = label(role="muted")
-        self.show_advanced = QToolButton(autoRaise=True)
-        self.show_advanced.setText("Advanced")
-        self.show_advanced.setCheckable(True)
-        self.show_advanced.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.advanced = AdvancedSettings()
         self._lay_out()
         self._connect()
-        self._fold(False)
         self._recipe_chosen()
 
     def _lay_out(self) -> None:
@@ -84,23 +79,22 @@ class SettingsForm(QWidget):
                 label("reading", "section", wrap=False),
                 self.utility,
                 label("irrelevant ones.", "section", wrap=False),
-                label("This is U_r.", "muted", wrap=False),
                 None,
             ),
             self.starting_values,
             self.preview,
-        )
-        aims = card(
-            row(self.use_prevalence, None, self.prevalence),
-            self.sampling,
             row(self.use_target, None, self.target),
         )
         method = card(
-            row(label("Recipe", wrap=False), self.recipe, None, self.show_advanced),
+            label("That number is U_r, the utility of an include.", "muted"),
+            row(self.use_prevalence, None, self.prevalence),
+            self.sampling,
+            row(label("Recipe", wrap=False), self.recipe, None),
             self._about_recipe,
             self.advanced,
         )
-        self.setLayout(column(cost, aims, method, None))
+        self.show_advanced = fold("Advanced", method)
+        self.setLayout(column(cost, row(self.show_advanced, None), method, None))
 
     def _connect(self) -> None:
         for number in (self.utility, self.prevalence, self.target):
@@ -111,7 +105,6 @@ class SettingsForm(QWidget):
             box.toggled.connect(self.changed)
         self.utility.valueChanged.connect(self.starting_values.mark)
         self.recipe.currentIndexChanged.connect(self._recipe_chosen)
-        self.show_advanced.toggled.connect(self._fold)
         self.advanced.changed.connect(self.changed)
 
     def settings(self) -> Settings:
@@ -150,12 +143,6 @@ class SettingsForm(QWidget):
     def _pick(self, utility: float) -> None:
         self.utility.setValue(utility)
         self.starting_values.mark(utility)
-
-    def _fold(self, shown: bool) -> None:
-        self.advanced.setVisible(shown)
-        self.show_advanced.setArrowType(
-            Qt.ArrowType.DownArrow if shown else Qt.ArrowType.RightArrow
-        )
 
 
 def _share(used: QCheckBox, percent: QDoubleSpinBox) -> float | None:

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QComboBox, QInputDialog, QMenu, QPushButton, QStac
 from citesieve.learning.filterfile import SUFFIX
 from citesieve.learning.settings import Settings
 from citesieve.review.filters import keeping
-from citesieve.state.filters import FilterSummary, is_outdated, list_filters
+from citesieve.state.filters import FilterSummary, is_outdated
+from citesieve.state.ready import ReadySummary, filters_by_name
 from citesieve.state.scores import unscored_count
 from citesieve.wording import counted
 from citesieve_gui.pages import PageName
@@ -18,6 +19,7 @@ from citesieve_gui.session import Session
 from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.train.exclusion import offer_exclusion
 from citesieve_gui.train.filter_view import FilterView
+from citesieve_gui.train.ready_view import ReadyView
 from citesieve_gui.train.sample_advice import SampleAdvice
 from citesieve_gui.train.scrolling import scrolling
 from citesieve_gui.widgets.basics import (
@@ -41,7 +43,7 @@ class KeptFilters(QStackedWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._filters: dict[str, FilterSummary] = {}
+        self._filters: dict[str, FilterSummary | ReadySummary] = {}
         self.chooser = QComboBox(minimumContentsLength=16)
         self.chooser.setAccessibleName("Kept filters")
         self.chooser.setSizeAdjustPolicy(
@@ -51,14 +53,11 @@ class KeptFilters(QStackedWidget):
         self.use = button("", self._use)
         self.notice = Notice()
         self.sample = SampleAdvice(session)
-        self.view = FilterView()
+        self.view, self.ready_view = FilterView(), ReadyView()
 
         self.load = self._action("Load a filter file…", self._load)
         self.save = self._action("Save the filter to a file…", self._save)
-        self.reuse = self._action(
-            "Copy its settings to the form",
-            lambda: self.settings_wanted.emit(self._chosen.settings),
-        )
+        self.reuse = self._action("Copy its settings to the form", self._reuse)
         self.rename = self._action("Rename the filter…", self._rename)
         self.delete = self._action("Delete the filter…", self._delete)
         more = QPushButton("More  ")
@@ -74,7 +73,8 @@ class KeptFilters(QStackedWidget):
         )
 
         top = row(label("Filter", wrap=False), self.chooser, self.use, more, stretch=self.chooser)
-        body = scrolling(panel(column(self.notice, self.sample, self.view, stretch=self.view)))
+        views = column(self.view, self.ready_view)
+        body = scrolling(panel(column(self.notice, self.sample, views, stretch=views)))
         onward = row(
             button("See the scores", lambda: session.go_to(PageName.ARTICLES)),
             button("Evaluate", lambda: session.go_to(PageName.EVALUATE)),
@@ -84,8 +84,8 @@ class KeptFilters(QStackedWidget):
         self.addWidget(
             EmptyState(
                 "No filter yet",
-                "A filter learns from your includes and excludes, and scores every article. "
-                "Train one on the left, or load one that was saved from another project.",
+                "A filter scores every article. On the left, train one on your decisions or take "
+                "a ready-made one for a study design. Or load one from another project.",
                 button(self.load.text(), self._load),
             )
         )
@@ -98,13 +98,13 @@ class KeptFilters(QStackedWidget):
         return action
 
     @property
-    def _chosen(self) -> FilterSummary:
+    def _chosen(self) -> FilterSummary | ReadySummary:
         return self._filters[self.chooser.currentData()]
 
     def refresh(self) -> None:
         """Stays on the chosen filter unless another has come into use."""
         in_use_before = [name for name, kept in self._filters.items() if kept.is_current]
-        self._filters = {kept.name: kept for kept in list_filters(self._session.project)}
+        self._filters = filters_by_name(self._session.project)
         in_use = [name for name, kept in self._filters.items() if kept.is_current]
         wanted = in_use[0] if in_use and in_use != in_use_before else self.chooser.currentData()
         self.chooser.clear()
@@ -126,6 +126,16 @@ class KeptFilters(QStackedWidget):
         self.use.setVisible(bool(unscored) or not chosen.is_current)
         self.exclude.setEnabled(chosen.is_current)
         self.exclude_button.setEnabled(chosen.is_current)
+        is_ready = isinstance(chosen, ReadySummary)
+        self.ready_view.setVisible(is_ready)
+        self.view.setVisible(not is_ready)
+        for action in (self.save, self.reuse, self.rename, self.delete):
+            action.setEnabled(not is_ready)
+        if isinstance(chosen, ReadySummary):
+            self.notice.clear()
+            self.sample.hide()
+            self.ready_view.show_design(chosen.design)
+            return
         warnings = list(chosen.warnings)
         if is_outdated(project, chosen):
             warnings.append(
@@ -134,6 +144,10 @@ class KeptFilters(QStackedWidget):
         self.notice.say(" ".join(warnings), "warning")
         self.sample.show_for(chosen)
         self.view.show_filter(chosen)
+
+    def _reuse(self) -> None:
+        if isinstance(chosen := self._chosen, FilterSummary):
+            self.settings_wanted.emit(chosen.settings)
 
     def _use(self) -> None:
         self._session.run("The scoring", on_project(keeping.use_filter, self._chosen.name))

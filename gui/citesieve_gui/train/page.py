@@ -4,13 +4,17 @@ from dataclasses import replace
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from citesieve.article import Stage
 from citesieve.errors import Cancelled, CiteSieveError
 from citesieve.learning.advice import shortfall
+from citesieve.learning.ready.designs import PREFIX, Design, design_named, designs
 from citesieve.learning.settings import Settings
+from citesieve.reporting.filter_text import plain_name
+from citesieve.reporting.ready_text import NOT_YOUR_TOPIC
 from citesieve.review.filters import training
+from citesieve.review.filters.ready import use_design
 from citesieve.review.questions import change_protocol, set_training_stage
 from citesieve.state.changes import Change
 from citesieve.state.corpus import tally, training_stage
@@ -19,12 +23,12 @@ from citesieve.state.protocol import protocol
 from citesieve.wording import counted
 from citesieve_gui.pages import PageName
 from citesieve_gui.session import Session
-from citesieve_gui.tasks.operation import on_project
+from citesieve_gui.tasks.operation import Operation, on_project
 from citesieve_gui.tasks.runner import Task
 from citesieve_gui.train.form import SettingsForm
 from citesieve_gui.train.kept_filters import KeptFilters
 from citesieve_gui.train.scrolling import scrolling
-from citesieve_gui.widgets.basics import Notice, button, column, label, panel, row
+from citesieve_gui.widgets.basics import Notice, button, column, label, named, panel, row
 from citesieve_gui.widgets.page import Page
 
 _TYPING_PAUSE_MILLISECONDS = 700
@@ -44,6 +48,12 @@ class TrainPage(Page):
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MILLISECONDS)
         self._pause.timeout.connect(self._start_preview)
 
+        self.what = named(QComboBox(), "What to learn")
+        self.what.addItem("My decisions on title and abstract", Stage.ABSTRACT.value)
+        self.what.addItem("My decisions on full text", Stage.FULL_TEXT.value)
+        self.what.insertSeparator(self.what.count())
+        for design in designs():
+            self.what.addItem(design.name, PREFIX + design.key)
         self.decided = label(role="muted")
         self.form = SettingsForm()
         self.notice = Notice()
@@ -59,9 +69,11 @@ class TrainPage(Page):
         self.addActions([self.train, *self.kept.actions()])
 
         settings = scrolling(self.form)
-        heading = label("New filter", "heading", wrap=False)
+        heading = label("What should the filter learn?", "heading", wrap=False)
         last = row(self.name, self.screen_more, self.train_button)
-        left = panel(column(heading, self.decided, settings, self.notice, last, stretch=settings))
+        left = panel(
+            column(heading, self.what, self.decided, settings, self.notice, last, stretch=settings)
+        )
         needed = (
             self.form.minimumSizeHint().width() + settings.verticalScrollBar().sizeHint().width()
         )
@@ -78,21 +90,28 @@ class TrainPage(Page):
         self.form.starting_values.picked.connect(self.save_drafts)
         self.form.preview_wanted.connect(self._start_preview)
         self.form.utility.editingFinished.connect(self.save_drafts)
-        self.form.advanced.stage.activated.connect(self._choose_stage)
+        self.what.activated.connect(self._choose_what)
         self.kept.settings_wanted.connect(self.form.show_settings)
         self.kept.sample.prevalence_chosen.connect(self.form.show_prevalence)
 
     def refresh(self) -> None:
         project = self.session.project
-        utility, stage = protocol(project).utility, self.form.advanced.stage
+        utility = protocol(project).utility
         if utility != self._stored_utility:
             self._stored_utility = utility
             self.form.utility.setValue(utility)
-        stage.setCurrentIndex(stage.findData(training_stage(project)))
-        includes, excludes, _ = tally(project)
+        design, (includes, excludes, _) = self._design(), tally(project)
+        if design is None:
+            self.what.setCurrentIndex(self.what.findData(training_stage(project).value))
         self.decided.setText(
-            f"It will learn from {counted(includes, 'include')} and {counted(excludes, 'exclude')}."
+            f"It needs no decisions. {NOT_YOUR_TOPIC}"
+            if design
+            else f"It will learn from {counted(includes, 'include')} and "
+            f"{counted(excludes, 'exclude')}."
         )
+        for only_for_training in (self.form, self.name):
+            only_for_training.setVisible(design is None)
+        self.train_button.setText("Score the articles" if design else "Train")
         self.kept.refresh()
         self._settings_changed()
 
@@ -110,14 +129,19 @@ class TrainPage(Page):
         self._pause.stop()
         super().hideEvent(event)
 
-    def _choose_stage(self) -> None:
-        self.session.act(set_training_stage, Stage(self.form.advanced.stage.currentData()))
+    def _design(self) -> Design | None:
+        return design_named(self.what.currentData())
+
+    def _choose_what(self) -> None:
+        if self._design() is None:
+            self.session.act(set_training_stage, Stage(self.what.currentData()))
+        self.refresh()
 
     def _usable_settings(self) -> Settings | None:
         """The form's settings; or None, with the reason on show."""
         decided = tally(self.session.project)
         advice = shortfall(decided.includes, decided.excludes)
-        self.notice.say(advice)
+        self.notice.say(advice and f"{advice} The ready-made filters above need none.")
         self.screen_more.setVisible(bool(advice))
         try:
             settings = self.form.settings()
@@ -131,6 +155,9 @@ class TrainPage(Page):
         return None if advice else settings
 
     def _settings_changed(self) -> None:
+        if self._design():
+            self._offer_ready_made()
+            return
         settings = self._usable_settings()
         ready = settings is not None and self._training is None
         self.train.setEnabled(ready)
@@ -144,6 +171,14 @@ class TrainPage(Page):
         self.form.preview.setVisible(ready and not unasked)
         if ready and unasked and self.isVisible():
             self._pause.start()
+
+    def _offer_ready_made(self) -> None:
+        has_articles = bool(self.session.project.catalog.articles)
+        self._forget_preview()
+        self.notice.say("" if has_articles else "Import a search first.")
+        self.screen_more.hide()
+        for each in (self.train, self.train_button):
+            each.setEnabled(has_articles and self._training is None)
 
     def _preview_key(self, settings: Settings) -> object:
         return replace(settings, utility=1, target_recall=None), tally(self.session.project)
@@ -179,14 +214,21 @@ class TrainPage(Page):
         if not isinstance(error, Cancelled):
             self.notice.say(str(error))
 
-    def _train(self) -> None:
+    def _operation(self) -> Operation[object]:
+        if design := self._design():
+            return on_project(use_design, design)
         settings = self.form.settings()
+        return on_project(
+            training.train, settings, self.name.text().strip() or plain_name(settings)
+        )
+
+    def _train(self) -> None:
         self.save_drafts()
         if self._preview in self.session.tasks.tasks:
             self._forget_preview()
         self._training = self.session.run(
-            "The training",
-            on_project(training.train, settings, self.name.text()),
+            "The scoring" if self._design() else "The training",
+            self._operation(),
             done=lambda _: self._trained(None),
             failed=self._trained,
             owner=self,

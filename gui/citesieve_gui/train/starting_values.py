@@ -31,7 +31,7 @@ class StartingValues(QWidget):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(4)
         headings = {
-            "Start from": "",
+            "Or pick": "",
             "Includes kept": RECALL_HELP,
             "Articles kept": READING_HELP,
         }
@@ -52,7 +52,7 @@ class StartingValues(QWidget):
         choice = self.buttons[utility] = button(f"{utility:g}", lambda: self.picked.emit(utility))
         choice.setCheckable(True)
         choice.setMinimumWidth(48)
-        choice.setAccessibleName(f"Set U_r to {utility:g}")
+        choice.setAccessibleName(f"A miss costs {utility:g}")
         return choice
 
     def mark(self, chosen: float) -> None:

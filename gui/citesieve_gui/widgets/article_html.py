@@ -20,6 +20,7 @@ class Look:
     hide_source: bool = False
     include_keywords: tuple[str, ...] = ()
     exclude_keywords: tuple[str, ...] = ()
+    hint: str = ""
 
 
 def article_html(article: Article, look: Look) -> str:
@@ -56,6 +57,8 @@ def _source(article: Article, look: Look) -> list[str]:
     kinds = [kind for kind in article.publication_types if kind != "Journal Article"]
     facts = [escape(fact) for fact in (journal, str(article.year or ""), *kinds) if fact]
     facts += map(escape, filter(None, (article.registration, *article.trial_numbers[:5])))
+    if look.hint:
+        facts.append(f"<i>{escape(look.hint)}</i>")
     if article.pmid:
         address = f"https://pubmed.ncbi.nlm.nih.gov/{quote(article.pmid, safe='')}/"
         facts.append(f"<a href='{address}'>PMID&nbsp;{escape(article.pmid)}</a>")

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QMessageBox,
     QPushButton,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -89,6 +90,22 @@ def card(*items: Item, stretch: Item = None) -> QFrame:
     frame.setProperty("role", "card")
     frame.setLayout(column(*items, margin=12, stretch=stretch))
     return frame
+
+
+def fold(title: str, hidden: QWidget) -> QToolButton:
+    """A button that shows and hides a widget, which starts hidden."""
+    toggle = QToolButton(autoRaise=True)
+    toggle.setText(title)
+    toggle.setCheckable(True)
+    toggle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+
+    def show(is_shown: bool) -> None:
+        hidden.setVisible(is_shown)
+        toggle.setArrowType(Qt.ArrowType.DownArrow if is_shown else Qt.ArrowType.RightArrow)
+
+    toggle.toggled.connect(show)
+    show(False)
+    return toggle
 
 
 def confirm(parent: QWidget, title: str, text: str, go_ahead: str, other: str = "Cancel") -> bool:

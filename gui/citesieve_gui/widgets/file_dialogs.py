@@ -67,18 +67,16 @@ class SaveButton(QPushButton):
         self, text: str, file_types: str, save: Callable[[Path], None], owner: QWidget
     ) -> None:
         super().__init__(text, autoDefault=False)
-        self._file_types = file_types
-        self._save = save
         self._owner = owner
-        self.clicked.connect(self._ask)
+        self.clicked.connect(lambda: self.ask(file_types, save))
 
-    def _ask(self) -> None:
+    def ask(self, file_types: str, save: Callable[[Path], None]) -> None:
         stem = re.sub(r"\W+", "-", self._owner.accessibleName().lower()).strip("-")
-        path = ask_save_path(self, self.text().rstrip("…"), stem, self._file_types)
+        path = ask_save_path(self, self.text().rstrip("… "), stem, file_types)
         if path is None:
             return
         try:
-            self._save(path)
+            save(path)
         except CiteSieveError as error:
             self.reported.emit(str(error))
         else:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from citesieve_gui.widgets.basics import button, column, label, panel, row
 from citesieve_gui.widgets.file_dialogs import SaveButton
@@ -15,7 +16,12 @@ from citesieve_gui.widgets.plot_canvas import PlotCanvas
 if TYPE_CHECKING:
     from citesieve.reporting.style import Draw, ThemedFigure
 
-FILE_TYPES = "PNG image (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)"
+FILE_TYPES = "PNG image, 300 dpi (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)"
+_WAYS_TO_SAVE = (
+    ("One column wide (85 mm)…", FILE_TYPES, 1),
+    ("Two columns wide (178 mm)…", FILE_TYPES, 2),
+    ("Its numbers, as CSV…", "CSV table (*.csv)", 2),
+)
 _HINT = "Drag a box or scroll to zoom."
 
 
@@ -36,7 +42,8 @@ class PlotView(QWidget):
         self.message = label(role="muted")
         self.reset_button = button("Whole plot", lambda: self.show_plot(self.canvas.draw))
         self.canvas.zoom_changed.connect(self.reset_button.setEnabled)
-        self.save_button = SaveButton("Save plot…", FILE_TYPES, self.save, self)
+        self.save_button = SaveButton("Save plot   ", FILE_TYPES, self.save, self)
+        self.save_button.setMenu(self._offer_saving())
         self.save_button.reported.connect(self.message.setText)
         tools = panel(row(self.message, self.reset_button, self.save_button, stretch=self.message))
         self.setLayout(column(self.canvas, tools, stretch=self.canvas))
@@ -55,10 +62,16 @@ class PlotView(QWidget):
         rendering = self.canvas.rendering()
         return rendering.figure if rendering else None
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, columns: int = 2) -> None:
         """Write the plot as it is zoomed, in the light theme and at a size fit for print."""
-        from citesieve.reporting.rendering import zoomed
-        from citesieve.reporting.style import new_figure, save_figure
+        from citesieve.reporting.plot_files import save_plot
 
         if self.canvas.draw is not None:
-            save_figure(zoomed(new_figure(self.canvas.draw), self.canvas.zoom), path)
+            save_plot(self.canvas.draw, path, columns, self.canvas.zoom)
+
+    def _offer_saving(self) -> QMenu:
+        menu = QMenu(self)
+        for title, file_types, columns in _WAYS_TO_SAVE:
+            save = partial(self.save, columns=columns)
+            menu.addAction(title, partial(self.save_button.ask, file_types, save))
+        return menu

@@ -20,11 +20,19 @@ def text_size() -> int:
     return int(str(QSettings().value("text size", Look.size)))
 
 
+def _design_hint(article: Article) -> str:
+    # The other pages that show an article can do without NumPy.
+    from citesieve.learning.ready.model import likely_design
+
+    design = likely_design(article)
+    return f"reads like {design.singular}" if design else ""
+
+
 class ReadingPane(QTextBrowser):
     def __init__(self, session: Session, *, smaller: int = 0) -> None:
         super().__init__(openLinks=False)
         self.setAccessibleName("Article")
-        self.hide_source = False
+        self.hide_source = self.hints_design = False
         self._session = session
         self._smaller = smaller
         self._shown: tuple[Article, Look] | None = None
@@ -42,8 +50,10 @@ class ReadingPane(QTextBrowser):
         project = self._session.project
         rules = protocol(project)
         size = text_size() - self._smaller
-        look = Look(size, self.hide_source, rules.include_keywords, rules.exclude_keywords)
-        earlier, self._shown = self._shown, (project.article(article), look)
+        record = project.article(article)
+        hint = _design_hint(record) if self.hints_design else ""
+        look = Look(size, self.hide_source, rules.include_keywords, rules.exclude_keywords, hint)
+        earlier, self._shown = self._shown, (record, look)
         if earlier != self._shown:
             self._render(keep_place=earlier is not None and earlier[0] == self._shown[0])
 

@@ -1,6 +1,7 @@
 """Choosing blocks of alternatives, joined by AND, that select the articles worth the most."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from citesieve.learning.arrays import Flags, Floats
 
@@ -11,6 +12,7 @@ _ROUNDS = 3
 _FIRST_BLOCK_LENIENCIES = (1, 3)
 
 Blocks = list[list[int]]
+_Held = NDArray[np.float32]
 
 
 def choose_blocks(matches: Flags, worth: Floats, least_gain: float) -> Blocks:
@@ -31,14 +33,14 @@ def _size(blocks: Blocks) -> int:
     return sum(map(len, blocks))
 
 
-def _selected(held: Floats, blocks: Blocks) -> Flags:
+def _selected(held: _Held, blocks: Blocks) -> Flags:
     selected = np.ones(len(held), dtype=bool)
     for block in filter(None, blocks):
         selected &= held[:, block].any(axis=1)
     return selected
 
 
-def _grown(held: Floats, worth: Floats, least_gain: float, room: int) -> list[int]:
+def _grown(held: _Held, worth: Floats, least_gain: float, room: int) -> list[int]:
     block: list[int] = []
     left = worth.astype(np.float32)
     while len(block) < room:
@@ -50,7 +52,7 @@ def _grown(held: Floats, worth: Floats, least_gain: float, room: int) -> list[in
     return block
 
 
-def _refined(held: Floats, worth: Floats, least_gain: float, leniency: float) -> Blocks:
+def _refined(held: _Held, worth: Floats, least_gain: float, leniency: float) -> Blocks:
     """Grow each block afresh in turn, on the articles that the others let through."""
     blocks: Blocks = [[] for _ in range(_MOST_BLOCKS)]
     for round_number in range(_ROUNDS):

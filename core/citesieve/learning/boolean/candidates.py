@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
-from os.path import commonprefix
 
 import numpy as np
+from rapidfuzz.distance import Prefix
 
 from citesieve.learning.arrays import Floats
 from citesieve.learning.terms import WORD_FIELDS, Corpus, stem
@@ -32,7 +32,7 @@ def _words(term: str, spelling: str) -> list[str]:
         return []
     if not (spelling.isascii() and spelling[0].isalpha()):
         return []
-    start = commonprefix([term, spelling])
+    start = spelling[: Prefix.similarity(term, spelling)]
     if len(start) >= _LETTERS_BEFORE_WILDCARD:
         return [f"{start}*"]
     return [spelling]

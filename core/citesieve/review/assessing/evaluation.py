@@ -5,11 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from citesieve.errors import CiteSieveError
 from citesieve.evaluation.measuring import evaluation_of
+from citesieve.evaluation.performance import Performance
 from citesieve.evaluation.rates import lower_bound_text
 from citesieve.evaluation.results import Evaluation, QuestionSummary
 from citesieve.learning.heldout import HeldOut
 from citesieve.learning.kept import KeptFilter
+from citesieve.learning.ready.designs import Design
+from citesieve.learning.ready.model import design_scores
 from citesieve.learning.settings import Settings
 from citesieve.learning.thresholds import recall_claim
 from citesieve.progress import Progress, silent
@@ -22,10 +26,6 @@ from citesieve.state.corpus import labelled_corpus, tally, training_stage
 from citesieve.state.fair_samples import are_fair
 from citesieve.state.filters import current_filter_name, filter_summary, is_outdated, load_filter
 from citesieve.state.protocol import protocol, questions
-from citesieve.errors import CiteSieveError
-from citesieve.evaluation.performance import Performance
-from citesieve.learning.ready.designs import Design
-from citesieve.learning.ready.model import design_scores
 from citesieve.state.ready import design_for
 from citesieve.state.seat import training_labels
 from citesieve.wording import counted

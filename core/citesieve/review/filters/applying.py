@@ -6,15 +6,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from citesieve.article import Article
-from citesieve.learning.filter import Scored
-from citesieve.learning.ready.designs import Design, design_named
-from citesieve.learning.ready.model import design_scores
 from citesieve.errors import CiteSieveError
 from citesieve.formats import own_table
 from citesieve.formats.entries import Entry
 from citesieve.formats.reading import read_file
 from citesieve.learning.coverage import lacking_fields
+from citesieve.learning.filter import Scored
 from citesieve.learning.filterfile import read_filter
+from citesieve.learning.kept import KeptFilter
+from citesieve.learning.ready.designs import Design, design_named
+from citesieve.learning.ready.model import design_scores
 from citesieve.learning.settings import FIELD_NAMES
 from citesieve.learning.terms import count_terms
 from citesieve.progress import Progress, silent
@@ -32,6 +33,38 @@ class Applied:
     warnings: list[str] = field(default_factory=list)
 
 
+@dataclass
+class _Trained:
+    kept: KeptFilter
+    filled: Counter[str] = field(default_factory=Counter)
+
+    def score(self, articles: list[Article]) -> Scored:
+        corpus = count_terms(articles)
+        self.filled.update({name: int(corpus.has(name).sum()) for name in FIELD_NAMES})
+        return self.kept.filter.score(corpus)
+
+    def warnings(self, records: int) -> list[str]:
+        return lacking_fields(self.kept, {name: n / records for name, n in self.filled.items()})
+
+
+@dataclass
+class _ReadyMade:
+    design: Design
+    unjudged: int = 0
+
+    def score(self, articles: list[Article]) -> Scored:
+        scores, is_readable = design_scores(self.design, articles)
+        self.unjudged += int((~is_readable).sum())
+        is_one = scores > self.design.threshold
+        return Scored(scores, is_one.astype(int), is_one)
+
+    def warnings(self, _records: int) -> list[str]:
+        kept = counted(self.unjudged, "record")
+        return [f"Marked include, with too little English text to judge: {kept}."] * bool(
+            self.unjudged
+        )
+
+
 def apply_filter(
     filter_path: Path, source: Path, target: Path, progress: Progress = silent
 ) -> Applied:
@@ -39,17 +72,8 @@ def apply_filter(
     if target.resolve() in (source.resolve(), filter_path.resolve()):
         raise CiteSieveError(f"{target.name} is one of the inputs. Choose another output file.")
     design = None if filter_path.is_file() else design_named(str(filter_path))
-    kept = design or read_filter(filter_path)
-    result, filled = Applied(), Counter[str]()
-
-    def score(articles: list[Article]) -> Scored:
-        if isinstance(kept, Design):
-            scores, is_readable = design_scores(kept, articles)
-            filled.update(unjudged=int((~is_readable).sum()))
-            return Scored(scores, (scores > kept.threshold).astype(int), scores > kept.threshold)
-        corpus = count_terms(articles)
-        filled.update({name: int(corpus.has(name).sum()) for name in FIELD_NAMES})
-        return kept.filter.score(corpus)
+    scorer = _ReadyMade(design) if design else _Trained(read_filter(filter_path))
+    result = Applied()
 
     def readable() -> Iterator[Entry]:
         for item in read_file(source, progress=progress):
@@ -62,7 +86,7 @@ def apply_filter(
 
     def scored() -> Iterator[Entry]:
         for entries in chunks(readable()):
-            columns = (column.tolist() for column in score([entry.article for entry in entries]))
+            columns = (each.tolist() for each in scorer.score([e.article for e in entries]))
             for entry, value, votes, predicted in zip(entries, *columns, strict=True):
                 result.records += 1
                 result.predicted_includes += predicted
@@ -76,11 +100,5 @@ def apply_filter(
     notes = own_table.write(target, scored(), own_table.SCORE_COLUMNS)
     if result.unreadable:
         notes.append(f"{target.name} lacks {counted(result.unreadable, 'unreadable record')}.")
-    if not isinstance(kept, Design):
-        shares = {name: filled[name] / result.records for name in FIELD_NAMES}
-        result.warnings += lacking_fields(kept, shares)
-    elif filled["unjudged"]:
-        unjudged = counted(filled["unjudged"], "record")
-        notes.append(f"Marked include for having too little English text to judge: {unjudged}.")
-    result.warnings += notes
+    result.warnings += scorer.warnings(result.records) + notes
     return result

@@ -122,5 +122,3 @@ def _store(
 ) -> None:
     scores, votes = scored.scores.tolist(), scored.votes.tolist()
     store_scores(project, stored.uuid, kept.filter.members, ids.tolist(), scores, votes)
-
-

@@ -16,7 +16,11 @@ HEADER = (
     *("Step", "Time (UTC)", "Reviewer", "Action", "Article", "Details"),
     *("State", "Stage", "PMID", "DOI", "Question"),
 )
-_ARTIFACTS = {"filter": "Kept a filter", "validation": "Validated a filter"}
+_ARTIFACTS = {
+    "filter": "Kept a filter",
+    "ready": "Used a ready-made filter",
+    "validation": "Validated a filter",
+}
 _STAGES = {Stage.ABSTRACT: "Title and abstract", Stage.FULL_TEXT: "Full text"}
 _WITHHELD = {"Action": "Hidden", "Details": "Shown once you have screened what you still owe."}
 

@@ -5,12 +5,20 @@ from collections.abc import Iterator
 from itertools import chain
 
 from citesieve.article import Stage
+from citesieve.evaluation.claims import Claim
 from citesieve.evaluation.flow import Flow
 from citesieve.project.events import Link, Origin, Setting, Vote
 from citesieve.project.facts import Fact
 from citesieve.project.project import Project
 from citesieve.project.searches import SearchKind
-from citesieve.reporting.methods_text import FilterUse, Methods, Screening, SearchRun, paragraph
+from citesieve.reporting.methods_text import (
+    DesignUse,
+    FilterUse,
+    Methods,
+    Screening,
+    SearchRun,
+    paragraph,
+)
 from citesieve.review.assessing.validation_store import stored_validations
 from citesieve.state.agreement import agreements, overall_agreement, screened_independently
 from citesieve.state.filters import exclusions, list_filters, recorded_loss
@@ -18,10 +26,8 @@ from citesieve.state.flow import NO_REASON, source_name
 from citesieve.state.outcomes import Status, differ
 from citesieve.state.people import initials, reviewers
 from citesieve.state.progress import stops
-from citesieve.state.scores import FILTER_KIND, READY_KIND
 from citesieve.state.ready import used_designs
-from citesieve.evaluation.claims import Claim
-from citesieve.reporting.methods_text import DesignUse
+from citesieve.state.scores import FILTER_KIND, READY_KIND
 from citesieve.state.searches import reported_searches
 from citesieve.state.seat import hidden_articles, outcomes
 from citesieve.wording import counted

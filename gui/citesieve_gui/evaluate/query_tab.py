@@ -1,0 +1,126 @@
+"""A PubMed query built from the decisions, to edit and take away."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QCheckBox, QStackedLayout, QWidget
+
+from citesieve.errors import CiteSieveError
+from citesieve.learning.advice import shortfall
+from citesieve.learning.settings import Settings
+from citesieve.reporting.evaluation_plots import draw_query
+from citesieve.reporting.query_text import held_out_sentence, query_caveats
+from citesieve.review.assessing.queries import save_query
+from citesieve.review.filters.query_building import BuiltQuery, build_query
+from citesieve.state.corpus import tally, training_stage
+from citesieve.state.filters import FilterSummary
+from citesieve.state.protocol import protocol
+from citesieve.state.queries import QueryScore, saved_queries
+from citesieve.wording import unused_name
+from citesieve_gui.evaluate.parts import split
+from citesieve_gui.queries.editor import QueryEditor
+from citesieve_gui.queries.score_view import ScoreView
+from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import on_project
+from citesieve_gui.widgets.basics import (
+    EmptyState,
+    Notice,
+    button,
+    column,
+    label,
+    panel,
+    row,
+    tooltip,
+)
+from citesieve_gui.widgets.plot import PlotView
+
+_PURPOSE = (
+    "No filter runs in PubMed. For a rerun of your search, CiteSieve can write a short query that "
+    "imitates one, from your decisions and the cost of a miss on the Train page (now {utility:g})."
+)
+_FLATTERING = "As written, on the decisions that it was built from, which flatters it:"
+
+
+class QueryTab(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.built: BuiltQuery | None = None
+        self._built_from: object = None
+        self.start = button("Build a query", self._build, "primary")
+        self.empty = EmptyState("From your decisions back to a search", "", self.start)
+        self.notice, self.caveats = Notice(), label(role="muted")
+        self.score = ScoreView(session, _FLATTERING, with_intervals=False)
+        self.text = QueryEditor(session, self.notice, self.score)
+        self.text.scored.connect(self._show_plot)
+        self.held_out = label()
+        self.plot = PlotView("Built query")
+        self.words_only = QCheckBox("Words only")
+        self.words_only.setToolTip(tooltip("No MeSH or publication types, which new records lack."))
+        self.words_only.clicked.connect(self._build)
+        self.again = button("Build again", self._build)
+        self.copy = button("Copy", self._copy)
+        self.save = button("Save the query", self._save)
+        tools = row(self.again, self.words_only, None, self.copy, self.save)
+        left = column(self.text, tools, self.notice, self.score, stretch=self.score)
+        right = column(self.held_out, self.caveats, self.plot, stretch=self.plot)
+        self._views = QStackedLayout(self)
+        self._views.addWidget(self.empty)
+        self._views.addWidget(
+            split(Qt.Orientation.Horizontal, {panel(left): 560, panel(right): 540})
+        )
+
+    def _basis(self) -> object:
+        project = self._session.project
+        return project.question, tally(project), protocol(project).utility
+
+    def show_choice(self, _chosen: FilterSummary | None, _settings: Settings) -> None:
+        project = self._session.project
+        includes, excludes, _ = tally(project)
+        advice = shortfall(includes, excludes)
+        self.empty.advice.setText(advice or _PURPOSE.format(utility=protocol(project).utility))
+        self.start.setVisible(not advice)
+        if self.built and self._built_from != self._basis():
+            self.held_out.setText("Decisions or the cost have changed. Build again for a new test.")
+            self.built = None
+            self.plot.show_plot(None)
+            self.text.stage = training_stage(project)
+            self.text.run()
+
+    def _build(self) -> None:
+        self._session.run(
+            "Building the query",
+            on_project(build_query, None, self.words_only.isChecked()),
+            done=partial(self._show, self._basis()),
+            owner=self,
+            key=self,
+        )
+
+    def _show(self, basis: object, built: BuiltQuery) -> None:
+        self.built, self._built_from = built, basis
+        self.held_out.setText(held_out_sentence(built.held_out))
+        self.caveats.setText(" ".join(query_caveats(built.query, built.held_out, built.trained)))
+        self._views.setCurrentIndex(1)
+        self.text.stage = training_stage(self._session.project)
+        self.text.setPlainText(built.query)
+        self.text.run()
+
+    def _show_plot(self, score: QueryScore | None) -> None:
+        if self.built:
+            written = score.counts if score else None
+            self.plot.show_plot(
+                partial(draw_query, self.built.trained, self.built.held_out, written)
+            )
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setText(self.text.toPlainText())
+        self._session.notify("Copied the query.")
+
+    def _save(self) -> None:
+        name = unused_name("Built query", saved_queries(self._session.project).__contains__)
+        try:
+            self._session.call(save_query, name, self.text.toPlainText())
+        except CiteSieveError as error:
+            self.text.point_at(error)
+        else:
+            self._session.notify(f"Saved as “{name}”, among your saved queries.")
