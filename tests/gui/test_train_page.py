@@ -56,7 +56,7 @@ def test_training_shows_the_filter_and_remembers_the_utility(qtbot, page, projec
     qtbot.mouseClick(page.train_button, Qt.MouseButton.LeftButton)
     idle()
     assert page.kept.chooser.currentText() == "<b>Mine</b> (in use)"
-    assert "kept 12 of 12 includes" in page.kept.view.claims.text()
+    assert "found 12 of 12 includes" in page.kept.view.answer.text()
     assert page.kept.view.terms_for.findItems("footbath", Qt.MatchFlag.MatchExactly)
     assert (protocol(project).utility, len(current_scores(project).by_article)) == (5, 150)
 

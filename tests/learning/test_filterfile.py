@@ -71,7 +71,7 @@ def test_a_version_1_file_tells_its_settings_origin_and_figures():
 @pytest.mark.parametrize("key", ["version", "tokenizer"])
 def test_a_newer_file_is_refused(key):
     with pytest.raises(CiteSieveError, match="newer CiteSieve"):
-        parsed(with_description(**{key: 2}))
+        parsed(with_description(**{key: 3}))
 
 
 @pytest.mark.parametrize("wrong", [None, "text", [[]], {"a": 1}, float("nan")])

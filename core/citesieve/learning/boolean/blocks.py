@@ -9,7 +9,7 @@ MOST_TERMS = 25
 _MOST_BLOCKS = 3
 _ROUNDS = 3
 # A block that is grown alone comes out too narrow to be joined to another.
-_FIRST_BLOCK_LENIENCIES = (1, 3)
+_FIRST_BLOCK_LENIENCIES = (1, 2, 4, 8)
 
 Blocks = list[list[int]]
 _Held = NDArray[np.float32]

@@ -13,7 +13,7 @@ import numpy as np
 from citesieve.errors import CiteSieveError
 from citesieve.learning.arrays import Flags, Integers
 from citesieve.learning.boolean.blocks import choose_blocks
-from citesieve.learning.boolean.candidates import candidate_terms
+from citesieve.learning.boolean.candidates import candidate_terms, spelled_out
 from citesieve.learning.crossval import fold_filters
 from citesieve.learning.filter import Filter
 from citesieve.learning.fitting import fit
@@ -25,8 +25,8 @@ from citesieve.progress import Progress, silent
 Matching = Callable[[str], Flags]
 """Which articles of the corpus a term finds."""
 
-# As a share of the worth that all articles could have together.
-_LEAST_GAIN = 0.0006
+# In margin for each decided article.
+_LEAST_GAIN = 0.0004
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,13 +66,19 @@ def build(
         raise CiteSieveError(
             "No word or heading goes with your includes often enough for a query. Screen more."
         )
+
+    def readable(term: str) -> str:
+        longer = spelled_out(term, corpus)
+        return longer if np.array_equal(matching(longer), matching(term)) else term
+
+    blocks = [list(map(readable, block)) for block in blocks]
     return Built(blocks, selected, HeldOut(labels, scores, folds))
 
 
 def _imitate(
     trained: Filter, corpus: Corpus, rows: Integers, matching: Matching
 ) -> list[list[str]]:
-    worth = np.tanh(trained.score(corpus[rows]).scores) / len(rows)
+    worth = trained.score(corpus[rows]).scores.clip(-1, 1) / len(rows)
     terms = candidate_terms(corpus[rows], worth, trained.settings.fields_used)
     if not terms:
         return []

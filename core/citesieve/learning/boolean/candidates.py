@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
+from itertools import islice
 
 import numpy as np
 from rapidfuzz.distance import Prefix
 
 from citesieve.learning.arrays import Floats
 from citesieve.learning.terms import WORD_FIELDS, Corpus, stem
-from citesieve.mesh.vocabulary import headings, publication_types
+from citesieve.mesh.vocabulary import explode_heading, headings, publication_types
 
-TAGS = {WORD_FIELDS: "tiab", ("title",): "ti", ("mesh",): "mh:noexp", ("publication_types",): "pt"}
-_MOST = 150
+TAGS = {WORD_FIELDS: "tiab", ("title",): "ti", ("mesh",): "mh", ("publication_types",): "pt"}
+_MOST = 170
 _FEWEST_ARTICLES = 5
 # PubMed needs four letters before a *, but four stand for too many unrelated words.
 _LETTERS_BEFORE_WILDCARD = 5
@@ -27,25 +28,33 @@ def _empty_stems() -> frozenset[str]:
     return frozenset(stem(word) for line in lines if line[:1] != "#" for word in line.split())
 
 
-def _words(term: str, spelling: str) -> list[str]:
-    if term in _empty_stems() or len(spelling) < _SHORTEST_WORD:
-        return []
-    if not (spelling.isascii() and spelling[0].isalpha()):
-        return []
+def _word(term: str, spelling: str) -> str:
+    is_plain = spelling.isascii() and spelling[0].isalpha() and len(spelling) >= _SHORTEST_WORD
+    if term in _empty_stems() or not is_plain:
+        return ""
     start = spelling[: Prefix.similarity(term, spelling)]
-    if len(start) >= _LETTERS_BEFORE_WILDCARD:
-        return [f"{start}*"]
-    return [spelling]
+    return f"{start}*" if len(start) >= _LETTERS_BEFORE_WILDCARD else spelling
 
 
 def _written(fields: tuple[str, ...], term: str, spelling: str) -> list[str]:
+    """A heading with others below it comes with and without them."""
+    tag = TAGS[fields]
     if fields[0] in WORD_FIELDS:
-        return _words(term, spelling)
-    is_type = term in publication_types()
-    if term not in headings() or is_type != (fields == ("publication_types",)):
+        word = _word(term, spelling)
+        return [f"{word}[{tag}]"] if word else []
+    is_known = term in headings() and (term in publication_types()) == (tag == "pt")
+    if not is_known or term.startswith(_UNTELLING_TYPES) or set(spelling) & set('"*/[]'):
         return []
-    is_usable = not term.startswith(_UNTELLING_TYPES) and not set(spelling) & set('"*/[]')
-    return [f'"{spelling}"'] if is_usable else []
+    tags = [tag, "mh:noexp"] if tag == "mh" and len(explode_heading(term)) > 1 else [tag]
+    return [f'"{spelling}"[{each}]' for each in tags]
+
+
+def spelled_out(term: str, corpus: Corpus) -> str:
+    """A truncated word with its commonest ending, as "rhinitis*" for "rhiniti*"."""
+    start, wildcard, tag = term.partition("*")
+    spellings = corpus.vocabulary("title").spellings if wildcard else []
+    fitting = [spelling for spelling in spellings if spelling.startswith(start)]
+    return f"{min(fitting, key=len)}*{tag}" if fitting else term
 
 
 def candidate_terms(corpus: Corpus, worth: Floats, used: tuple[str, ...]) -> list[str]:
@@ -62,7 +71,6 @@ def candidate_terms(corpus: Corpus, worth: Floats, used: tuple[str, ...]) -> lis
     def written() -> Iterator[str]:
         for _, fields, column in sorted(ranked, key=lambda entry: -entry[0]):
             vocabulary = corpus.vocabulary(fields[0])
-            for text in _written(fields, vocabulary.terms[column], vocabulary.spellings[column]):
-                yield f"{text}[{TAGS[fields]}]"
+            yield from _written(fields, vocabulary.terms[column], vocabulary.spellings[column])
 
-    return list(dict.fromkeys(written()))[:_MOST]
+    return list(dict.fromkeys(islice(written(), _MOST)))
