@@ -26,17 +26,18 @@ def _options() -> argparse.Namespace:
 
 def start() -> "tuple[QApplication, MainWindow]":
     """Put the window on screen. Qt is imported here, since worker processes import this module."""
+    from PySide6.QtCore import Qt
     from PySide6.QtGui import QIcon
-    from PySide6.QtWidgets import QApplication
 
     import citesieve_resources
     from citesieve_gui import theme
+    from citesieve_gui.application import Application
     from citesieve_gui.faults import FaultReporter
     from citesieve_gui.window import MainWindow
 
     # A full collection walks the whole log and every library: a stall, with little to find.
     gc.set_threshold(50_000, 2, 10_000)
-    application = QApplication(["citesieve"])
+    application = Application(["citesieve"])
     application.setOrganizationName("CiteSieve")
     application.setApplicationName("CiteSieve")
     application.setDesktopFileName("citesieve")
@@ -47,6 +48,7 @@ def start() -> "tuple[QApplication, MainWindow]":
     application.styleHints().colorSchemeChanged.connect(theme.apply_theme)
     window = MainWindow()
     sys.excepthook = FaultReporter(window)
+    application.project_sent.connect(window.open_sent_project, Qt.ConnectionType.QueuedConnection)
     window.show()
     application.processEvents()
     return application, window
@@ -83,7 +85,5 @@ def main() -> None:
         window.perform(actions.open_practice)
     elif options.project:
         window.open_project(options.project)
-    if sys.platform == "darwin":
-        application.installEventFilter(window)
     load_early()
     sys.exit(application.exec())

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFileOpenEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from citesieve.errors import CiteSieveError
 from citesieve_gui import actions
@@ -96,6 +96,13 @@ class MainWindow(QMainWindow):
         if self.workspace is None or self.session.project.path != path.resolve():
             self.perform(actions.open_project, path)
 
+    def open_sent_project(self, path: Path) -> None:
+        """Finder can send one while a dialog is at work on the open project."""
+        if QApplication.activeModalWidget():
+            self.notice.say(f"Close the dialog first, then open {path.name} again.", "warning")
+        else:
+            self.open_project(path)
+
     def show_workspace(self, workspace: "Workspace") -> None:
         self.workspace = workspace
         self.show_tasks()
@@ -142,12 +149,6 @@ class MainWindow(QMainWindow):
         self.start_page.list_recent()
         self.setWindowTitle("CiteSieve")
         return True
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """macOS sends a double-clicked file to the application, not on the command line."""
-        if isinstance(event, QFileOpenEvent) and event.file().endswith(".citesieve"):
-            self.open_project(Path(event.file()))
-        return False
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.close_project():

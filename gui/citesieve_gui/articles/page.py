@@ -17,6 +17,7 @@ from citesieve.state.tags import tags
 from citesieve.wording import counted
 from citesieve_gui import actions
 from citesieve_gui.articles.narrowing import NarrowingBar
+from citesieve_gui.keys import clearing_keys
 from citesieve_gui.session import Session
 from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.widgets.article_table import AUTHOR, JOURNAL, TITLE, YEAR, ArticleTable, Column
@@ -67,7 +68,9 @@ class ArticlesPage(Page):
         self.bar.decided.connect(self._decide)
         self.note = NoteBox(session)
         self.note.finished.connect(self.table.setFocus)
-        self._clear = key_action(self, "Clear my decision", ["Del"], lambda: self._decide(None, ""))
+        self._clear = key_action(
+            self, "Clear my decision", clearing_keys(), lambda: self._decide(None, "")
+        )
         key_action(self, "Write a note", ["N"], self.note.setFocus)
         self.tag_button = TagButton(session, self, self.table.selected)
         self._clear_button = button("Clear my decision", self._clear.trigger)

@@ -18,6 +18,7 @@ from citesieve.text.names import parse_name
 from citesieve.wording import counted
 from citesieve_gui import actions
 from citesieve_gui.full_text.reader import Reader
+from citesieve_gui.keys import clearing_keys, with_native_keys
 from citesieve_gui.pages import PageName
 from citesieve_gui.session import Session
 from citesieve_gui.widgets.article_table import ArticleTable, Column
@@ -107,16 +108,16 @@ class FullTextPage(Page):
         self.more, menu = QPushButton("This report   ", autoDefault=False), QMenu(self)
         self.more.setMenu(menu)
         self.commands = {}
-        for title, key, triggered in (
-            ("Link a PDF…", "L", self._link_pdf),
-            ("Retrieved", "R", partial(self._mark, Retrieval.RETRIEVED)),
-            ("Not retrieved", "Shift+R", partial(self._mark, Retrieval.NOT_RETRIEVED)),
-            ("Still sought", "S", partial(self._mark, Retrieval.SOUGHT)),
-            ("Group as one study…", "G", self._group),
-            ("Ungroup", "Shift+G", self._ungroup),
-            ("Clear my decision", "Del", partial(self._assess, None, "")),
+        for title, keys, triggered in (
+            ("Link a PDF…", ["L"], self._link_pdf),
+            ("Retrieved", ["R"], partial(self._mark, Retrieval.RETRIEVED)),
+            ("Not retrieved", ["Shift+R"], partial(self._mark, Retrieval.NOT_RETRIEVED)),
+            ("Still sought", ["S"], partial(self._mark, Retrieval.SOUGHT)),
+            ("Group as one study…", ["G"], self._group),
+            ("Ungroup", ["Shift+G"], self._ungroup),
+            ("Clear my decision", clearing_keys(), partial(self._assess, None, "")),
         ):
-            self.commands[title] = key_action(self, title, [key], triggered)
+            self.commands[title] = key_action(self, title, keys, triggered)
             menu.addAction(self.commands[title])
         self._lay_out()
 
@@ -266,7 +267,8 @@ class FullTextPage(Page):
     def _group(self) -> None:
         selected = self.table.selected()
         if len(selected) < 2:
-            self.notice.say("Select two or more reports of the same study, with Ctrl or Shift.")
+            advice = "Select two or more reports of the same study, with Ctrl or Shift."
+            self.notice.say(with_native_keys(advice))
             return
         first = min(selected, key=lambda a: self._reports[a].outcome.status == Status.EXCLUDED)
         suggested = _short_name(self.session.project.article(first))
