@@ -18,6 +18,14 @@ _PROJECT_NAME = re.compile(r".*\.citesieve(-wal|-shm|-lock|-journal)?", re.IGNOR
 _replaced: ContextVar[dict[Path, Path | None] | None] = ContextVar("replaced", default=None)
 
 
+def why_unusable(error: OSError) -> str:
+    """Windows denies access to a file that another program holds, without saying so."""
+    why = error.strerror or str(error)
+    if isinstance(error, PermissionError):
+        return f"{why}. If it is open in Excel or another program, close it there and try again"
+    return why
+
+
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """Yield a draft beside `target` that takes its place once the block has succeeded."""
@@ -31,8 +39,11 @@ def replacing(target: Path) -> Iterator[Path]:
         _keep_earlier(target)
         draft.replace(target)
     except OSError as error:
+        # A refused draft is the folder's doing, not another program's.
+        is_folder = (error.filename, error.filename2) == (str(draft), None)
+        why = error.strerror if is_folder else why_unusable(error)
         raise CiteSieveError(
-            f"{target.name} could not be saved: {error.strerror or error}. Nothing was changed."
+            f"{target.name} could not be saved: {why}. Nothing was changed."
         ) from error
     finally:
         with suppress(OSError):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 
 from citesieve.errors import CiteSieveError
+from citesieve.files import why_unusable
 from citesieve.limits import MAX_PDF_BYTES
 
 # Libraries and publishers put a cover sheet before the first page.
@@ -28,7 +29,7 @@ def content_of(path: Path) -> bytes:
             raise CiteSieveError(f"{path.name} is over {MAX_PDF_BYTES // 10**6} MB, too large.")
         return path.read_bytes()
     except OSError as error:
-        raise CiteSieveError(f"{path.name} cannot be read: {error.strerror}.") from error
+        raise CiteSieveError(f"{path.name} cannot be read: {why_unusable(error)}.") from error
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from typing import IO, Any, BinaryIO, TextIO, cast
 import chardet
 
 from citesieve import limits
+from citesieve.files import why_unusable
 from citesieve.formats.entries import UnreadableFile
 
 SAMPLE_BYTES = 4_000_000
@@ -210,7 +211,7 @@ def explained(name: str) -> Iterator[None]:
     except NotImplementedError as error:
         raise UnreadableFile(f"{name} is packed in an unusual way. Unpack it first.") from error
     except OSError as error:
-        raise UnreadableFile(f"{name} cannot be read: {error.strerror or error}.") from error
+        raise UnreadableFile(f"{name} cannot be read: {why_unusable(error)}.") from error
 
 
 @contextmanager
