@@ -237,9 +237,9 @@ def show_keys(window: MainWindow) -> None:
 
 
 def show_about(window: MainWindow) -> None:
-    from citesieve_gui import help
+    from citesieve_gui.about import AboutDialog
 
-    help.show_about(window)
+    AboutDialog(window).open()
 
 
 def exclude_with_filter(window: MainWindow) -> None:

@@ -2,8 +2,7 @@
 
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from citesieve.mesh.vocabulary import NOTICE
-from citesieve.version import VERSION
+from citesieve_gui.keys import with_native_keys
 
 _KEYS = {
     "I, M, E": "Include, maybe, exclude",
@@ -29,16 +28,4 @@ _KEYS = {
 
 def show_keys(window: QWidget) -> None:
     rows = "".join(f"<tr><td><b>{key}</b></td><td>{use}</td></tr>" for key, use in _KEYS.items())
-    QMessageBox.about(window, "Keys", f"<table cellpadding='4'>{rows}</table>")
-
-
-def show_about(window: QWidget) -> None:
-    QMessageBox.about(
-        window,
-        "About CiteSieve",
-        f"<h3>CiteSieve {VERSION}</h3>"
-        "<p>Offline citation screening for systematic reviews. Free under the MIT licence.</p>"
-        f"<p>{NOTICE}</p>"
-        "<p>Built on Qt (PySide6), scikit-learn, NLTK, Biopython, sqlite-utils, Matplotlib "
-        "and PDFium.</p>",
-    )
+    QMessageBox.about(window, "Keys", with_native_keys(f"<table cellpadding='4'>{rows}</table>"))
