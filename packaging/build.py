@@ -1,4 +1,7 @@
-"""Build the standalone bundle for this system, as a folder and an archive in dist/."""
+"""Build the standalone bundle for this system, as a folder and an archive in dist/.
+
+On Windows, also build the installer.
+"""
 
 import platform
 import shutil
@@ -6,6 +9,7 @@ import subprocess
 import sys
 
 from environment import ROOT, prepare
+from installer import build_installer
 
 DIST = ROOT / "dist"
 ICONS = ROOT / "resources/citesieve_resources/icons"
@@ -19,14 +23,17 @@ def main() -> None:
 
     system = platform.system().lower()
     bundle = DIST / ("CiteSieve.app" if system == "darwin" else "citesieve")
-    if system != "darwin":
-        shutil.copytree(ROOT / "packaging" / system, bundle, dirs_exist_ok=True)
+    if system == "linux":
+        shutil.copytree(ROOT / "packaging/linux", bundle, dirs_exist_ok=True)
         shutil.copy(ICONS / "citesieve.svg", bundle)
-        shutil.copy(ROOT / "LICENSE", bundle)
+    if system != "darwin":
+        shutil.copy(ROOT / "LICENSE", bundle / "LICENSE.txt")
     name = DIST / f"citesieve-{system}-{platform.machine().lower()}"
     # A zip file would lose the links and permissions that the other systems need.
     kind = "zip" if sys.platform == "win32" else "gztar"
     print("Built", shutil.make_archive(str(name), kind, DIST, bundle.name))
+    if system == "windows":
+        print("Built", build_installer(bundle))
 
 
 if __name__ == "__main__":
