@@ -22,9 +22,9 @@ settings.load_profile("quick")
 
 @pytest.fixture(scope="session", autouse=True)
 def own_user_folder(tmp_path_factory):
-    """Keeps the tests from the MeSH terms that whoever runs them has loaded."""
+    """Keeps the tests from the MeSH terms and the cache of whoever runs them."""
     with pytest.MonkeyPatch.context() as patch:
-        for name in ("XDG_CONFIG_HOME", "APPDATA"):
+        for name in ("XDG_CONFIG_HOME", "APPDATA", "CITESIEVE_CACHE"):
             patch.setenv(name, str(tmp_path_factory.mktemp("user")))
         yield
 

@@ -60,6 +60,7 @@ class Session(QObject):
         self.sync = FolderSync(self)
         self.tasks = runner("tasks")
         self.ranking = runner("ranking")
+        self.reading = runner("reading")
         self._backup_timer = QTimer(self, interval=_BACKUP_CHECK_MILLISECONDS)
         self._backup_timer.timeout.connect(self._back_up_if_due)
         self._watch = QTimer(self, interval=_WATCH_MILLISECONDS)
@@ -88,6 +89,7 @@ class Session(QObject):
         self._watch.stop()
         self.tasks.release_project()
         self.ranking.release_project()
+        self.reading.release_project()
         self.sync.close()
         self.closing.emit()
         self.project.close()
@@ -132,12 +134,14 @@ class Session(QObject):
         key: object = None,
         holds_file: bool = False,
         is_unprompted: bool = False,
+        only_reads: bool = False,
     ) -> Task:
         """Run the operation in the worker, and give `done` its result.
 
         `title` is a noun phrase such as "The import". `failed` also hears of a Cancel; without it
         the window shows the reason. Neither callback runs once `owner` is deleted or a task with
         the same `key` has been started. `holds_file` is for a long transaction: deciding waits.
+        One that `only_reads` the project does not wait behind another task.
         """
 
         def finish(task: Task, result: Any, error: CiteSieveError | None) -> None:
@@ -152,7 +156,8 @@ class Session(QObject):
 
         request = self.request(operation)
         task = Task(title, request, finish, key, holds_file, self._catch_up)
-        self.tasks.submit(task)
+        goes_beside = only_reads and self.tasks.tasks and not self.busy_reason
+        (self.reading if goes_beside else self.tasks).submit(task)
         return task
 
     def request(self, operation: Operation[Any]) -> Request:
@@ -196,7 +201,7 @@ class Session(QObject):
         self.changed.emit(changes_between(before, self._versions))
 
     def cancel(self, task: Task) -> None:
-        self.tasks.cancel(task)
+        (self.reading if task in self.reading.tasks else self.tasks).cancel(task)
 
     def _show_failure(self, error: CiteSieveError) -> None:
         self.noticed.emit(str(error), "info" if isinstance(error, Cancelled) else "problem")

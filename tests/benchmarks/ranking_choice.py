@@ -10,8 +10,8 @@ from dataclasses import astuple, replace
 import numpy as np
 
 from citesieve.evaluation.simulation import replay
-from citesieve.ranking.features import Shares
 from citesieve.ranking.ranker import TUNING, Ranker, Tuning
+from citesieve.ranking.tables import Shares
 from tests.benchmarks.screening_corpora import PeerRecipe, corpora, is_drug_class_review, ratio_text
 
 PAIRS = 5

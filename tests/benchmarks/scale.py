@@ -121,13 +121,16 @@ def main(sizes):
     columns = []
     with tempfile.TemporaryDirectory() as name:
         os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = name
+        os.environ["CITESIEVE_CACHE"] = name
         start_up()
         for size in sizes:
             search, path = Path(name, f"{size}.xml.gz"), Path(name, f"{size}.citesieve")
             in_own_process(write_search, search, size)
             figures = in_own_process(measure_import, search, path)
             in_own_process(scale_window.decide_some, path)
-            columns.append(figures | in_own_process(scale_window.measure, path, search))
+            figures |= in_own_process(scale_window.measure, path, search)
+            search.with_suffix(".kept").replace(path)
+            columns.append(figures | in_own_process(scale_window.reopen, path))
     print(f"{'':44}" + "".join(f"{size:>10,}" for size in sizes))
     for row in columns[0]:
         print(f"{row:44}" + "".join(f"{column[row]:10.2f}" for column in columns))

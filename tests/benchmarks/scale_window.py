@@ -10,10 +10,11 @@ from itertools import pairwise
 from citesieve.state.protocol import question_named
 from citesieve_gui.pages import PageName
 from citesieve_gui.tasks.operation import on_project
-from tests.benchmarks.scale import in_own_process, peak_megabytes, timed
+from tests.benchmarks.scale import peak_megabytes, timed
 
 TRIAL_TYPE = "randomized controlled trial[pt]"
 KEY_PRESSES = 40
+FIELDS = ("title", "abstract", "mesh")
 
 
 def decide_some(path):
@@ -60,7 +61,7 @@ class Bench:
 
     def idle(self):
         session = self.window.session
-        self.until(lambda: not (session.tasks.tasks or session.ranking.tasks))
+        self.until(lambda: not session.tasks.tasks + session.ranking.tasks + session.reading.tasks)
 
     def shown(self, job, *arguments):
         """Seconds until the job's effect has been painted."""
@@ -103,15 +104,22 @@ class Bench:
 
         page = self.window.workspace.show_page(PageName.ARTICLES)
         sort = page.table.horizontalHeader().setSortIndicator
-        self.figures["slowest sort, s"] = max(
-            self.shown(sort, column, Qt.SortOrder.AscendingOrder) for column in (1, 2, 3, 4, 5, 0)
-        )
         kinds = ("therapy", "diagnosis", "etiology", "prognosis", "prediction")
         names = [f"{kind}-{scope}" for kind in kinds for scope in ("broad", "narrow")]
-        self.figures["slowest Clinical Query, s"] = max(
-            self.shown(page.show_query, named_query(self.window.session.project, name))
-            for name in names
-        )
+
+        def listed(job, *arguments):
+            self.pause(0.02)
+            return self.shown(lambda: (job(*arguments), self.idle()))
+
+        with self.watching("sorts and queries"):
+            self.figures["first sort, s"] = listed(sort, 2, Qt.SortOrder.DescendingOrder)
+            self.figures["slowest sort, s"] = max(
+                listed(sort, column, Qt.SortOrder.AscendingOrder) for column in (1, 2, 3, 4, 5, 0)
+            )
+            self.figures["slowest Clinical Query, s"] = max(
+                listed(page.show_query, named_query(self.window.session.project, name))
+                for name in names
+            )
         page.show_query("")
 
     def screening(self):
@@ -139,7 +147,7 @@ class Bench:
         session.act(questions.switch_question, question)
         with self.watching("deciding all"):
             self.task(decide_all)
-        fields = ("title", "abstract", "mesh")
+        fields = FIELDS
         with self.watching("training"):
             for name in ("first training, s", "train + 5 folds, terms cached, s"):
                 self.figures[name] = timed(self.task, train, Settings(utility=150, fields=fields))
@@ -170,15 +178,11 @@ class Bench:
 
         with self.watching("export"):
             self.task(export_articles, search.with_suffix(".ris"), Which.ALL)
+        session = self.window.session
+        session.project.save_copy(search.with_suffix(".kept"))
         with self.watching("a second import"):
             self.task(import_files, [search])
         self.note_memory()
-
-    def copy(self):
-        project = self.window.session.project
-        target = project.path.with_stem(f"{project.path.stem} copy")
-        project.save_copy(target)
-        return target
 
     def close(self):
         self.window.close()
@@ -192,11 +196,38 @@ class Bench:
 
 
 def reopen(path):
-    bench = Bench()
-    seconds = bench.shown(bench.window.open_project, path)
+    """In a new process, with the cache that the first left."""
+    from citesieve import Settings, train
+    from citesieve.review import questions
+    from citesieve.review.filters.keeping import use_filter
+    from citesieve.review.sources.duplicates import merge
+
+    bench, figures = Bench(), {}
+    figures["open with every article decided, s"] = bench.shown(bench.window.open_project, path)
     bench.idle()
+    session, settings = bench.window.session, Settings(utility=150, fields=FIELDS)
+    figures["first training after reopening, s"] = timed(bench.task, train, settings)
+    figures["a ready-made filter, s"] = timed(bench.task, use_filter, "ready:trials")
+    session.act(questions.switch_question, question_named(session.project, "Main question"))
+    show = bench.window.workspace.show_page
+    figures["first ranking after reopening, s"] = timed(
+        lambda: (show(PageName.SCREEN), bench.idle())
+    )
+    bench.task(import_fifty, 0)
+    figures["importing 50 without PMIDs, again, s"] = timed(bench.task, import_fifty, 1)
+    bench.idle()
+    last = session.project.catalog.articles[-2:]
+    figures["new order after a merge, s"] = timed(lambda: (session.act(merge, last), bench.idle()))
+    bench.note_memory()
     bench.close()
-    return {"open with every article decided, s": seconds}
+    return figures | {f"reopened: {name}": value for name, value in bench.figures.items()}
+
+
+def import_fifty(project, round_number):
+    from citesieve.review.sources.importing import add_search
+    from tests import invented
+
+    add_search(project, invented.without_pmids(50, 1 + 50 * round_number), database="Embase")
 
 
 def measure(path, search):
@@ -205,7 +236,6 @@ def measure(path, search):
     bench.browsing()
     bench.screening()
     bench.training()
-    bench.figures |= in_own_process(reopen, bench.copy())
     bench.files(search)
     bench.close()
     return bench.figures

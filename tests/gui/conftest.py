@@ -52,7 +52,8 @@ def idle(qtbot, start_window):
 
     def wait():
         qtbot.wait(1)
-        qtbot.waitUntil(lambda: not runner("tasks").tasks + runner("sync").tasks, timeout=180_000)
+        lanes = [runner(lane) for lane in ("tasks", "reading", "sync")]
+        qtbot.waitUntil(lambda: not any(lane.tasks for lane in lanes), timeout=180_000)
 
     return wait
 

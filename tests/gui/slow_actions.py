@@ -14,6 +14,10 @@ def decide_then_hang(project, progress):
         time.sleep(600)
 
 
+def hang(project):
+    time.sleep(600)
+
+
 def add_and_decide(project, count):
     with project.action():
         invented.decide_truthfully(project, invented.add(project, invented.articles(count)))

@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from citesieve.article import Article, Heading
-from citesieve.ranking import features as ranker_features
+from citesieve.learning.listings import list_terms
+from citesieve.ranking import tables
 from citesieve.ranking.ranker import Hints, Ranker
-from citesieve.ranking.terms import author_slots
+from citesieve.ranking.terms import FIELDS
 from citesieve.ranking.wording import Wording
 from tests import invented
 
@@ -118,8 +119,9 @@ def test_fields_beyond_the_text_break_a_tie(mark):
 
 def test_an_author_is_the_same_in_any_spelling():
     spellings = ("van Dülm, Jo A.", "van Dulm JA", "VAN DULM J.")
-    assert len(author_slots(Article(authors=spellings))) == 1
-    assert len(author_slots(Article(authors=("Jo Tarn", "Tarn J", "Tarn K")))) == 2
+    term_of = FIELDS["authors"].term_of
+    assert len(set(map(term_of, spellings))) == 1
+    assert len(set(map(term_of, ("Jo Tarn", "Tarn J", "Tarn K")))) == 2
 
 
 def test_the_explanation_comes_from_the_last_ranking(ranker):
@@ -154,9 +156,9 @@ def test_keywords_match_whole_words_within_one_passage(keyword, rows):
         Article(title="A randomised double blind trial", abstract="Placebo"),
         Article(title="Not blind", abstract="Double doses, randomized in 5 %"),
     ]
-    assert Wording(articles).rows_with(keyword).tolist() == rows
+    assert Wording(list_terms(articles, FIELDS)["words"]).rows_with(keyword).tolist() == rows
 
 
 def test_reading_in_chunks_changes_nothing(ranker, monkeypatch):
-    monkeypatch.setattr(ranker_features, "_CHUNK", 7)
+    monkeypatch.setattr(tables, "_CHUNK", 7)
     assert Ranker(ARTICLES).rank(decided(30)).tolist() == ranker.rank(decided(30)).tolist()

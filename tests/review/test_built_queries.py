@@ -41,14 +41,14 @@ def test_candidates_are_pubmed_s_and_mean_something():
     telling = Article(
         "Randomised footbaths",
         "RESULTS: significantly fewer, of 120, in 2nd µg. Rats.",
-        mesh=(Heading("Baths"), Heading("No Such Heading")),
+        mesh=(Heading("Baths"), Heading("Sleep"), Heading("No Such Heading")),
         publication_types=("Journal Article", "Research Support, Non-U.S. Gov't", "Clinical Trial"),
     )
     corpus = count_terms([telling] * 10 + [Article("Desks")] * 10)
     terms = candidate_terms(corpus, np.repeat([1.0, -1.0], 10), Settings().fields_used)
     assert set(terms) == {
         *("randomis*[tiab]", "randomis*[ti]", "footbath*[tiab]", "footbath*[ti]", "rats[tiab]"),
-        *('"Baths"[mh:noexp]', '"Baths"[mh]', '"Clinical Trial"[pt]'),
+        *('"Baths"[mh]', '"Sleep"[mh]', '"Sleep"[mh:noexp]', '"Clinical Trial"[pt]'),
     }
 
 

@@ -1,11 +1,8 @@
 """Articles as counts of their terms. Nothing here looks at a label or learns a weight."""
 
-from array import array
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
-from itertools import chain, count
 
 import numpy as np
 import scipy
@@ -13,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from citesieve.article import Article
 from citesieve.learning.arrays import Flags, Integers, Sparse
-from citesieve.progress import Progress, silent
+from citesieve.learning.listings import ArticlesAt, Field, Listing, Listings, at_rows, list_terms
 from citesieve.query.evaluate import passes_gate
 from citesieve.text.folding import name_key, words
 from citesieve.text.stopwords import stopwords
@@ -52,7 +49,8 @@ class Vocabulary:
 class _Counted:
     """What all slices of one corpus share."""
 
-    articles: Sequence[Article]
+    articles: ArticlesAt
+    size: int
     vocabularies: dict[str, Vocabulary]
     counts: dict[tuple[str, ...], Sparse]
     gates: dict[str, Flags] = field(default_factory=dict)
@@ -76,7 +74,7 @@ class Corpus:
 
     @property
     def articles(self) -> list[Article]:
-        return [self._counted.articles[row] for row in self._rows.tolist()]
+        return list(self._counted.articles(self._rows.tolist()))
 
     def vocabulary(self, field: str) -> Vocabulary:
         return self._counted.vocabularies[field]
@@ -98,56 +96,41 @@ class Corpus:
             return np.ones(len(self), dtype=bool)
         gates = self._counted.gates
         if gate not in gates:
-            gates[gate] = passes_gate(gate, self._counted.articles)
+            gates[gate] = passes_gate(gate, list(self._counted.articles(range(self._counted.size))))
         return gates[gate][self._rows]
 
 
-def count_terms(articles: Sequence[Article], progress: Progress = silent) -> Corpus:
+def count_terms(articles: Sequence[Article]) -> Corpus:
+    return corpus_of(list_terms(articles, FIELDS), at_rows(articles))
+
+
+def corpus_of(listings: Listings, articles: ArticlesAt) -> Corpus:
     """Title and abstract become stems of one vocabulary; the other fields keep whole phrases."""
-    size = len(articles)
-
-    def abstracts() -> Iterable[str]:
-        for done, article in enumerate(articles):
-            if done % 1000 == 0:
-                progress("Reading the words of each article", done, size)
-            yield article.abstract or article.other_abstract
-
-    texts = chain((article.title for article in articles), abstracts())
-    stems, counts = _count(map(words, texts), stem)
+    stems, counts = _count(listings["words"])
     counted = _Counted(
         articles,
+        counts.shape[0] // 2,
         dict.fromkeys(WORD_FIELDS, stems),
-        {("title",): counts[:size], ("abstract",): counts[size:]},
+        {("title",): counts[::2], ("abstract",): counts[1::2]},
     )
-    for name, phrases in _PHRASES.items():
-        counted.vocabularies[name], counted.counts[(name,)] = _count(
-            map(phrases, articles), name_key
-        )
-    return Corpus(counted, np.arange(size))
+    for name in _PHRASES:
+        counted.vocabularies[name], counted.counts[(name,)] = _count(listings[name])
+    return Corpus(counted, np.arange(counted.size))
 
 
-def _count(
-    documents: Iterable[Iterable[str]], term_of: Callable[[str], str]
-) -> tuple[Vocabulary, Sparse]:
-    """Count spellings first, so that each distinct one is turned into its term only once."""
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    tokens, ends = array("i"), array("i", [0])
-    for document in documents:
-        tokens.extend(map(numbers.__getitem__, document))
-        ends.append(len(tokens))
-    spelled = np.frombuffer(tokens, dtype=np.int32)
-
-    spellings = list(numbers)
-    their_terms = [term_of(spelling) for spelling in spellings]
-    rarest_first = np.argsort(np.bincount(spelled), kind="stable").tolist()
-    commonest = {their_terms[number]: spellings[number] for number in rarest_first}
+def _count(listing: Listing) -> tuple[Vocabulary, Sparse]:
+    """Of spellings that are equally common, a term gets the first in the alphabet."""
+    uses = np.bincount(listing.tokens, minlength=len(listing.spellings)).tolist()
+    commonest: dict[str, tuple[int, str]] = {}
+    for term, used, spelling in zip(listing.terms, uses, listing.spellings, strict=True):
+        if term not in commonest or (-used, spelling) < commonest[term]:
+            commonest[term] = -used, spelling
     terms = sorted(commonest.keys() - {""})
-    vocabulary = Vocabulary(terms, [commonest[term] for term in terms])
+    vocabulary = Vocabulary(terms, [commonest[term][1] for term in terms])
 
-    columns = vocabulary.columns(their_terms).astype(np.int32)[spelled]
-    counts = sparse_rows(
-        np.ones(len(columns), dtype=np.float32), columns, np.asarray(ends), len(terms)
-    )
+    columns = vocabulary.columns(listing.terms).astype(np.int32)[listing.tokens]
+    ones = np.ones(len(columns), dtype=np.float32)
+    counts = sparse_rows(ones, columns, listing.bounds, len(terms))
     counts.sum_duplicates()
     return vocabulary, counts
 
@@ -162,18 +145,29 @@ def sparse_rows(values: ArrayLike, columns: ArrayLike, ends: ArrayLike, width: i
     return scipy.sparse.csr_array(entries, shape=(len(row_ends) - 1, width))
 
 
-@lru_cache(maxsize=400_000)
+@lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
     """The word's Porter stem, or nothing for a stop word or a bare number."""
     if word in stopwords() or word in _OPERATORS or word.isdigit() or len(word) > _LONGEST_WORD:
         return ""
-    return _porter()(word)
+    return porter()(word)
 
 
 @cache
-def _porter() -> Callable[[str], str]:
+def porter() -> Callable[[str], str]:
     # Importing nltk takes seconds, and showing a kept filter needs none of it.
     from nltk.stem.porter import PorterStemmer
 
     stem: Callable[[str], str] = PorterStemmer(PorterStemmer.ORIGINAL_ALGORITHM).stem
     return stem
+
+
+def _passages(article: Article) -> tuple[list[str], list[str]]:
+    return words(article.title), words(article.abstract or article.other_abstract)
+
+
+def _whole(phrases: Callable[[Article], Iterable[str]]) -> Field:
+    return Field(lambda article: [phrases(article)], name_key)
+
+
+FIELDS = {"words": Field(_passages, stem, 2)} | {name: _whole(of) for name, of in _PHRASES.items()}

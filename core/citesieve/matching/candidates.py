@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
+from zlib import crc32
 
 from citesieve.matching.citation import Citation
 
@@ -21,6 +22,11 @@ def _keys(record: Citation) -> Iterator[Hashable]:
         yield record.surnames[0][-1], record.year
         if len(record.surnames) > 1:
             yield record.surnames[0][-1], record.surnames[1][-1]
+
+
+def key_hashes(record: Citation) -> set[int]:
+    """Two records that are ever a candidate pair have one of these in common."""
+    return {crc32(ascii(key).encode()) for key in _keys(record)}
 
 
 def candidate_pairs(citations: Mapping[int, Citation]) -> Iterator[tuple[int, int]]:

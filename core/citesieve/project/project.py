@@ -331,11 +331,15 @@ class Project:
         """Each article as the best of its records; by default `catalog.articles`."""
         catalog = self.catalog
         wanted = catalog.articles if ids is None else ids
-        stored = self.read_records(r for article in wanted for r in catalog.shown_members(article))
-        for done, article in enumerate(wanted):
+        merged = self.read_merged([catalog.shown_members(article) for article in wanted])
+        for done, article in enumerate(merged):
             if done % CHUNK == 0:
                 progress("Reading articles", done, len(wanted))
-            yield records.best_of(list(islice(stored, len(catalog.shown_members(article)))))
+            yield article
+
+    def read_merged(self, groups: Sequence[Sequence[int]]) -> Iterator[Article]:
+        stored = self.read_records(record for group in groups for record in group)
+        return (records.best_of(list(islice(stored, len(group)))) for group in groups)
 
     def article(self, article: int) -> Article:
         return next(self.read_articles([article]))

@@ -12,7 +12,10 @@ from sklearn.svm import LinearSVC
 
 from citesieve.article import Article
 from citesieve.learning.arrays import Flags, Floats, Integers
-from citesieve.ranking.features import Features, Shares, quantiles
+from citesieve.learning.listings import at_rows, list_terms
+from citesieve.ranking.features import Features
+from citesieve.ranking.tables import Shares, quantiles, tabulate
+from citesieve.ranking.terms import FIELDS
 
 EXPLAINED_TERMS = 6
 # One exclude says far less than one include about what is wanted.
@@ -58,10 +61,14 @@ TUNING = Tuning()
 class Ranker:
     """Orders a fixed list of articles, known by their rows, from the decisions so far."""
 
-    def __init__(self, articles: Sequence[Article], seed: int = 0, tuning: Tuning = TUNING) -> None:
-        self._tuning = tuning
-        self._features = Features(articles, tuning.shares)
-        self._shuffle = np.random.default_rng(seed).permutation(len(articles))
+    def __init__(
+        self, articles: Sequence[Article] | Features, seed: int = 0, tuning: Tuning = TUNING
+    ) -> None:
+        if not isinstance(articles, Features):
+            tables = tabulate(list_terms(articles, FIELDS), tuning.shares)
+            articles = Features(tables, at_rows(articles), tuning.shares)
+        self._tuning, self._features = tuning, articles
+        self._shuffle = np.random.default_rng(seed).permutation(articles.size)
         self._weights = np.zeros(self._features.width)
         self._keywords: dict[str, float] = {}
         self._criteria_model = lru_cache(maxsize=1)(self._model_of_criteria)

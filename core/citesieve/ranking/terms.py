@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from citesieve.article import Article
+from citesieve.learning.listings import Field
 from citesieve.text.folding import name_key
+from citesieve.text.keyword_search import words_of
 from citesieve.text.names import parse_name
 from citesieve.text.stopwords import stopwords
 
@@ -37,16 +38,46 @@ def pair_slots(stems: Slots) -> Slots:
     return np.asarray(mixed >> np.uint64(64 - _SLOT_BITS), dtype=np.int32)
 
 
-def heading_slots(article: Article) -> dict[int, str]:
-    """MeSH headings, subheadings and publication types, with their names."""
-    names = [(heading.name, "MeSH") for heading in article.mesh]
-    names += [(part.name, "subheading") for heading in article.mesh for part in heading.qualifiers]
-    names += [(name, "publication type") for name in article.publication_types]
-    return {_slot(f"{kind} {name_key(name)}"): f"{name} ({kind})" for name, kind in names}
+def slots_of(terms: Iterable[str]) -> Slots:
+    return np.fromiter(map(_slot, terms), np.int32)
 
 
-def author_slots(article: Article) -> set[int]:
-    return set(map(_author_slot, article.authors))
+def _headings(article: Article) -> list[str]:
+    """MeSH headings, subheadings and publication types, as a reader is shown them."""
+    names = [f"{heading.name} (MeSH)" for heading in article.mesh]
+    names += [f"{part.name} (subheading)" for each in article.mesh for part in each.qualifiers]
+    return names + [f"{name} (publication type)" for name in article.publication_types]
+
+
+def _heading_term(shown: str) -> str:
+    name, _, kind = shown.removesuffix(")").rpartition(" (")
+    return f"{kind} {name_key(name)}"
+
+
+def _author_term(author: str) -> str:
+    """Surname and first initial, which "Smith, John A.", "Smith JA" and "John Smith" share."""
+    surname, given = parse_name(author)
+    initial = name_key(given[0])[:1] if given else ""
+    return f"by {name_key(surname)} {initial}"
+
+
+def _passages(article: Article) -> tuple[list[str], list[str]]:
+    return words_of(article.title), words_of(article.abstract or article.other_abstract)
+
+
+def _facts(article: Article) -> list[list[str]]:
+    """The year, and whether the title is in brackets, as PubMed gives a translated one."""
+    return [[str(article.year or "nan"), str(int(article.title.startswith("[")))]]
+
+
+# Raise this when the fields, or what `tabulate` makes of them, change.
+TERMS_VERSION = 1
+FIELDS = {
+    "words": Field(_passages, passages_each=2),
+    "headings": Field(lambda article: [_headings(article)], _heading_term),
+    "authors": Field(lambda article: [article.authors], _author_term),
+    "facts": Field(_facts),
+}
 
 
 def readable_terms(article: Article, passages: Iterable[list[str]]) -> Iterator[tuple[str, int]]:
@@ -60,19 +91,11 @@ def readable_terms(article: Article, passages: Iterable[list[str]]) -> Iterator[
         for place, slot in enumerate(pair_slots(stems).tolist()):
             if plain[place] and plain[place + 1]:
                 yield " ".join(passage[place : place + 2]), slot
-    for slot, name in heading_slots(article).items():
-        yield name, slot
+    for name in _headings(article):
+        yield name, _slot(_heading_term(name))
     # No name is given, because a reviewer may have chosen to hide the authors.
-    for slot in author_slots(article):
-        yield "authors seen before", slot
-
-
-@lru_cache(maxsize=65_536)
-def _author_slot(author: str) -> int:
-    """Surname and first initial, which "Smith, John A.", "Smith JA" and "John Smith" share."""
-    surname, given = parse_name(author)
-    initial = name_key(given[0])[:1] if given else ""
-    return _slot(f"by {name_key(surname)} {initial}")
+    for author in article.authors:
+        yield "authors seen before", _slot(_author_term(author))
 
 
 def _slot(term: str) -> int:

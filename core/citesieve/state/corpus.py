@@ -1,23 +1,26 @@
 """The project's articles as counted terms, and those of them that people have labelled."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from citesieve.article import Stage
 from citesieve.learning.arrays import Flags, Integers
 from citesieve.learning.kept import Identity, identify
-from citesieve.learning.terms import Corpus, count_terms
+from citesieve.learning.listings import Field, Listing
+from citesieve.learning.terms import FIELDS, TOKENIZER_VERSION, Corpus, corpus_of
 from citesieve.progress import Progress, silent
 from citesieve.project.events import Origin
 from citesieve.project.project import Project
+from citesieve.state.counting import Texts
 from citesieve.state.protocol import setting
 from citesieve.state.seat import decisions_revision, outcomes, training_labels
 
 STAGE_SETTING = "training_stage"
+_FIELDS = FIELDS | {"identity": Field(lambda article: [identify(article)[1:]])}
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +29,7 @@ class ProjectCorpus:
 
     ids: Integers
     corpus: Corpus
-    identities: list[Identity]
+    identities: Sequence[Identity]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +38,20 @@ class LabelledCorpus(ProjectCorpus):
 
     labels: Flags
     ranked: Flags
+
+
+class _Identities(Sequence[Identity]):
+    """Made only for the rows that are asked for."""
+
+    def __init__(self, project: Project, names: Listing) -> None:
+        self._catalog, self._uuid_of, self._names = project.catalog, project.records.uuid_of, names
+
+    def __len__(self) -> int:
+        return len(self._catalog.articles)
+
+    def __getitem__(self, row: Any) -> Any:
+        records = self._catalog.members(self._catalog.articles[row])
+        return Identity(tuple(map(self._uuid_of.__getitem__, records)), *self._names.passage(row))
 
 
 class Tally(NamedTuple):
@@ -71,10 +88,10 @@ def project_corpus(project: Project, progress: Progress = silent) -> ProjectCorp
 
     def build() -> ProjectCorpus:
         ids = project.catalog.articles
-        articles = list(project.read_articles(ids, progress))
-        identities = list(map(identify, articles, map(project.record_uuids, ids)))
-        corpus = count_terms(articles, progress)
-        return ProjectCorpus(np.array(ids, dtype=np.int64), corpus, identities)
+        texts = Texts(project, list(map(project.catalog.shown_members, ids)))
+        listings = texts.listed("filter-terms", TOKENIZER_VERSION, _FIELDS, progress)
+        corpus, names = corpus_of(listings, texts.read), listings["identity"]
+        return ProjectCorpus(np.array(ids, dtype=np.int64), corpus, _Identities(project, names))
 
     return project.memo("corpus", project.catalog, build)
 

@@ -1,6 +1,6 @@
 """The rows of the Articles table: which articles, in which order."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -47,8 +47,10 @@ class Narrowing:
 def list_articles(
     project: Project, narrowing: Narrowing, sort: Sort = Sort.IMPORT, descending: bool = False
 ) -> list[int]:
-    """Articles with nothing to sort by come last either way."""
-    articles = _sorted(project, sort, descending)
+    return narrowed(project, sorted_articles(project, sort, descending), narrowing)
+
+
+def narrowed(project: Project, articles: list[int], narrowing: Narrowing) -> list[int]:
     for allowed in _conditions(project, narrowing):
         articles = [article for article in articles if article in allowed]
     return articles
@@ -67,13 +69,19 @@ def _conditions(project: Project, narrowing: Narrowing) -> list[Collection[int]]
     return conditions
 
 
-def _sorted(project: Project, sort: Sort, descending: bool) -> list[int]:
+def reads_records(sort: Sort) -> bool:
+    """Then the order is slow to find, and changes only with the articles."""
+    return sort in _FACTS
+
+
+def sorted_articles(project: Project, sort: Sort, descending: bool) -> list[int]:
+    """Articles with nothing to sort by come last either way."""
     catalog = project.catalog
     numbered = project.memo("by number", catalog, lambda: catalog.in_order(catalog.articles))
 
-    def by(keys: Mapping[int, Any], key: Callable[[int], Any] | None = None) -> list[int]:
+    def by(keys: Mapping[int, Any]) -> list[int]:
         known = [article for article in numbered if article in keys]
-        known.sort(key=key or keys.__getitem__, reverse=descending)
+        known.sort(key=keys.__getitem__, reverse=descending)
         return known + [article for article in numbered if article not in keys]
 
     if sort in _FACTS:
@@ -87,6 +95,7 @@ def _sorted(project: Project, sort: Sort, descending: bool) -> list[int]:
         return by({a: places[each.status] for a, each in outcomes(project).decided.items()})
     if sort in (Sort.SCORE, Sort.VOTES) and (scores := current_scores(project)):
         known = scores.by_article
-        key = (lambda a: (known[a].votes, known[a].score)) if sort == Sort.VOTES else None
-        return project.memo("sorted", (catalog, sort, descending, scores), lambda: by(known, key))
+        version = catalog, sort, descending, scores
+        keys = known.votes_and_scores if sort == Sort.VOTES else known.bare_scores
+        return project.memo("sorted", version, lambda: by(dict(keys())))
     return numbered[::-1] if descending else numbered

@@ -54,6 +54,9 @@ class _ByArticle(Mapping[int, Score]):
     def bare_scores(self) -> Iterator[tuple[int, float]]:
         return zip(self._row_of, self._scores, strict=True)
 
+    def votes_and_scores(self) -> Iterator[tuple[int, tuple[int, float]]]:
+        return zip(self._row_of, zip(self._votes, self._scores, strict=True), strict=True)
+
     def __contains__(self, article: object) -> bool:
         return article in self._row_of
 

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from citesieve.errors import CiteSieveError
 from citesieve.limits import MAX_QUERY_CHARACTERS
-from citesieve.project.project import Project
 from citesieve.query.syntax import QueryError
 from citesieve.reporting.status_text import STATUS_WORDS
 from citesieve.state.listing import Narrowing
@@ -18,6 +17,9 @@ from citesieve.state.scores import current_scores
 from citesieve.state.searches import searches
 from citesieve.state.seat import outcomes
 from citesieve.state.tags import tag_names, tagged
+from citesieve_gui.articles.lookups import Lookup
+from citesieve_gui.session import Session
+from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.widgets.basics import Notice, button, column, named, row, tooltip
 
 _ALWAYS_OFFERED = (Status.UNSCREENED, Status.INCLUDED, Status.MAYBE, Status.EXCLUDED)
@@ -31,10 +33,12 @@ _WORDS = STATUS_WORDS | {
 
 class NarrowingBar(QWidget):
     changed = Signal()
+    answered = Signal()
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._project = project
+        self._project = session.project
+        self._found = Lookup(session, "The search", self.answered.emit)
         self._asked = ""
         self.is_faulty = False
         self._subset: tuple[str, frozenset[int]] | None = None
@@ -120,6 +124,7 @@ class NarrowingBar(QWidget):
         return ", ".join([*named, *filter(None, [self._asked.strip()[:30]])]) or "Chosen articles"
 
     def narrowing(self) -> Narrowing:
+        """Raises `Pending` while its query runs."""
         self.notice.say(f"Showing only: {self._subset[0]}" if self._subset else "")
         self.is_faulty = False
         among: list[Collection[int]] = [self._subset[1]] if self._subset else []
@@ -147,11 +152,9 @@ class NarrowingBar(QWidget):
         return narrowing
 
     def _matches(self) -> Collection[int]:
-        project, asked = self._project, self._asked
+        asked = self._asked
         try:
-            matches = project.memo(
-                "search box", (project.catalog, asked), lambda: search(project, asked)
-            )
+            matches = self._found.answer(on_project(search, asked))
         except CiteSieveError as error:
             self.is_faulty = True
             self.notice.show_error(error)

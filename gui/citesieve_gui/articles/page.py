@@ -7,15 +7,17 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedLayout
 
 from citesieve.article import Article, Verdict
+from citesieve.errors import CiteSieveError
 from citesieve.review.screening import decisions
 from citesieve.review.sources import duplicates
-from citesieve.state.listing import Sort, list_articles
+from citesieve.state.listing import Sort, narrowed, reads_records, sorted_articles
 from citesieve.state.protocol import protocol
 from citesieve.state.scores import Score, Scores, current_scores
 from citesieve.state.seat import outcomes
 from citesieve.state.tags import tags
 from citesieve.wording import counted
 from citesieve_gui import actions
+from citesieve_gui.articles.lookups import Lookup, Pending
 from citesieve_gui.articles.narrowing import NarrowingBar
 from citesieve_gui.session import Session
 from citesieve_gui.tasks.operation import on_project
@@ -51,7 +53,10 @@ class ArticlesPage(Page):
         self._outcomes = outcomes(session.project)
         self._scores: Scores | None = None
         self._reviewer = session.project.reviewer
-        self.narrowing = NarrowingBar(session.project)
+        self.narrowing = NarrowingBar(session)
+        self._order = Lookup(session, "The sorting", self._list)
+        self.narrowing.answered.connect(self._list)
+        self._from_top = False
         self.narrowing.changed.connect(lambda: self._list(from_top=True))
         self.table = ArticleTable(session.project, self._columns(), "Articles")
         self.first_focus = self.table
@@ -167,17 +172,36 @@ class ArticlesPage(Page):
         self._list()
 
     def _list(self, *, from_top: bool = False) -> None:
-        header = self.table.horizontalHeader()
-        articles = list_articles(
-            self.session.project,
-            self.narrowing.narrowing(),
-            _SORTS[header.sortIndicatorSection()],
-            header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
-        )
+        header, self._from_top = self.table.horizontalHeader(), self._from_top or from_top
+        sort, project = _SORTS[header.sortIndicatorSection()], self.session.project
+        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        try:
+            narrowing = self.narrowing.narrowing()
+            if reads_records(sort):
+                order = self._order.answer(on_project(sorted_articles, sort, descending))
+            else:
+                order = sorted_articles(project, sort, descending)
+        except Pending:
+            self._wait("Searching…")
+            return
+        except CiteSieveError as error:
+            self._wait(str(error))
+            return
+        articles = narrowed(project, order, narrowing)
+        from_top, self._from_top = self._from_top, False
         self.table.show_articles(
             articles, from_top=from_top, moves_on=not self.session.is_unprompted
         )
         self._show_selection()
+
+    def _wait(self, reason: str) -> None:
+        """The reviewer keeps their place, but cannot decide on a list that they asked to change."""
+        remaining = self.session.project.catalog.article_set
+        kept = [] if self._from_top else [a for a in self.table.rows.articles if a in remaining]
+        self.table.show_articles(kept)
+        self._show_selection()
+        self.count.setText(reason)
+        self.reading.setPlaceholderText("")
 
     def _show_selection(self) -> None:
         project, selected = self.session.project, self.table.selected()

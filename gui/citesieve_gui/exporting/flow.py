@@ -86,9 +86,8 @@ class ExportDialog(TaskDialog):
         if path := ask_save_path(self, "Export articles", suggestion, filters):
             QSettings().setValue(_FORMAT_SETTING, suffix)
             ids = list(self._groups[name])
-            self.run(
-                "The export", on_project(exporting.export_articles, path, ids), done=self._close
-            )
+            export = on_project(exporting.export_articles, path, ids)
+            self.run("The export", export, done=self._close, only_reads=True)
 
     def _close(self, summary: exporting.ExportSummary) -> None:
         self.session.notify(" ".join([str(summary), *summary.remarks]))

@@ -169,5 +169,5 @@ def _error(task: Task, kind: str, payload: Any) -> CiteSieveError | None:
 
 @cache
 def runner(lane: str) -> TaskRunner:
-    """One each for "tasks", "ranking" and "sync"; a warm worker outlives the project it served."""
+    """One each for "tasks", "ranking", "reading" and "sync". A warm worker outlives its project."""
     return TaskRunner()

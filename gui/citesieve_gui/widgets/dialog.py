@@ -133,6 +133,7 @@ class TaskDialog(ProjectDialog):
         done: Callable[[T], object],
         failed: Callable[[CiteSieveError], object] | None = None,
         holds_file: bool = False,
+        only_reads: bool = False,
     ) -> None:
         def succeed(result: T) -> None:
             self._unlock()
@@ -148,7 +149,13 @@ class TaskDialog(ProjectDialog):
         self.form.setEnabled(False)
         self.start.setEnabled(False)
         self._task = self.session.run(
-            title, operation, done=succeed, failed=fail, owner=self, holds_file=holds_file
+            title,
+            operation,
+            done=succeed,
+            failed=fail,
+            owner=self,
+            holds_file=holds_file,
+            only_reads=only_reads,
         )
 
     def _unlock(self) -> None:

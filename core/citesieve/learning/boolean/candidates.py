@@ -9,8 +9,9 @@ import numpy as np
 from rapidfuzz.distance import Prefix
 
 from citesieve.learning.arrays import Floats
-from citesieve.learning.terms import WORD_FIELDS, Corpus, stem
+from citesieve.learning.terms import WORD_FIELDS, Corpus, porter
 from citesieve.mesh.vocabulary import explode_heading, headings, publication_types
+from citesieve.text.stopwords import stopwords
 
 TAGS = {WORD_FIELDS: "tiab", ("title",): "ti", ("mesh",): "mh", ("publication_types",): "pt"}
 _MOST = 170
@@ -25,7 +26,8 @@ _UNTELLING_TYPES = ("journal_article", "english_abstract", "research_support")
 def _empty_stems() -> frozenset[str]:
     listed = files("citesieve_resources") / "queries" / "empty-words.txt"
     lines = listed.read_text("utf-8").splitlines()
-    return frozenset(stem(word) for line in lines if line[:1] != "#" for word in line.split())
+    empty = [word for line in lines if line[:1] != "#" for word in line.split()]
+    return frozenset(map(porter(), [*empty, *stopwords()]))
 
 
 def _word(term: str, spelling: str) -> str:

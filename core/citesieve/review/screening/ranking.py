@@ -1,15 +1,25 @@
 """The live order of a reviewer's unread articles, learned from their own decisions alone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from citesieve.article import Verdict
+from citesieve.matching.sets import Groups
 from citesieve.progress import Progress, silent
+from citesieve.project.cache import Cache
+from citesieve.project.events import Link
+from citesieve.project.grouping import ends
 from citesieve.project.project import Project
-from citesieve.ranking.ranker import Hints, Ranker
+from citesieve.ranking.features import Features
+from citesieve.ranking.ranker import TUNING, Hints, Ranker
+from citesieve.ranking.tables import tabulate
+from citesieve.ranking.terms import FIELDS, TERMS_VERSION
+from citesieve.state.counting import Texts
 from citesieve.state.protocol import protocol
 from citesieve.state.scores import current_scores
 from citesieve.state.seat import outcomes
@@ -20,6 +30,8 @@ _EXPLAINED = 2
 
 @dataclass(frozen=True)
 class _Rows:
+    """`articles` has 0 for a row whose article is ranked by another."""
+
     ranker: Ranker
     articles: list[int]
     row_of: dict[int, int]
@@ -40,19 +52,63 @@ def rank(
         rules.criteria, rules.include_keywords, rules.exclude_keywords, _prior(project, rows)
     )
     ranked = (rows.articles[row] for row in rows.ranker.rank(labels, hints))
-    ahead = list(islice(filter(view.waits, ranked), _AHEAD))
+    ahead = list(islice(filter(view.waits, filter(None, ranked)), _AHEAD))
     explained = [a for a in (shown, *ahead[:_EXPLAINED]) if a is not None and a in rows.row_of]
     return ahead, {article: rows.ranker.explain(rows.row_of[article]) for article in explained}
 
 
 def _rows(project: Project, progress: Progress) -> _Rows:
     def build() -> _Rows:
-        articles = project.catalog.articles
-        texts = list(project.read_articles(articles, progress))
-        progress("Learning the articles' words")
-        return _Rows(Ranker(texts), articles, {a: row for row, a in enumerate(articles)})
+        catalog, groups = project.catalog, _as_imported(project)
+        ranker = project.memo("ranker", groups, lambda: _ranker(project, groups, progress))
+        row_of: dict[int, int] = {}
+        for row, group in enumerate(groups):
+            article = catalog.article_of[group[0]]
+            if article not in row_of or _fullness(project, group) > _fullness(
+                project, groups[row_of[article]]
+            ):
+                row_of[article] = row
+        articles = [0] * len(groups)
+        for article, row in row_of.items():
+            articles[row] = article
+        return _Rows(ranker, articles, row_of)
 
-    return project.memo("ranker", project.catalog, build)
+    return project.memo("ranker rows", project.catalog, build)
+
+
+def _as_imported(project: Project) -> list[tuple[int, ...]]:
+    """The records of each row. A reviewer's merge joins no rows, so it needs no new weights."""
+    catalog, records = project.catalog, project.records
+    links = list(filter(project.log.stands, project.log.all(Link)))
+    by_hand = {project.article_at(link.subject) for link in links if link.payload.by == "reviewer"}
+    unasked = Groups(ends(records, link) for link in links if link.payload.by != "reviewer")
+    groups: list[tuple[int, ...]] = []
+    for article in catalog.articles:
+        members = catalog.shown_members(article)
+        if article in by_hand:
+            parts: dict[int, list[int]] = {}
+            for record in members:
+                parts.setdefault(unasked.leader(record), []).append(record)
+            groups += map(tuple, parts.values())
+        else:
+            groups.append(tuple(members))
+    return sorted(groups, key=min)
+
+
+def _fullness(project: Project, group: Sequence[int]) -> tuple[bool, bool, int]:
+    (article,) = project.read_merged([group])
+    return bool(article.abstract), bool(article.mesh), len(article.abstract)
+
+
+def _ranker(project: Project, groups: Sequence[Sequence[int]], progress: Progress) -> Ranker:
+    texts = Texts(project, groups)
+    version = TERMS_VERSION, TUNING.shares, sha256(texts.keys.tobytes()).hexdigest()
+    cache = Cache(project.path, "ranker", version)
+    if (tables := cache.load()) is None:
+        listings = texts.listed("ranker-terms", TERMS_VERSION, FIELDS, progress)
+        progress("Learning the articles' words")
+        cache.store(tables := tabulate(listings, TUNING.shares))
+    return Ranker(Features(tables, texts.read, TUNING.shares))
 
 
 def _prior(project: Project, rows: _Rows) -> NDArray[np.float64] | None:
@@ -61,7 +117,7 @@ def _prior(project: Project, rows: _Rows) -> NDArray[np.float64] | None:
         return None
 
     def build() -> NDArray[np.float64]:
-        known = scores.by_article
-        return np.array([known[a].score if a in known else scores.threshold for a in rows.articles])
+        known = dict(scores.by_article.bare_scores())
+        return np.array([known.get(a, scores.threshold) for a in rows.articles])
 
     return project.memo("ranker prior", (scores, project.catalog), build)

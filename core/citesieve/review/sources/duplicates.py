@@ -1,14 +1,19 @@
 """Merging the records of one article: unasked where that is certain, else on a reviewer's word."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+
+import numpy as np
 
 from citesieve.errors import CiteSieveError
+from citesieve.matching.candidates import key_hashes
 from citesieve.matching.citation import Citation, citation
 from citesieve.matching.groups import Matcher, join_by_pmid, sharing_a_pmid
 from citesieve.matching.sets import Groups, Pair
 from citesieve.progress import Progress, silent, tracked
+from citesieve.project.cache import Cache, digest
 from citesieve.project.events import Distinct, Link, Pairing, Unlink
-from citesieve.project.grouping import ends
+from citesieve.project.grouping import VERSION, ends
 from citesieve.project.log import Draft, Event
 from citesieve.project.project import Project
 
@@ -29,10 +34,9 @@ def merge_certain(
     are_all_numbered = len(pmids) == len(project.records)
     if are_all_numbered:
         shared = [record for records in sharing for record in records]
-        read = tracked(project.read_records(shared), progress, _LOOKING, len(shared))
-        cited = dict(zip(shared, map(citation, read), strict=True))
+        cited: Mapping[int, Citation] = _read(project, shared, progress)
     else:
-        cited = _citations(project, progress)
+        cited = _rivals_of(project, new, groups, progress)
     links = dict.fromkeys(join_by_pmid(groups, sharing, cited, new), "pmid")
     if not are_all_numbered:
         matcher = Matcher(cited, groups)
@@ -153,10 +157,42 @@ def _groups(project: Project) -> Groups:
     return Groups(project.catalog.merged.values(), apart)
 
 
+def _rivals_of(
+    project: Project, new: frozenset[int], groups: Groups, progress: Progress
+) -> Mapping[int, Citation]:
+    """The new records, and all that comparing them can involve: those that share a key.
+
+    Each record's keys are cached as hashes, so that a small import need not read the others.
+    """
+    count, uuid_of = len(project.records), project.records.uuid_of
+    cache = Cache(project.path, "duplicate-keys", VERSION)
+    stored = cache.load()
+    known = int(stored["count"]) if stored else 0
+    if not stored or known > count or stored["digest"] != digest(islice(uuid_of.values(), known)):
+        stored, known = {"records": np.zeros(0, np.int32), "keys": np.zeros(0, np.uint32)}, 0
+    cited = _read(project, range(known + 1, count + 1), progress)
+    hashes = [(record, key) for record, own in cited.items() for key in key_hashes(own)]
+    added = np.array(hashes, dtype=np.uint32).reshape(-1, 2)
+    records, keys = (
+        np.append(stored["records"], added[:, 0]),
+        np.append(stored["keys"], added[:, 1]),
+    )
+    summary = {"count": np.array(count), "digest": np.array(digest(uuid_of.values()))}
+    cache.store({"records": records, "keys": keys, **summary})
+
+    sharing = set(records[np.isin(keys, keys[np.isin(records, list(new))])].tolist())
+    wanted = sorted({member for record in sharing | new for member in groups.of(record)})
+    cited |= _read(project, [record for record in wanted if record not in cited], progress)
+    return {record: cited[record] for record in wanted}
+
+
+def _read(project: Project, records: Sequence[int], progress: Progress) -> dict[int, Citation]:
+    read = tracked(project.read_records(records), progress, _LOOKING, len(records))
+    return dict(zip(records, map(citation, read), strict=True))
+
+
 def _citations(project: Project, progress: Progress) -> dict[int, Citation]:
     """Records never change, so each is read once while the project is open."""
     known: dict[int, Citation] = project.memo("citations", None, dict)
-    unread = range(len(known) + 1, len(project.records) + 1)
-    read = tracked(project.read_records(unread), progress, _LOOKING, len(unread))
-    known.update(zip(unread, map(citation, read), strict=True))
+    known |= _read(project, range(len(known) + 1, len(project.records) + 1), progress)
     return known
