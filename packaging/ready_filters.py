@@ -40,8 +40,8 @@ WORDS = {
     "trials": (
         "randomised trials",
         "a randomised trial",
-        "It misses later analyses of a trial whose abstract does not mention the randomising, and "
-        "keeps many controlled studies that were not randomised.",
+        "It drops the protocols of trials, and misses later analyses whose abstract does not "
+        "mention the randomising. It keeps many controlled studies that were not randomised.",
     ),
     "systematic-reviews": (
         "systematic reviews",

@@ -24,7 +24,7 @@ def test_a_ready_made_filter_from_no_decisions_to_a_curve(qtbot, window, project
     assert page.kept.exclude.isEnabled() and not page.kept.save.isEnabled()
 
     articles = window.workspace.show_page(PageName.ARTICLES)
-    choose(articles.narrowing.status, "Kept by the filter")
+    choose(articles.narrowing.status, "Kept by the filter (6)")
     assert list(articles.table.rows.articles) == [5, 10, 15, 20, 25, 30]
 
     invented.decide_truthfully(project, range(1, 11))
@@ -57,6 +57,9 @@ def test_a_built_query_is_edited_copied_and_saved(qtbot, window, project, sessio
     assert tab.score.sensitivity.value.text() == "Sensitivity 27.8%"
     points = {line.get_label(): line.get_xydata() for line in tab.plot.figure.axes[0].get_lines()}
     assert points["As written, not cross-validated"].tolist() == [[0, 5 / 18]]
+    tab.again.click()
+    qtbot.waitUntil(lambda: tab.text.toPlainText() == tab.built.query, timeout=120_000)
+    tab.text.undo()
     tab.copy.click()
     tab.save.click()
     assert QApplication.clipboard().text() == saved_queries(project)["Built query"] == "2005[dp]"

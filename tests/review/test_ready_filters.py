@@ -40,7 +40,8 @@ def scored(project):
 
 
 def test_it_scores_with_no_decision_and_again_after_an_import(project, tmp_path):
-    assert current_scores(project).predicted(False) == set(RATS)
+    assert current_scores(project).not_kept == set(RATS)
+    assert [current_scores(project).by_article[n].is_unjudged for n in (1, 5)] == [True, False]
     invented.add(project, [invented.of_design("trials", 101)])
     assert unscored_count(project) == 1
     keeping.score_articles(project)
@@ -60,6 +61,12 @@ def test_its_public_recall_is_no_claim_about_this_review(project):
     assert "not this review's records" in methods and "exclude 79 unread records" in methods
     remarks = " ".join(gaps(project, review_flow(project)))
     assert "is not known" in remarks and "colleague" not in remarks
+
+
+def test_articles_that_came_later_are_scored_when_they_are_excluded(project):
+    invented.add(project, [invented.of_design("animal-studies", 101)])
+    assert exclude_below_threshold(project, plan_exclusion(project)) == len(RATS) + 1
+    assert 101 in current_scores(project).not_kept
 
 
 def test_a_sample_bounds_its_loss(project):

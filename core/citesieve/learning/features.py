@@ -1,14 +1,17 @@
 """Which terms a filter uses and what each weighs, learned from the training articles alone."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import scipy
+from numpy.typing import NDArray
 
 from citesieve.learning.arrays import Flags, Floats, Integers, Sparse
 from citesieve.learning.recipes import Weighting
 from citesieve.learning.settings import Settings
-from citesieve.learning.terms import WORD_FIELDS, Corpus, sparse_rows
+from citesieve.learning.terms import WORD_FIELDS, Corpus, Vocabulary, sparse_rows
 
 # With tf-idf each block has a fixed length, so a long abstract cannot drown out the headings.
 _WORDS_LENGTH = 1.0
@@ -32,11 +35,18 @@ class Block:
     weights: Floats
     length: float
 
+    @cached_property
+    def _own_columns(self) -> WeakKeyDictionary[Vocabulary, NDArray[np.int32]]:
+        """For each column of a corpus, this block's, or -1."""
+        return WeakKeyDictionary()
+
     def counts(self, corpus: Corpus) -> Sparse:
-        counts = corpus.counts(self.fields)
-        found = corpus.vocabulary(self.fields[0]).columns(self.terms)
-        own_column = np.full(counts.shape[1], -1, dtype=np.int32)
-        own_column[found[found >= 0]] = np.flatnonzero(found >= 0)
+        counts, vocabulary = corpus.counts(self.fields), corpus.vocabulary(self.fields[0])
+        if vocabulary not in self._own_columns:
+            found = vocabulary.columns(self.terms)
+            self._own_columns[vocabulary] = np.full(counts.shape[1], -1, dtype=np.int32)
+            self._own_columns[vocabulary][found[found >= 0]] = np.flatnonzero(found >= 0)
+        own_column = self._own_columns[vocabulary]
         values = counts.data.astype(np.float64)
         return sparse_rows(values, own_column[counts.indices], counts.indptr, len(self.terms))
 

@@ -29,7 +29,7 @@ _PHRASES: dict[str, Callable[[Article], Iterable[str]]] = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Vocabulary:
     """Sorted terms, each with its commonest spelling."""
 

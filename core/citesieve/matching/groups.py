@@ -1,6 +1,6 @@
 """Groups the records that are certainly one article, and pairs the groups that may be."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
@@ -18,11 +18,12 @@ _PAIRS_PER_REPORT = 5000
 
 def sharing_a_pmid(pmids: Mapping[int, str], new: Container[int]) -> list[list[int]]:
     """The records of each PMID that several have, if any of them is new."""
+    uses = Counter(pmids.values())
     holders: dict[str, list[int]] = defaultdict(list)
     for record, pmid in pmids.items():
-        holders[pmid].append(record)
-    holders.pop("", None)
-    return [own for own in holders.values() if own[1:] and any(r in new for r in own)]
+        if pmid and uses[pmid] > 1:
+            holders[pmid].append(record)
+    return [own for own in holders.values() if any(r in new for r in own)]
 
 
 def join_by_pmid(

@@ -1,6 +1,7 @@
 """The append-only log of everything reviewers did, and which of it still stands."""
 
 import math
+import os
 import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,6 +17,13 @@ _STEPS = frozenset({Undo, Redo})
 
 def new_uuid() -> str:
     return uuid.uuid4().hex
+
+
+def new_uuids() -> Iterator[str]:
+    """Drawn a thousand at a time: each call to the system hands the interpreter to other threads."""
+    while True:
+        drawn = os.urandom(16_000).hex()
+        yield from (drawn[start : start + 32] for start in range(0, len(drawn), 32))
 
 
 class Event(NamedTuple, Generic[P]):

@@ -1,22 +1,26 @@
 """Articles as stored text, and the best of several records of one article."""
 
-import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import fields
 from operator import attrgetter
 from typing import Any
 
+import msgspec
+
 from citesieve import stored
 from citesieve.article import Article
 
 _FIELDS = tuple(field.name for field in fields(Article))
 _values = attrgetter(*_FIELDS)
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 _POOLED = (
     *("keywords", "publication_types", "retraction_notices", "source_notes", "entities"),
     *("links", "trial_numbers"),
 )
+
+
+def _encode(values: Mapping[str, Any]) -> str:
+    return msgspec.json.encode(values).decode()
 
 
 def encode(article: Article) -> str:

@@ -16,7 +16,7 @@ from citesieve.project.catalog import Numbering, RecordList
 from citesieve.project.connection import explained
 from citesieve.project.events import Link
 from citesieve.project.grouping import Matches
-from citesieve.project.log import Log, new_uuid
+from citesieve.project.log import Log, new_uuid, new_uuids
 from citesieve.project.searches import Placing, SearchDetails, StoredSearch
 from citesieve.stored import decode, encode
 
@@ -106,8 +106,8 @@ class Shelf:
         self.take_in()
 
     def add_articles(self, search: int, articles: Iterable[Article]) -> range:
-        placing = self.searches[search].placing
-        added = self._store(search, ((new_uuid(), records.encode(a), a) for a in articles))
+        placing, uuids = self.searches[search].placing, new_uuids()
+        added = self._store(search, ((next(uuids), records.encode(a), a) for a in articles))
         self._place(search, replace(placing, size=placing.size + len(added)))
         self.set_places({record: place for place, record in enumerate(added, placing.size + 1)})
         return added

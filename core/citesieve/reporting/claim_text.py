@@ -29,7 +29,7 @@ RULE_NAMES = {
 _GAPS = {
     Gap.NO_SAMPLE: "Only a random sample of them can tell.",
     Gap.SAMPLE_UNFINISHED: "The random sample has yet to be screened to its end.",
-    Gap.SAMPLE_OF_A_PART: "The random sample covered only a part of them. A new one can tell.",
+    Gap.SAMPLE_OF_A_PART: "The random sample does not cover them all. A new one can tell.",
     Gap.ADDED_AFTER_STOP: "Articles have joined the unread since your stop. Once you have screened "
     "all that wait, what was known at the stop counts again.",
     Gap.SAMPLE_CHANGED: "Decisions in the random sample were changed or cleared afterwards.",

@@ -15,7 +15,7 @@ from citesieve.evaluation.results import BooleanResult, Evaluation, Validation
 from citesieve.reporting.evaluation_text import auc_text
 from citesieve.reporting.style import DASHES, INTERVAL, MARKERS, Theme
 
-SHARE_LIMITS = (-0.02, 1.02)
+SHARE_LIMITS = (-0.03, 1.03)
 LOWEST_UTILITY_SHOWN = -0.25
 LONGEST_NAME = 40
 
@@ -37,7 +37,7 @@ def draw_roc(
         color=theme.text,
         ls="--",
         lw=1,
-        label=f"Equal utility at U_r = {performance.utility:g}",
+        label=f"Equal utility, if a miss costs {performance.utility:g}",
     )
     _mark_thresholds(axes, theme, x, y, own, moved)
     _draw_clinical_queries(axes, theme, evaluation.clinical_queries)
@@ -66,7 +66,7 @@ def draw_utility(
     shown = slice(performance.last_point + 1)
     x = threshold_axis(performance)[shown]
     y = performance.normalized_utilities[shown]
-    axes.plot(x, y, drawstyle="steps-pre", lw=2, label=f"U_r = {performance.utility:g}")
+    axes.plot(x, y, drawstyle="steps-pre", lw=2, label=f"If a miss costs {performance.utility:g}")
     axes.axhline(0, color=theme.muted, ls=":", lw=1, label="Reading nothing")
     _mark_thresholds(axes, theme, x, y, performance.own_point, moved)
     marked = y[[performance.own_point, performance.own_point if moved is None else moved]].min()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from citesieve.evaluation.comparison import Outcome
 from citesieve.evaluation.performance import Performance
 from citesieve.evaluation.rates import Estimate, percent_text
 from citesieve.evaluation.results import (
@@ -14,6 +15,7 @@ from citesieve.evaluation.results import (
 )
 from citesieve.wording import counted
 
+_LARGE_GAIN = 0.1
 HOLDING_WORDS = {Holding.HELD: "Yes", Holding.FELL: "No", Holding.TOO_FEW: "Too few to tell"}
 
 HELP = {
@@ -114,6 +116,16 @@ def purpose_sentence(booleans: Sequence[BooleanResult]) -> str:
     """What the published filters among these are for."""
     purpose = booleans[0].purpose.partition(". ")[0].rstrip(".") if booleans else ""
     return purpose and f"{purpose}. {TOPIC_CAVEAT}"
+
+
+def width_sentence(booleans: Sequence[BooleanResult]) -> str:
+    """Why a large gain can be no clear difference."""
+    rows = (row for boolean in booleans for row in boolean.comparisons)
+    is_wide = any(row.outcome is Outcome.UNCLEAR and row.gain.value > _LARGE_GAIN for row in rows)
+    return (
+        "A large gain stays unclear where the matched threshold hangs on a few articles: "
+        "one more include with a low score would undo it."
+    ) * is_wide
 
 
 def nothing_to_compare(evaluation: Evaluation) -> str:

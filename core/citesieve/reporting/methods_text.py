@@ -283,8 +283,8 @@ def _ready_made(use: DesignUse) -> Iterator[str]:
 def _use(exclusions: Sequence[tuple[int, Claim]]) -> Iterator[str]:
     if not exclusions:
         yield "It was used only to score records."
-    for excluded, claim in exclusions:
-        unread = counted(excluded, "unread record")
+    for earlier, (excluded, claim) in enumerate(exclusions):
+        unread = counted(excluded, "further unread record" if earlier else "unread record")
         yield f"It was used to exclude {unread} below that threshold."
         yield loss_statement(claim)
 

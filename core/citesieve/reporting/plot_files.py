@@ -41,6 +41,7 @@ def _one_column(draw: Draw) -> ThemedFigure:
     figure = new_figure(draw, NARROW, ONE_COLUMN_INCHES)
     for line in figure.findobj(Line2D):
         line.set_markersize(_SMALLER_MARKERS * line.get_markersize())
+        line.set_markeredgewidth(_SMALLER_MARKERS**2 * line.get_markeredgewidth())
     legends = [*figure.legends, *filter(None, (axes.get_legend() for axes in figure.axes))]
     if not legends:
         return figure
@@ -88,7 +89,12 @@ def _line_numbers(axes: Axes, line: Line2D) -> Iterator[_Row]:
     elif line.get_transform() == axes.get_yaxis_transform():
         yield name, across, "", up, points[0][1], "", ""
     else:
-        yield from ((name, across, x, up, y, "", "") for x, y in points if np.isfinite(x + y))
+        # The folds are drawn as one line with gaps.
+        gaps, part = sum(np.isnan(x) for x, _ in points), 1
+        for x, y in points:
+            part += bool(np.isnan(x))
+            if np.isfinite(x + y):
+                yield f"{name} {part}" if gaps else name, across, x, up, y, "", ""
 
 
 def _category(axis: Axis, place: float) -> str:

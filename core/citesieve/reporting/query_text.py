@@ -8,6 +8,9 @@ ONLY_THE_FIRST_SEARCH = (
     "It was tested only on what your first search found. In PubMed, join it to that search with "
     "AND; alone, its recall and precision are not known."
 )
+_BY_COUNTING = "Its terms were chosen by counting, not by meaning: strike out what makes no sense."
+_MISSES_MANY = "It misses too many for a review's own search. A higher cost of a miss widens it."
+_LEAST_SENSITIVITY = 0.9
 _INDEXING = "It uses MeSH or publication types, which PubMed's newest records lack."
 _NO_BETTER = "At this cost of a miss, reading everything did better than such a query."
 
@@ -25,6 +28,8 @@ def query_caveats(query: str, counts: Confusion, trained: Evaluation) -> list[st
     is_worse = utility * counts.false_negatives > counts.true_negatives
     return [
         ONLY_THE_FIRST_SEARCH,
+        _BY_COUNTING,
+        *[_MISSES_MANY] * (counts.true_positives < _LEAST_SENSITIVITY * counts.includes),
         *[NOT_A_FAIR_SAMPLE] * (not trained.is_fair),
         *[_INDEXING] * ("[mh" in query or "[pt]" in query),
         *[_NO_BETTER] * is_worse,

@@ -6,7 +6,8 @@ from citesieve.reporting.evaluation_tables import Table
 
 NOT_YOUR_TOPIC = "It knows a study design, and nothing of your topic."
 SHORT_TEXTS = (
-    "It never excludes a trial's registration, or a record without an English abstract of 50 words."
+    "It keeps every trial registration, and every record without an English abstract of at least "
+    "50 words."
 )
 
 
@@ -54,18 +55,25 @@ def tests_table(design: Design) -> Table:
 TABLE_NOTES = "With 95% intervals. * Set the threshold. † Helped to choose the method."
 
 
-def methods_sentences(design: Design) -> list[str]:
-    results = "; ".join(
-        f"{percent_text(proportion(test.found, test.positives))} and "
-        f"{percent_text(proportion(test.removed, test.others))} on the {test.name} set"
-        + ", which helped to choose the method"
-        * test.shaped_method
-        for test in _independent(design)
+def _result(test: Tested) -> str:
+    recall, specificity = (
+        proportion(test.found, test.positives),
+        proportion(test.removed, test.others),
     )
+    role = ", and used in choosing the method" * test.shaped_method
+    return (
+        f"{percent_text(recall)} and {percent_text(specificity)} on "
+        f"{test.positives + test.others:,} records labelled by {test.labelled_by}{role}"
+    )
+
+
+def methods_sentences(design: Design) -> list[str]:
+    results = "; ".join(map(_result, _independent(design)))
     return [
         f"CiteSieve's ready-made filter for {design.plural} (edition {design.edition}) is a linear "
         f"support vector machine on title and abstract, trained on {design.trained_on:,} records "
         "labelled by NLM's indexing or by rules on their titles.",
+        f"{design.weakness} {SHORT_TEXTS}",
         f"At its threshold of {design.threshold:g}, its recall and specificity (95% intervals) "
         f"were {results}. These figures describe those sets, and not this review's records.",
     ]

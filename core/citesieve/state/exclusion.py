@@ -88,7 +88,7 @@ def _below_ready(project: Project, design: Design, unread: list[int], progress: 
     none = np.zeros(len(ids), dtype=bool)
     caveat = (
         f"This filter keeps {design.plural}, whatever their topic, and excludes the rest. "
-        "Use it so only if no other design is eligible."
+        f"Use it so only if no other design is eligible. {design.weakness}"
     )
     return _Below(design.threshold, ids, none, none, [caveat], loss)
 

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from struct import unpack
 from typing import NamedTuple
 
@@ -35,6 +36,11 @@ class Score(NamedTuple):
     members: int
     predicted: bool
 
+    @property
+    def is_unjudged(self) -> bool:
+        """Kept without a vote, as a ready-made filter keeps an article with too little text."""
+        return self.predicted and not self.votes
+
 
 class _ByArticle(Mapping[int, Score]):
     """Makes a `Score` only when asked for one, so that 100,000 load without a stall."""
@@ -44,12 +50,12 @@ class _ByArticle(Mapping[int, Score]):
         self._row_of = dict(zip(columns[:count], range(count), strict=True))
         self._scores = array("d", columns[count : 2 * count])
         self._votes = bytes(columns[2 * count :])
-        self._members, self._threshold = members, threshold
+        self.members, self._threshold = members, threshold
 
     def __getitem__(self, article: int) -> Score:
         row = self._row_of[article]
         score = self._scores[row]
-        return Score(score, self._votes[row], self._members, score > self._threshold)
+        return Score(score, self._votes[row], self.members, score > self._threshold)
 
     def bare_scores(self) -> Iterator[tuple[int, float]]:
         return zip(self._row_of, self._scores, strict=True)
@@ -75,12 +81,13 @@ class Scores:
     threshold: float
     by_article: _ByArticle
 
-    def predicted(self, as_include: bool) -> set[int]:
-        return {
-            a
-            for a, score in self.by_article.bare_scores()
-            if (score > self.threshold) == as_include
-        }
+    @cached_property
+    def kept(self) -> frozenset[int]:
+        return frozenset(a for a, score in self.by_article.bare_scores() if score > self.threshold)
+
+    @cached_property
+    def not_kept(self) -> frozenset[int]:
+        return frozenset(self.by_article) - self.kept
 
 
 def current_filter(project: Project) -> Artifact | None:

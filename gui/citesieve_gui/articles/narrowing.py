@@ -106,14 +106,26 @@ class NarrowingBar(QWidget):
         }
         if view.hidden or self.status.currentData() == _YOURS:
             statuses = {f"Yours to screen ({view.waiting_count:,})": _YOURS} | statuses
-        if current_scores(self._project):
-            statuses |= {title: key for key, title in _BY_FILTER.items()}
+        for key, articles in self._by_filter().items():
+            statuses[f"{_BY_FILTER[key]} ({len(articles):,})"] = key
         _refill(self.status, [("Any decision", None), *statuses.items()])
         counted = [(each.name, each.id) for each in searches(self._project) if each.is_counted]
         _refill(self.search, [("All searches", None), *counted])
         names = tag_names(self._project)
         _refill(self.tag, [("Any tag", None), *zip(names, names, strict=True)])
         self.tag.setVisible(bool(names))
+
+    def _by_filter(self) -> dict[str, frozenset[int]]:
+        project, scores = self._project, current_scores(self._project)
+        if scores is None:
+            return {}
+        sides = {"kept": scores.kept, "not kept": scores.not_kept}
+        present = project.catalog.article_set
+        return project.memo(
+            "by filter",
+            (scores, project.catalog),
+            lambda: {key: own & present for key, own in sides.items()},
+        )
 
     @property
     def title(self) -> str:
@@ -138,8 +150,7 @@ class NarrowingBar(QWidget):
             status, waits = None, outcomes(self._project).waits
             among.append(set(filter(waits, self._project.catalog.articles)))
         elif status in _BY_FILTER:
-            scores = current_scores(self._project)
-            among.append(scores.predicted(status == "kept") if scores else ())
+            among.append(self._by_filter().get(status, ()))
             status = None
         narrowing = Narrowing(
             Status(status) if status else None,

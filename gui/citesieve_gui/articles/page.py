@@ -47,6 +47,10 @@ _MANY = 50
 _TOO_MANY_TO_WAIT_FOR = 1000
 
 
+def _prediction(score: Score) -> str:
+    return "Unjudged" if score.is_unjudged else "Include" if score.predicted else "Exclude"
+
+
 class ArticlesPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -140,6 +144,7 @@ class ArticlesPage(Page):
                 64,
                 scored(lambda score: f"{max(score.score, -99):+.2f}"),
                 help="The current filter's score: the higher, the likelier an include.",
+                is_best_first=True,
             ),
             Column(
                 "Votes",
@@ -150,8 +155,9 @@ class ArticlesPage(Page):
             Column(
                 "Predicted",
                 88,
-                scored(lambda score: "Include" if score.predicted else "Exclude"),
-                help="The filter's verdict at its threshold. It decides nothing by itself.",
+                scored(_prediction),
+                help="The filter's verdict, which decides nothing by itself. An unjudged article "
+                "has too little text, and is kept.",
             ),
             Column(
                 "Tags",
@@ -167,6 +173,8 @@ class ArticlesPage(Page):
         for place, sort in enumerate(_SORTS):
             if sort in (Sort.SCORE, Sort.VOTES):
                 self.table.setColumnHidden(place, not self._scores)
+        if self._scores and self._scores.by_article.members == 1:
+            self.table.setColumnHidden(_SORTS.index(Sort.VOTES), True)
         self.table.setColumnHidden(_SORTS.index(Sort.TAGS), not tags(project))
         self.narrowing.list_choices()
         self._list()

@@ -53,7 +53,9 @@ class ComparisonTab(QWidget):
             return
         fill(self.category, CATEGORIES, chosen_category(self._session.project))
         booleans = self.evaluation.booleans_of(self.category.currentData())
-        self.purpose.setText(text.purpose_sentence(booleans))
+        self.purpose.setText(
+            f"{text.purpose_sentence(booleans)} {text.width_sentence(booleans)}".strip()
+        )
         self._results.setVisible(bool(booleans))
         if not booleans:
             self.notice.say(text.nothing_to_compare(self.evaluation))

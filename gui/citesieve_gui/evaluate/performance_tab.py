@@ -22,7 +22,8 @@ from citesieve_gui.widgets.result_table import ResultTable
 _CURVES = {
     "ROC curve": (
         plots.draw_roc,
-        "Nearer the top left is better. Points above the dashed line beat the filter for your U_r.",
+        "Nearer the top left is better. The shapes are PubMed's Clinical Queries; one above the "
+        "dashed line beats the filter.",
     ),
     "Precision and recall": (
         plots.draw_precision_recall,
@@ -30,7 +31,7 @@ _CURVES = {
     ),
     "Utility by threshold": (
         plots.draw_utility,
-        "What each threshold is worth for your U_r. The peak flatters: it is picked in hindsight.",
+        "What each threshold is worth to you. The peak flatters: it is picked in hindsight.",
     ),
 }
 _REDRAW_MILLISECONDS = 150

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QCheckBox, QStackedLayout, QWidget
 
-from citesieve.errors import CiteSieveError
+from citesieve.errors import Cancelled, CiteSieveError
 from citesieve.learning.advice import shortfall
 from citesieve.learning.settings import Settings
 from citesieve.reporting.evaluation_plots import draw_query
@@ -92,9 +92,14 @@ class QueryTab(QWidget):
             "Building the query",
             on_project(build_query, None, self.words_only.isChecked()),
             done=partial(self._show, self._basis()),
+            failed=self._failed,
             owner=self,
             key=self,
         )
+
+    def _failed(self, error: CiteSieveError) -> None:
+        self.empty.advice.setText(str(error))
+        self.notice.say(str(error), "info" if isinstance(error, Cancelled) else "problem")
 
     def _show(self, basis: object, built: BuiltQuery) -> None:
         self.built, self._built_from = built, basis
@@ -102,7 +107,9 @@ class QueryTab(QWidget):
         self.caveats.setText(" ".join(query_caveats(built.query, built.held_out, built.trained)))
         self._views.setCurrentIndex(1)
         self.text.stage = training_stage(self._session.project)
-        self.text.setPlainText(built.query)
+        # Unlike setPlainText, this lets Undo bring back the reviewer's own version.
+        self.text.selectAll()
+        self.text.insertPlainText(built.query)
         self.text.run()
 
     def _show_plot(self, score: QueryScore | None) -> None:
@@ -123,4 +130,6 @@ class QueryTab(QWidget):
         except CiteSieveError as error:
             self.text.point_at(error)
         else:
-            self._session.notify(f"Saved as “{name}”, among your saved queries.")
+            self._session.notify(
+                f"Saved as “{name}”, under Searches > Clinical Queries and saved queries."
+            )

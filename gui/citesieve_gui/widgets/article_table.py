@@ -36,6 +36,7 @@ class Column(NamedTuple):
     text: Callable[[int, Article], str]
     colour: Callable[[int], str] | None = None
     help: str = ""
+    is_best_first: bool = False
 
 
 TITLE = Column("Title", 0, lambda _, article: article.title or "(No title)")
@@ -67,9 +68,13 @@ class ArticleModel(QAbstractTableModel):
         return text if role == _DISPLAY else tooltip(text)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> object:
-        if role not in (_DISPLAY, _TOOLTIP) or orientation != Qt.Orientation.Horizontal:
+        if orientation != Qt.Orientation.Horizontal:
             return None
         column = self.columns[section]
+        if role == Qt.ItemDataRole.InitialSortOrderRole and column.is_best_first:
+            return Qt.SortOrder.DescendingOrder.value
+        if role not in (_DISPLAY, _TOOLTIP):
+            return None
         return column.title if role == _DISPLAY else tooltip(column.help)
 
 

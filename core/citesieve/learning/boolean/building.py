@@ -39,10 +39,9 @@ class Built:
 
     @property
     def query(self) -> str:
-        return " AND ".join(
-            f"({' OR '.join(block)})" if len(block) > 1 and self.blocks[1:] else " OR ".join(block)
-            for block in self.blocks
-        )
+        """In brackets, since PubMed reads from left to right and it will follow a search."""
+        joined = (" OR ".join(block) for block in self.blocks)
+        return " AND ".join(f"({block})" if " OR " in block else block for block in joined)
 
 
 def build(

@@ -9,6 +9,8 @@ import numpy as np
 from rapidfuzz.distance import Prefix
 
 from citesieve.learning.arrays import Floats
+from citesieve.learning.ready.model import shipped_model
+from citesieve.learning.ready.wording import stem
 from citesieve.learning.terms import WORD_FIELDS, Corpus, porter
 from citesieve.mesh.vocabulary import explode_heading, headings, publication_types
 from citesieve.text.stopwords import stopwords
@@ -19,6 +21,7 @@ _FEWEST_ARTICLES = 5
 # PubMed needs four letters before a *, but four stand for too many unrelated words.
 _LETTERS_BEFORE_WILDCARD = 5
 _SHORTEST_WORD = 3
+_EVERYDAY_SHARE = 0.002
 _UNTELLING_TYPES = ("journal_article", "english_abstract", "research_support")
 
 
@@ -30,9 +33,20 @@ def _empty_stems() -> frozenset[str]:
     return frozenset(map(porter(), [*empty, *stopwords()]))
 
 
+@cache
+def _words_of_headings() -> frozenset[str]:
+    return frozenset(stem(word) for heading in headings() for word in heading.split("_"))
+
+
+def _is_everyday(spelling: str) -> bool:
+    """Common in abstracts on any subject, and in the name of no MeSH heading."""
+    is_common = shipped_model().share_with(spelling) > _EVERYDAY_SHARE
+    return is_common and stem(spelling) not in _words_of_headings()
+
+
 def _word(term: str, spelling: str) -> str:
     is_plain = spelling.isascii() and spelling[0].isalpha() and len(spelling) >= _SHORTEST_WORD
-    if term in _empty_stems() or not is_plain:
+    if term in _empty_stems() or not is_plain or _is_everyday(spelling):
         return ""
     start = spelling[: Prefix.similarity(term, spelling)]
     return f"{start}*" if len(start) >= _LETTERS_BEFORE_WILDCARD else spelling

@@ -12,7 +12,7 @@ import numpy as np
 from citesieve.article import Article
 from citesieve.learning.arrays import Flags, Floats
 from citesieve.learning.ready.designs import FOLDER, Design, designs
-from citesieve.learning.ready.wording import Present, Wording
+from citesieve.learning.ready.wording import UNKNOWN, Present, Wording
 
 FEWEST_WORDS = 50
 # English abstracts have about twice this share of known pairs, and other languages far less.
@@ -82,6 +82,11 @@ class Model:
         values = unit_values(present, self.rarity)
         sums = [np.bincount(present.rows, values * own[present.columns], size) for own in weights]
         return np.column_stack(sums).astype(np.float64)
+
+    def share_with(self, word: str) -> float:
+        """Of the records that taught the filters, about the share that hold the word's stem."""
+        number = self.wording.numbered([word])[1][0]
+        return 0.0 if number == UNKNOWN else float(np.exp(1 - self.rarity[number]))
 
     def save(self, path: Path) -> None:
         np.savez_compressed(

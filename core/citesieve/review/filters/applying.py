@@ -56,7 +56,7 @@ class _ReadyMade:
         scores, is_readable = design_scores(self.design, articles)
         self.unjudged += int((~is_readable).sum())
         is_one = scores > self.design.threshold
-        return Scored(scores, is_one.astype(int), is_one)
+        return Scored(scores, (is_one & is_readable).astype(int), is_one)
 
     def warnings(self, _records: int) -> list[str]:
         kept = counted(self.unjudged, "record")

@@ -7,10 +7,11 @@ from citesieve.progress import Progress, silent
 from citesieve.project.events import Cutoff
 from citesieve.project.log import Draft, new_uuid
 from citesieve.project.project import Project
+from citesieve.review.filters.keeping import score_articles
 from citesieve.review.screening.decisions import exclude_by_automation
 from citesieve.state.exclusion import Exclusion
 from citesieve.state.outcomes import Status
-from citesieve.state.scores import current_filter
+from citesieve.state.scores import current_filter, unscored_count
 from citesieve.state.seat import outcomes
 
 
@@ -24,6 +25,8 @@ def exclude_below_threshold(project: Project, plan: Exclusion, progress: Progres
         articles = [a for a in plan.articles if view[a].status == Status.UNSCREENED]
         if not articles:
             raise CiteSieveError("No unread article is left for this filter to exclude.")
+        if unscored_count(project):
+            score_articles(project, progress)
         step = Cutoff(
             plan.filter_uuid,
             plan.filter_name,

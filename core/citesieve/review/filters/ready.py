@@ -12,8 +12,8 @@ from citesieve.state.scores import READY_KIND
 def use_design(project: Project, design: Design, progress: Progress = silent) -> None:
     """Score every article. The project keeps the filter's description, for its report."""
     articles = project.catalog.articles
-    scores, _ = design_scores(design, project.read_articles(articles, progress))
-    votes = (scores > design.threshold).astype(int).tolist()
+    scores, is_readable = design_scores(design, project.read_articles(articles, progress))
+    votes = ((scores > design.threshold) & is_readable).astype(int).tolist()
     with project.action():
         uuid = next((used.uuid for used in used_designs(project) if used.design == design), None)
         uuid = uuid or project.artifacts.add(READY_KIND, project.question, design.name, design).uuid
