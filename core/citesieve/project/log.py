@@ -20,7 +20,7 @@ def new_uuid() -> str:
 
 
 def new_uuids() -> Iterator[str]:
-    """Drawn a thousand at a time: each call to the system hands the interpreter to other threads."""
+    """Drawn a thousand at a time, since each call to the system lets other threads in."""
     while True:
         drawn = os.urandom(16_000).hex()
         yield from (drawn[start : start + 32] for start in range(0, len(drawn), 32))
