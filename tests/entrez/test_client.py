@@ -132,7 +132,10 @@ def test_a_proxy_s_refusal_is_not_called_being_offline(loopback, monkeypatch):
 @pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
 def test_nor_is_a_certificate_that_the_system_does_not_trust(loopback, monkeypatch, tmp_path):
     making = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1 -keyout key -out pem"
-    subprocess.run(making.split(), cwd=tmp_path, check=True, capture_output=True)
+    # On Windows, openssl may have no settings file of its own.
+    (tmp_path / "settings").write_text("[req]\ndistinguished_name = name\n[name]\n")
+    command = [*making.split(), "-config", "settings"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(tmp_path / "pem", tmp_path / "key")
     loopback.socket = context.wrap_socket(loopback.socket, server_side=True)

@@ -1,4 +1,3 @@
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -109,7 +108,8 @@ def test_a_pdf_in_the_team_s_folder_opens_for_every_member(project, tmp_path):
     (before,) = match_pdfs(project, [mine]).found
     link_pdfs(project, {before.certain: before.path})
     synchronise(project)
-    shutil.move(mine, theirs)
+    theirs.parent.mkdir()
+    mine.rename(theirs)
     join(theirs, "Ben", tmp_path / "ben.citesieve")
     with Project(tmp_path / "ben.citesieve") as ben:
         assert opened(ben, 1) == theirs / "PDFs/a.pdf"

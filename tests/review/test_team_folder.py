@@ -172,7 +172,7 @@ def test_a_file_that_is_spoiled_in_the_folder_is_made_good(project, folder, memb
 
 
 def test_joining_twice_before_the_folder_has_synced_makes_one_member(project, folder, tmp_path):
-    elsewhere = shutil.copytree(folder, tmp_path / "elsewhere")
+    elsewhere = shutil.copytree(folder, tmp_path / "elsewhere", copy_function=shutil.copy)
     for place in (folder, elsewhere):
         join(place, "Ben", tmp_path / f"{place.name}.citesieve")
     deliver(elsewhere, folder)
@@ -268,7 +268,7 @@ def test_all_copies_end_up_the_same_however_the_files_arrive(project, folder, me
     random.seed(seed)
     copies = {folder: project}
     for name in ("Ben", "Cy"):
-        own = shutil.copytree(folder, folder.with_name(name))
+        own = shutil.copytree(folder, folder.with_name(name), copy_function=shutil.copy)
         copies[own] = member(name, own)
     for _ in range(45):
         own, other = chance.sample(list(copies), 2)
