@@ -15,7 +15,7 @@ from tests import invented
 from tests.project.full_disk import JOBS
 from tests.shared_data import ROOT
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and resource limits")
+on_unix = pytest.mark.skipif(sys.platform == "win32", reason="needs fork, setuid or setrlimit")
 
 CLI = ("-c", "from citesieve.cli.main import main; main()")
 PRELUDE = """
@@ -39,17 +39,20 @@ def filled(folder):
     return project.path
 
 
+@on_unix
 def test_a_few_kills_lose_nothing():
     finished = python("-m", "tests.benchmarks.kills", 8)
     assert "8 kills: every file whole" in finished.stdout, finished.stderr
 
 
+@on_unix
 @pytest.mark.parametrize("job", JOBS)
 def test_a_write_on_a_full_disk_is_whole_or_absent(tmp_path, job):
     finished = python("-m", "tests.project.full_disk", tmp_path, job)
     assert (finished.stdout, finished.stderr) == ("Refused some\n", "")
 
 
+@on_unix
 def test_two_programs_creating_one_project_lose_nothing(tmp_path):
     script = """
 from click.testing import CliRunner
@@ -71,6 +74,7 @@ for turn in range(20):
     assert python("-c", PRELUDE + script, tmp_path).stdout.split() == ["True"] * 20
 
 
+@on_unix
 def test_a_file_that_was_read_only_for_a_while():
     script = """
 from citesieve import Verdict, decide, totals
@@ -102,6 +106,7 @@ with Project(path) as project:
         ]
 
 
+@on_unix
 def test_a_read_only_folder():
     # Not under tmp_path, which an ordinary user cannot enter when root runs the tests.
     with tempfile.TemporaryDirectory() as name:
