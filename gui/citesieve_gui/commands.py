@@ -38,6 +38,8 @@ class Command(NamedTuple):
     action: Action
     shortcuts: Sequence[str] = ()
     enabled: Callable[[MainWindow], bool] = has_project
+    hides: bool = False
+    """Whether it is left out, and not greyed, while it cannot be used."""
 
 
 MENUS: dict[str, list[Command | None]] = {
@@ -89,7 +91,7 @@ MENUS: dict[str, list[Command | None]] = {
         None,
         Command("Shared &folder…", actions.share_folder),
         Command("&Join a team…", actions.join_team, enabled=always),
-        Command("&Sync now", actions.sync_now, ["F5"], enabled=has_team_folder),
+        Command("&Sync now", actions.sync_now, ["F5"], enabled=has_team_folder, hides=True),
         None,
         Command(
             "Make a &blind copy for a colleague…", actions.make_blind_copy, enabled=has_articles

@@ -61,6 +61,7 @@ def _import_slow_modules() -> None:
     import scipy.stats  # noqa: F401
     import citesieve_gui.train.page
     import citesieve_gui.evaluate.page
+    import citesieve_gui.full_text.page
     import citesieve_gui.report.page  # noqa: F401
     # isort: on
 

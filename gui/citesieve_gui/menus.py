@@ -64,7 +64,9 @@ class Menus(QMenuBar):
 
     def enable_commands(self) -> None:
         for command in self._commands:
-            self.entries[command.action].setEnabled(command.enabled(self._window))
+            entry, is_enabled = self.entries[command.action], command.enabled(self._window)
+            entry.setEnabled(is_enabled)
+            entry.setVisible(is_enabled or not command.hides)
 
     def show_page_actions(self, title: str, actions: list[QAction]) -> None:
         """The open page's own actions, such as Include; their keys work only while listed."""

@@ -191,6 +191,7 @@ class Bench:
 
     def note_memory(self):
         peaks = [peak_megabytes(child.pid) for child in multiprocessing.active_children()]
+        print("Peaks of the window and its workers, MB:", *map(round, [peak_megabytes(), *peaks]))
         name = "window + workers, sum of peaks, MB"
         self.figures[name] = max(self.figures.pop(name, 0), peak_megabytes() + sum(peaks))
 
@@ -213,12 +214,14 @@ def reopen(path):
     figures["first ranking after reopening, s"] = timed(
         lambda: (show(PageName.SCREEN), bench.idle())
     )
-    bench.task(import_fifty, 0)
-    figures["importing 50 without PMIDs, again, s"] = timed(bench.task, import_fifty, 1)
-    bench.idle()
+    bench.note_memory()
+    show(PageName.OVERVIEW)
+    for number, name in enumerate(("the first", "further")):
+        figures[f"importing {name} 50 without PMIDs, s"] = timed(bench.task, import_fifty, number)
+    show(PageName.SCREEN)
+    figures["new order after those imports, s"] = timed(bench.idle)
     last = session.project.catalog.articles[-2:]
     figures["new order after a merge, s"] = timed(lambda: (session.act(merge, last), bench.idle()))
-    bench.note_memory()
     bench.close()
     return figures | {f"reopened: {name}": value for name, value in bench.figures.items()}
 

@@ -86,7 +86,7 @@ def test_a_validation_is_shown_kept_and_listed_in_the_overview(page, idle):
 
 
 def test_a_study_runs_and_filters_are_overlaid(page, idle):
-    studies = page.show_tab("Studies")
+    studies = page.show_tab("Experiments")
     studies.kind.setCurrentText("The five systems")
     studies.start.click()
     idle()

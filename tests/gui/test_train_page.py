@@ -75,11 +75,11 @@ def test_the_sampling_figures_follow_the_typing(qtbot, page):
     type_into(qtbot, form.utility, "8")
     assert "about 24 of your 60 decisions, evened out" in form.sampling.text()
     form.recipe.setCurrentText("Rejection")
-    assert "P_r(−) = 0.125, w_r = 8.00. Each sample holds about 18 of" in form.sampling.text()
+    assert "Pᵣ(−) = 0.125, wᵣ = 8.00. Each sample holds about 18 of" in form.sampling.text()
     form.use_prevalence.click()
     type_into(qtbot, form.prevalence, "10")
     assert "P_r(−) = 0.281" in form.sampling.text()
-    assert "w_r = 3.56" in form.sampling.text()
+    assert "wᵣ = 3.56" in form.sampling.text()
 
 
 def test_the_form_gives_back_any_settings(page):

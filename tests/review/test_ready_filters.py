@@ -14,7 +14,8 @@ from citesieve.formats.entries import Entry
 from citesieve.formats.writing import write_file
 from citesieve.learning.ready.designs import design_named
 from citesieve.learning.settings import Settings
-from citesieve.review.assessing.evaluation import evaluate_filter, evaluate_filters
+from citesieve.reporting.evaluation_tables import overview_table
+from citesieve.review.assessing.evaluation import evaluate_filter, evaluate_filters, overview
 from citesieve.review.filters import keeping
 from citesieve.review.filters.automation import exclude_below_threshold
 from citesieve.review.filters.ready import use_design
@@ -85,6 +86,8 @@ def test_it_is_tested_on_the_decisions_beside_the_boolean_and_the_trained_filter
     evaluation = evaluate_filter(project, "ready:trials")
     assert tuple(evaluation.performance.at().counts) == (10, 1, 0, 39)
     assert len(evaluation.booleans_of("therapy")) == 2 and not evaluation.is_fair
+    assert overview_table(overview(project)).rows[0][1] == "50 (10 included)"
+    save_report(project, project.path.with_suffix(".html"))
     train(project, Settings(resamples=3), "Mine")
     both = evaluate_filters(project, ["ready:trials", "Mine"])
     assert [each.is_ready_made for each in both] == [True, False]

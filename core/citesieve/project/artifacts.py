@@ -44,6 +44,7 @@ class Artifacts:
         self._db = db
         self._action = action
         self._reviewer = reviewer
+        self._listed: tuple[object, list[Artifact]] = (None, [])
 
     def add(
         self, kind: str, question: str, name: str, meta: object, content: bytes = b""
@@ -56,12 +57,21 @@ class Artifacts:
 
     def of_kind(self, kind: str, question: str | None = None) -> list[Artifact]:
         """Oldest first, without their content."""
-        rows = self._db.execute(
-            """SELECT uuid, kind, question, name, created, meta, reviewer FROM artifacts
-            WHERE kind = ? AND question = coalesce(?, question) ORDER BY id""",
-            [kind, question],
-        )
-        return [Artifact(*row) for row in rows.fetchall()]
+        return [
+            each for each in self._all() if each.kind == kind and question in (None, each.question)
+        ]
+
+    def _all(self) -> list[Artifact]:
+        """Remembered, since SQLite walks through each one's content to reach its last column."""
+        connection = self._db.conn
+        version = connection.execute("PRAGMA data_version").fetchall(), connection.total_changes
+        if connection.in_transaction or version != self._listed[0]:
+            query = "SELECT uuid, kind, question, name, created, meta, reviewer FROM artifacts"
+            found = [
+                Artifact(*row) for row in connection.execute(f"{query} ORDER BY id").fetchall()
+            ]
+            self._listed = None if connection.in_transaction else version, found
+        return self._listed[1]
 
     def names(self, question: str) -> dict[str, str]:
         return dict(

@@ -109,7 +109,7 @@ def overview_table(questions: Sequence[QuestionSummary]) -> Table:
         row = [question]
         if estimate := validation.estimate if validation else evaluation:
             figures = _figures(estimate.performance)
-            row += [figures["Articles"], figures["AUC"], figures["Fold range"]]
+            row += [figures["Articles"], figures["AUC"], figures.get("Fold range", NOTHING)]
         else:
             row += ["No filter yet", NOTHING, NOTHING]
         if validation:

@@ -39,8 +39,8 @@ HELP = {
 }
 STUDIES = {
     StudyKind.UTILITY: (
-        "What U_r should I choose?",
-        "A higher U_r finds more includes and gives you more to read. Take the lowest value "
+        "What should a miss cost?",
+        "A higher cost (U_r) finds more includes and gives you more to read. Take the lowest value "
         "whose recall you can accept.",
     ),
     StudyKind.SYSTEMS: (

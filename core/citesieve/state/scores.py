@@ -46,10 +46,10 @@ class _ByArticle(Mapping[int, Score]):
     """Makes a `Score` only when asked for one, so that 100,000 load without a stall."""
 
     def __init__(self, content: bytes, count: int, members: int, threshold: float) -> None:
-        columns = unpack(scores_layout(count), content)
-        self._row_of = dict(zip(columns[:count], range(count), strict=True))
-        self._scores = array("d", columns[count : 2 * count])
-        self._votes = bytes(columns[2 * count :])
+        view = memoryview(content)
+        self._row_of = dict(zip(unpack(f"<{count}i", view[: 4 * count]), range(count), strict=True))
+        self._scores = array("d", unpack(f"<{count}d", view[4 * count : 12 * count]))
+        self._votes = content[12 * count :]
         self.members, self._threshold = members, threshold
 
     def __getitem__(self, article: int) -> Score:
@@ -124,7 +124,9 @@ def unscored_count(project: Project) -> int:
     return project.memo(
         "unscored",
         (scores, catalog),
-        lambda: len(catalog.article_set.difference(scores.by_article)),
+        lambda: (
+            len(catalog.articles) - sum(map(catalog.article_set.__contains__, scores.by_article))
+        ),
     )
 
 

@@ -225,7 +225,7 @@ def training_labels(
     if stage == Stage.FULL_TEXT:
         earlier = {article: label for article, label in labels.items() if not label}
         labels = _labels(outcomes(project, stage, question)) | earlier
-    return dict(sorted(labels.items()))
+    return {article: labels[article] for article in sorted(labels)}
 
 
 def _labels(view: Outcomes) -> dict[int, bool]:

@@ -1,17 +1,19 @@
 """The Evaluate page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import cast
 
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from citesieve.errors import CiteSieveError
 from citesieve.evaluation.results import Evaluation
+from citesieve.project.project import Project
 from citesieve.review.assessing.evaluation import evaluate_filter
 from citesieve.review.filters.training import question_settings
 from citesieve.state.changes import Change
+from citesieve.state.corpus import tally
 from citesieve.state.filters import FilterSummary
-from citesieve.state.protocol import protocol
+from citesieve.state.protocol import protocol, questions
 from citesieve.state.queries import saved_queries
 from citesieve.state.ready import ReadySummary, filters_by_name
 from citesieve.state.seat import decisions_revision
@@ -37,7 +39,7 @@ _TABS: dict[str, Callable[[Session], Body]] = {
     "Against Boolean filters": ComparisonTab,
     "Build a search": QueryTab,
     "Validation": ValidationTab,
-    "Studies": StudiesTab,
+    "Experiments": StudiesTab,
     "Compare filters": OverlayTab,
     "All questions": OverviewTab,
 }
@@ -80,7 +82,17 @@ class EvaluatePage(Page):
         newly_in_use = in_use if in_use != self._in_use else None
         self._in_use = in_use
         fill(self.filter, {name: name for name in self._filters}, newly_in_use)
+        has_use = {
+            "Compare filters": len(self._filters) > 1,
+            "All questions": len(questions(self.session.project)) > 1,
+        }
+        for title, is_shown in has_use.items():
+            place = list(_TABS).index(title)
+            self.tabs.setTabVisible(place, is_shown or place == self.tabs.currentIndex())
         self._show_choice()
+
+    def slow_reads(self) -> Sequence[Callable[[Project], object]]:
+        return [tally]
 
     def show_tab(self, title: str) -> Body:
         self.tabs.setCurrentIndex(list(_TABS).index(title))

@@ -9,6 +9,7 @@ from citesieve.evaluation.results import Validation
 from citesieve.learning.filterfile import SUFFIX
 from citesieve.learning.settings import Settings
 from citesieve.project.facts import Fact
+from citesieve.reporting.filter_text import plain_name
 from citesieve.review.assessing import validation
 from citesieve.state.filters import FilterSummary
 from citesieve.state.samples import latest_sample
@@ -90,7 +91,7 @@ class ValidationForm(QWidget):
         if sample:
             screened = len(sample.articles) - len(sample.unread)
             state = f"{screened:,} of the sample's {len(sample.articles):,} are screened."
-        settings = f"recipe {self._settings.recipe} and U_r {self._settings.utility:g}"
+        settings = f"the settings “{plain_name(self._settings)}”"
         self.about.setText(_ABOUT[way].format(settings=settings, sample=state))
         self.start.setText("Choose the file…" if way == "file" else "Validate")
         self.start.setEnabled({"kept": bool(self._chosen), "sample": bool(sample)}.get(way, True))

@@ -142,8 +142,7 @@ class ScreenPage(Page):
         display = QPushButton("Display   ")
         display.setMenu(display_menu)
         self.undo_button = button("Undo", lambda: self.session.perform(actions.undo))
-        self.redo_button = button("Redo", lambda: self.session.perform(actions.redo))
-        for each in (self.order, display, self.undo_button, self.redo_button):
+        for each in (self.order, display, self.undo_button):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for each in (*self.bar.buttons.values(), self.bar.reason_button):
             each.setMinimumHeight(38)
@@ -158,7 +157,7 @@ class ScreenPage(Page):
             self.notice,
             self._middle,
             row(self.note, self.tag_button, stretch=self.note),
-            row(self.bar, self.undo_button, self.redo_button, stretch=self.bar),
+            row(self.bar, self.undo_button, stretch=self.bar),
             stretch=self._middle,
         )
         self.side.setMinimumWidth(260)

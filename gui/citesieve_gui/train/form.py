@@ -49,7 +49,7 @@ class SettingsForm(QWidget):
         self.sampling = label(role="muted")
         self.sampling.setToolTip(
             tooltip(
-                "P_r(−) is the chance that an exclude enters a sample. w_r, its inverse, is U_r "
+                "Pᵣ(−) is the chance that an exclude enters a sample. wᵣ, its inverse, is Uᵣ "
                 "corrected for the expected prevalence."
             )
         )
@@ -86,7 +86,7 @@ class SettingsForm(QWidget):
             row(self.use_target, None, self.target),
         )
         method = card(
-            label("That number is U_r, the utility of an include.", "muted"),
+            label("That number is Uᵣ, the utility of an include.", "muted"),
             row(self.use_prevalence, None, self.prevalence),
             self.sampling,
             row(label("Recipe", wrap=False), self.recipe, None),
@@ -129,7 +129,9 @@ class SettingsForm(QWidget):
         _show_share(self.use_prevalence, self.prevalence, share)
 
     def show_sampling(self, settings: Settings, decided: Tally) -> None:
-        self.sampling.setText(sampling_sentence(settings, decided.includes, decided.excludes))
+        self.sampling.setText(
+            _typeset(sampling_sentence(settings, decided.includes, decided.excludes))
+        )
         self.sampling.setVisible(bool(self.sampling.text()))
 
     def _recipe(self) -> Recipe:
@@ -143,6 +145,10 @@ class SettingsForm(QWidget):
     def _pick(self, utility: float) -> None:
         self.utility.setValue(utility)
         self.starting_values.mark(utility)
+
+
+def _typeset(text: str) -> str:
+    return text.replace("_r", "ᵣ")
 
 
 def _share(used: QCheckBox, percent: QDoubleSpinBox) -> float | None:

@@ -1,5 +1,6 @@
 """The Train page: the settings of a new filter on the left, the kept ones on the right."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QTimer
@@ -11,6 +12,7 @@ from citesieve.errors import Cancelled, CiteSieveError
 from citesieve.learning.advice import shortfall
 from citesieve.learning.ready.designs import PREFIX, Design, design_named, designs
 from citesieve.learning.settings import Settings
+from citesieve.project.project import Project
 from citesieve.reporting.filter_text import plain_name
 from citesieve.reporting.ready_text import NOT_YOUR_TOPIC
 from citesieve.review.filters import training
@@ -20,6 +22,7 @@ from citesieve.state.changes import Change
 from citesieve.state.corpus import tally, training_stage
 from citesieve.state.filters import list_filters
 from citesieve.state.protocol import protocol
+from citesieve.state.scores import unscored_count
 from citesieve.wording import counted
 from citesieve_gui.pages import PageName
 from citesieve_gui.session import Session
@@ -82,10 +85,6 @@ class TrainPage(Page):
         layout.setSpacing(16)
         self.setLayout(layout)
 
-        own = [
-            kept for kept in list_filters(session.project) if kept.is_current and not kept.imported
-        ]
-        self.form.show_settings(own[0].settings if own else Settings())
         self.form.changed.connect(self._settings_changed)
         self.form.starting_values.picked.connect(self.save_drafts)
         self.form.preview_wanted.connect(self._start_preview)
@@ -94,9 +93,15 @@ class TrainPage(Page):
         self.kept.settings_wanted.connect(self.form.show_settings)
         self.kept.sample.prevalence_chosen.connect(self.form.show_prevalence)
 
+    def slow_reads(self) -> Sequence[Callable[[Project], object]]:
+        return [unscored_count, tally, list_filters]
+
     def refresh(self) -> None:
         project = self.session.project
         utility = protocol(project).utility
+        if self._stored_utility is None:
+            own = [kept for kept in list_filters(project) if kept.is_current and not kept.imported]
+            self.form.show_settings(own[0].settings if own else Settings())
         if utility != self._stored_utility:
             self._stored_utility = utility
             self.form.utility.setValue(utility)
@@ -123,7 +128,8 @@ class TrainPage(Page):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._settings_changed()
+        if self.isEnabled():
+            self._settings_changed()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._pause.stop()

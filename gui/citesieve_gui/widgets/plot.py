@@ -41,7 +41,7 @@ class PlotView(QWidget):
         self.canvas.clicked.connect(self.clicked)
         self.message = label(role="muted")
         self.reset_button = button("Whole plot", lambda: self.show_plot(self.canvas.draw))
-        self.canvas.zoom_changed.connect(self.reset_button.setEnabled)
+        self.canvas.zoom_changed.connect(self.reset_button.setVisible)
         self.save_button = SaveButton("Save plot   ", FILE_TYPES, self.save, self)
         self.save_button.setMenu(self._offer_saving())
         self.save_button.reported.connect(self.message.setText)

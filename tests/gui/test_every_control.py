@@ -1,0 +1,94 @@
+"""Every page and dialog fits a small screen, and can be used by keyboard and by a screen reader."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QComboBox,
+    QDialog,
+    QHeaderView,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+    QRadioButton,
+    QSlider,
+    QTextEdit,
+    QWidget,
+)
+
+from citesieve.learning.settings import Settings
+from citesieve.review.filters.training import train
+from citesieve.review.team.people import reviewer_named
+from citesieve_gui import actions
+from citesieve_gui.pages import PageName
+from tests import invented
+
+INPUTS = (
+    QLineEdit,
+    QComboBox,
+    QAbstractSpinBox,
+    QAbstractItemView,
+    QTextEdit,
+    QPlainTextEdit,
+    QSlider,
+)
+DIALOGS = (
+    *("export_articles", "search_pubmed", "fetch_pmids", "show_searches", "review_duplicates"),
+    *("show_queries", "edit_criteria", "manage_questions", "draw_sample", "ask_to_stop"),
+    *("simulate", "manage_reviewers", "share_out", "resolve_conflicts", "share_folder"),
+    *("join_team", "make_blind_copy"),
+)
+
+
+@pytest.fixture(autouse=True)
+def review(window, project, session):
+    invented.add(project, invented.articles(80))
+    invented.decide_truthfully(project, range(1, 51))
+    reviewer_named(project, "Ben")
+    train(project, Settings(resamples=3))
+    session.announce_changes()
+    window.resize(1280, 720)
+
+
+def faults(root):
+    buddies = {each.buddy() for each in root.findChildren(QLabel)}
+    found = []
+    for control in filter(QWidget.isVisible, root.findChildren(QWidget)):
+        is_a_part = isinstance(control.parent(), INPUTS) or isinstance(control, QHeaderView)
+        if is_a_part or not isinstance(control, (*INPUTS, QAbstractButton)):
+            continue
+        shown = control.text() if isinstance(control, QAbstractButton) else ""
+        name = control.accessibleName() or shown * any(map(str.isalnum, shown))
+        place = f"{type(control.parent()).__name__}: {type(control).__name__} {name}"
+        if not name and control not in buddies:
+            found.append(f"{place} has no name")
+        has_own_key = "(" in shown or isinstance(control, QRadioButton)
+        if not control.focusPolicy() & Qt.FocusPolicy.TabFocus and not has_own_key:
+            found.append(f"{place} has no key")
+    least = root.minimumSizeHint()
+    return found + [f"needs {least}"] * (least.width() > 1280 or least.height() > 720)
+
+
+def test_the_pages(window, idle):
+    found = []
+    for name in PageName:
+        page = window.workspace.show_page(name)
+        for tab in range(page.tabs.count() if name == PageName.EVALUATE else 1):
+            if name == PageName.EVALUATE:
+                page.tabs.setCurrentIndex(tab)
+            idle()
+            found += [f"{name.value}, {fault}" for fault in faults(page)]
+    assert found == []
+
+
+def test_the_dialogs(window, idle):
+    found = []
+    for name in DIALOGS:
+        window.perform(getattr(actions, name))
+        idle()
+        (dialog,) = filter(QDialog.isVisible, window.findChildren(QDialog))
+        found += [f"{name}, {fault}" for fault in faults(dialog)]
+        dialog.reject()
+    assert found == []
