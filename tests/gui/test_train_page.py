@@ -78,7 +78,7 @@ def test_the_sampling_figures_follow_the_typing(qtbot, page):
     assert "Pᵣ(−) = 0.125, wᵣ = 8.00. Each sample holds about 18 of" in form.sampling.text()
     form.use_prevalence.click()
     type_into(qtbot, form.prevalence, "10")
-    assert "P_r(−) = 0.281" in form.sampling.text()
+    assert "Pᵣ(−) = 0.281" in form.sampling.text()
     assert "wᵣ = 3.56" in form.sampling.text()
 
 

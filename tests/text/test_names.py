@@ -1,7 +1,6 @@
 import pytest
 
-from citesieve.article import Article
-from citesieve.ranking.terms import author_slots
+from citesieve.ranking.terms import FIELDS
 from citesieve.text.names import parse_name, surname_and_initials
 
 STYLES = ["van Dyke, John A.", "van Dyke JA", "van Dyke, J.-A.", "Van Dyke J A Jr"]
@@ -20,4 +19,4 @@ def test_the_surname_stays_as_it_is_written(author):
 
 
 def test_the_ranker_knows_one_author_in_every_style():
-    assert len(author_slots(Article(authors=tuple(STYLES)))) == 1
+    assert len(set(map(FIELDS["authors"].term_of, STYLES))) == 1
