@@ -25,6 +25,7 @@ analysis = Analysis(
     hiddenimports=[module for package in PACKAGES for module in collect_submodules(package)],
     datas=[
         *(file for package in PACKAGES for file in collect_data_files(package)),
+        (str(HERE.parent / "docs"), "citesieve_resources/manual"),
         *collect_data_files("Bio.Entrez"),
         *collect_data_files("docx"),
         *copy_metadata("citesieve"),

@@ -34,7 +34,7 @@ def test_every_event_kind_and_public_name_is_documented():
     assert [kind for kind in KINDS if f"`{kind}`" not in page("project-format.md")] == []
     for name in citesieve.__all__:
         assert getattr(citesieve, name).__name__ == name
-        assert f"| `{name}" in page("python.md")
+        assert f"- `{name}" in page("python.md")
 
 
 def test_the_python_example_runs(project, tmp_path, monkeypatch, capsys):
@@ -68,5 +68,5 @@ def test_links_and_menu_entries_exist(path):
         for menu, commands in MENUS.items()
         for command in filter(None, commands)
     }
-    named = re.findall(r"\*\*((?:File|Edit|Searches|Review|Team) [>›▸→] [^*]+?)…?\*\*", text)
+    named = re.findall(r"\*\*((?:File|Edit|Searches|Review|Team|Help) [>›▸→] [^*]+?)…?\*\*", text)
     assert set(named) <= entries

@@ -230,6 +230,12 @@ def resolve_conflicts(window: MainWindow) -> None:
     conflicts.resolve_conflicts(window.session)
 
 
+def show_manual(window: MainWindow) -> None:
+    from citesieve_gui.manual.window import show_manual
+
+    show_manual(window, window.workspace.page_name if window.workspace else None)
+
+
 def show_keys(window: MainWindow) -> None:
     from citesieve_gui import help
 

@@ -103,7 +103,8 @@ MENUS: dict[str, list[Command | None]] = {
         for number, page in enumerate(PageName, 1)
     ],
     "&Help": [
-        Command("&Keys", actions.show_keys, ["F1"], enabled=always),
+        Command("&Manual", actions.show_manual, ["F1"], enabled=always),
+        Command("&Keys", actions.show_keys, ["Shift+F1"], enabled=always),
         Command("&About CiteSieve", actions.show_about, enabled=always),
     ],
 }

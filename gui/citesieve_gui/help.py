@@ -13,6 +13,7 @@ _KEYS = {
     "↑, ↓ and Space": "Scroll the abstract; Space also scrolls a PDF",
     "K, Shift+K": "Make the selected words an include or an exclude keyword",
     "H": "Hide scores, authors and journal",
+    "D": "Show or hide the hint at the study design",
     "+ and −": "Larger and smaller text",
     "Del": "Clear your decision, in the Articles and Full text tables",
     "R, Shift+R, S": "A full text is retrieved, not retrieved, or still sought",

@@ -1,4 +1,4 @@
-"""One frozen class for each kind of event. docs/project-format.md gives each one's subject."""
+"""One frozen class for each kind of event. docs/project-format.md says how rivals resolve."""
 
 from enum import StrEnum
 from functools import lru_cache
