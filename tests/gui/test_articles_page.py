@@ -1,8 +1,10 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from citesieve.article import Stage, Verdict
+from citesieve.learning.settings import Settings
+from citesieve.review.filters.training import train
 from citesieve.review.questions import change_protocol
 from citesieve.review.screening.decisions import decide, write_note
 from citesieve.review.team.people import reviewer_named
@@ -76,3 +78,16 @@ def test_sorting_by_a_column(page):
     page.table.horizontalHeader().setSortIndicator(5, Qt.SortOrder.DescendingOrder)
     assert page.table.rows.index(0, 5).data() == "2019"
     assert "Study 19 " in page.reading.toPlainText()
+
+
+def test_the_first_click_on_score_puts_the_likeliest_first(page, project, session, idle):
+    invented.decide_truthfully(project, range(1, 31))
+    train(project, Settings(resamples=3))
+    session.announce_changes()
+    rows, header = page.table.rows, page.table.horizontalHeader()
+    score = [column.title for column in rows.columns].index("Score")
+    middle = QPoint(header.sectionViewportPosition(score) + header.sectionSize(score) // 2, 8)
+    QTest.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=middle)
+    idle()
+    scores = [float(rows.index(row, score).data()) for row in range(40)]
+    assert scores == sorted(scores, reverse=True) and scores[0] > scores[-1]

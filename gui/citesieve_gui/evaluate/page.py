@@ -108,10 +108,8 @@ class EvaluatePage(Page):
     def _show_choice(self) -> None:
         body = self._body()
         chosen = self._filters.get(self.filter.currentData())
-        has_trained = any(isinstance(each, FilterSummary) for each in self._filters.values())
-        is_used = isinstance(body, OfOneFilter) or (
-            has_trained and not isinstance(body, OfNoFilter)
-        )
+        has_own = any(isinstance(each, FilterSummary) for each in self._filters.values())
+        is_used = isinstance(body, OfOneFilter) or (has_own and not isinstance(body, OfNoFilter))
         self._filter_row.setVisible(bool(chosen) and is_used)
         self._caveat_row.hide()
         if chosen is None and isinstance(body, OfOneFilter | OverlayTab):
