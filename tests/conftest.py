@@ -1,5 +1,6 @@
 import os
 
+import matplotlib
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -9,6 +10,8 @@ from tests.shared_data import SHARED
 pytest_plugins = ["tests.pubmed_fixtures", "tests.team"]
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# Without a screen, Qt finds no font on Windows, and measures text in boxes twice as wide.
+os.environ.setdefault("QT_QPA_FONTDIR", f"{matplotlib.get_data_path()}/fonts/ttf")
 settings.register_profile(
     "quick",
     max_examples=40,
