@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +30,14 @@ def digest(texts: Iterable[str]) -> int:
     return int.from_bytes(hashlib.blake2b(joined, digest_size=8).digest(), signed=True)
 
 
+def _checked(stored: ZipFile, name: str) -> NDArray[Any]:
+    with stored.open(f"{name}.npy") as entry:
+        array = np.lib.format.read_array(entry)
+        # The checksum is compared at the entry's end, which a damaged header could stop short of.
+        entry.read()
+    return array
+
+
 class Cache:
     """One file of one project. What was stored under another `version` is not found."""
 
@@ -37,11 +46,11 @@ class Cache:
         self._stamp = digest([VERSION, repr(version)])
 
     def load(self) -> Arrays | None:
-        """The zip's checksums tell a damaged file."""
         # Whatever is wrong with it, the answer is to count again.
-        with suppress(Exception), self._path.open("rb") as file, np.load(file) as stored:
-            if stored["stamp"] == self._stamp and stored.zip.testzip() is None:
-                arrays = {name: stored[name] for name in stored["names"].tolist()}
+        with suppress(Exception), ZipFile(self._path) as stored:
+            if _checked(stored, "stamp") == self._stamp:
+                names = _checked(stored, "names").tolist()
+                arrays = {name: _checked(stored, name) for name in names}
                 os.utime(self._path)
                 return arrays
         return None

@@ -16,6 +16,7 @@ from citesieve.project import connection, facts, grouping, records, text_index
 from citesieve.project.artifacts import Artifacts, now
 from citesieve.project.catalog import Catalog, RecordList
 from citesieve.project.copying import rescue, unreadable
+from citesieve.project.event_rows import events_after, insert_events
 from citesieve.project.events import (
     Distinct,
     Link,
@@ -24,7 +25,6 @@ from citesieve.project.events import (
     SearchEdit,
     Unlink,
     Vote,
-    payload_of,
 )
 from citesieve.project.file import Mode, ProjectFile, unused_sibling
 from citesieve.project.lock import WriterLock
@@ -36,10 +36,6 @@ from citesieve.stored import decode, encode
 
 T = TypeVar("T")
 
-_EVENT_COLUMNS = (
-    "uuid, batch, action, kind, reviewer, question, subject, data, supersedes, at, "
-    "copy, number, neutral"
-)
 _MOST_TEXTS_REMEMBERED_AT_ONCE = 1000
 
 
@@ -163,9 +159,7 @@ class Project:
             self._take_in_events()
 
     def _take_in_events(self) -> None:
-        query = f"SELECT id, {_EVENT_COLUMNS} FROM events WHERE id > ? ORDER BY id"
-        rows = self.db.execute(query, [self.log.events[-1].id if self.log.events else 0])
-        self.log.extend(Event._make((*row, payload_of(row[4], row[8]))) for row in rows)
+        self.log.extend(events_after(self.db, self.log.events[-1].id if self.log.events else 0))
 
     def rows_behind(self) -> int:
         """How many records and events `sync` would have to take in."""
@@ -283,8 +277,7 @@ class Project:
             self._insert_events(event[1:-1] for event in events)
 
     def _insert_events(self, rows: Iterable[Sequence[object]]) -> None:
-        insert = f"INSERT INTO events ({_EVENT_COLUMNS}) VALUES (?{', ?' * 12})"
-        self.db.conn.executemany(insert, rows)
+        insert_events(self.db, rows)
         self._take_in_events()
 
     def add_search(self, details: SearchDetails) -> int:

@@ -111,7 +111,9 @@ def _weigh(chunks: list[list[Sparse]], size: int, shares: Shares) -> Arrays:
     for view in chain(*chunks):
         np.add.at(frequency, view.indices, np.int32(1))
     shared = np.flatnonzero(frequency > 1).astype(np.int32)
-    column_of = np.full(SLOTS, -1, dtype=np.int32)
+    # A private term has column -1, and so finds its one holder at the end.
+    holders, column_of = np.append(frequency[shared], np.int32(1)), frequency
+    column_of[:] = -1
     column_of[shared] = np.arange(len(shared))
     powers = (_TEXT_IDF_POWER, 1, 1, 1)
     scales = [shares.scale(s) for s in (1, shares.title, shares.headings, shares.authors)]
@@ -119,7 +121,8 @@ def _weigh(chunks: list[list[Sparse]], size: int, shares: Shares) -> Arrays:
     while chunks:
         views = chunks.pop(0)
         for view, power, scale in zip(views, powers, scales, strict=True):
-            view.data = (1 + np.log(view.data)) * idf(frequency[view.indices], size) ** power
+            rarity = idf(holders[column_of[view.indices]], size)
+            view.data = (1 + np.log(view.data)) * rarity**power
             view.data *= scale / np.sqrt(_squared_lengths(view)).repeat(np.diff(view.indptr))
         whole: Sparse = sum(views[1:], views[0])
         kept = sparse_rows(whole.data, column_of[whole.indices], whole.indptr, len(shared))
@@ -131,7 +134,7 @@ def _weigh(chunks: list[list[Sparse]], size: int, shares: Shares) -> Arrays:
         "columns": terms.indices,
         "row ends": terms.indptr,
         "slots": shared,
-        "holders": frequency[shared],
+        "holders": holders[:-1],
         "private": np.concatenate(private),
     }
 

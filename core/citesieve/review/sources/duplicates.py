@@ -16,6 +16,7 @@ from citesieve.project.events import Distinct, Link, Pairing, Unlink
 from citesieve.project.grouping import VERSION, ends
 from citesieve.project.log import Draft, Event
 from citesieve.project.project import Project
+from citesieve.project.shelf import chunks
 
 # More copies of one article than any search brings: a larger selection is a slip.
 _MAX_MERGED_AT_ONCE = 50
@@ -31,14 +32,14 @@ def merge_certain(
     pmids = project.shelf.pmids()
     sharing = sharing_a_pmid(pmids, new)
     # Different PMIDs never merge unasked, so where all have one there is little to compare.
-    are_all_numbered = len(pmids) == len(project.records)
-    if are_all_numbered:
-        shared = [record for records in sharing for record in records]
-        cited: Mapping[int, Citation] = _read(project, shared, progress)
+    if len(pmids) == len(project.records):
+        links: dict[Pair, str] = {}
+        for some in chunks(tracked(sharing, progress, _LOOKING, len(sharing))):
+            own = _read(project, [record for records in some for record in records], silent)
+            links |= dict.fromkeys(join_by_pmid(groups, some, own, new), "pmid")
     else:
         cited = _rivals_of(project, new, groups, progress)
-    links = dict.fromkeys(join_by_pmid(groups, sharing, cited, new), "pmid")
-    if not are_all_numbered:
+        links = dict.fromkeys(join_by_pmid(groups, sharing, cited, new), "pmid")
         matcher = Matcher(cited, groups)
         links |= dict.fromkeys(matcher.join_certain(matcher.graded(new, progress)), "match")
     project.append(*(_event(project, Link, pair, by) for pair, by in links.items()))
