@@ -32,6 +32,17 @@ def test_the_list_of_reasons_answers_to_its_number_keys(window, project, page):
     assert (QApplication.activePopupWidget(), page.table.selected()) == (None, [2])
 
 
+def test_a_large_project_opens_the_page_in_steps_and_keys_then_decide(
+    qtbot, monkeypatch, request, window, project
+):
+    monkeypatch.setattr("citesieve_gui.widgets.page._MOST_RECORDS_AT_ONCE", 0)
+    page = request.getfixturevalue("page")
+    assert not page.isEnabled()
+    qtbot.waitUntil(page.table.hasFocus)
+    QTest.keyClick(window.focusWidget(), "i")
+    assert list(outcomes(project, Stage.FULL_TEXT).decided) == [1]
+
+
 def test_the_reports_still_sought_can_be_listed_and_exported(window, page):
     page.show_only.setCurrentText("Still sought")
     page.show_only.activated.emit(page.show_only.currentIndex())

@@ -10,6 +10,7 @@ from citesieve.formats.source import MAX_RECORD_SIZE, oversized_record
 from citesieve.formats.values import within_limit
 
 _CHUNK_BYTES = 8192  # small enough for the tree to stay in the processor's cache
+_BLOCK_BYTES = 32 * _CHUNK_BYTES  # each read of a packed file has a cost of its own
 _MAX_DEPTH = 5
 
 
@@ -25,8 +26,7 @@ def records(stream: IO[Any], tags: Collection[str]) -> Iterator[Element]:
     parser.entity.update(entitydefs)
     count = pending = 0
     try:
-        chunk = stream.read(_CHUNK_BYTES).lstrip()
-        while chunk:
+        for chunk in _chunks(stream):
             parser.feed(chunk)
             pending += len(chunk)
             for record in _take(holder, tags, 0, is_whole=False):
@@ -34,13 +34,20 @@ def records(stream: IO[Any], tags: Collection[str]) -> Iterator[Element]:
                 yield record
             if pending > MAX_RECORD_SIZE:
                 raise oversized_record(f"number {count + 1:,}")
-            chunk = stream.read(_CHUNK_BYTES)
         parser.close()
     except (ParseError, ValueError, LookupError) as error:  # the last two for an odd encoding
         raise UnreadableFile(
             f"the XML is damaged or cut short ({error}). Download or export it again."
         ) from error
     yield from _take(holder, tags, 0, is_whole=True)
+
+
+def _chunks(stream: IO[Any]) -> Iterator[Any]:
+    block = stream.read(_BLOCK_BYTES).lstrip()
+    while block:
+        for start in range(0, len(block), _CHUNK_BYTES):
+            yield block[start : start + _CHUNK_BYTES]
+        block = stream.read(_BLOCK_BYTES)
 
 
 def _take(parent: Element, tags: Collection[str], depth: int, is_whole: bool) -> Iterator[Element]:

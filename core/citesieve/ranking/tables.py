@@ -128,6 +128,7 @@ def _weigh(chunks: list[list[Sparse]], size: int, shares: Shares) -> Arrays:
         kept = sparse_rows(whole.data, column_of[whole.indices], whole.indptr, len(shared))
         weighed.append(kept)
         private.append(np.maximum(_squared_lengths(whole) - _squared_lengths(kept), 0))
+    del frequency, column_of
     terms = sparse.vstack(weighed, format="csr")
     return {
         "values": terms.data,

@@ -50,13 +50,19 @@ def reports(project: Project) -> dict[int, Report]:
     return found
 
 
+def trial_numbers(project: Project, articles: Iterable[int]) -> Mapping[int, set[str]]:
+    """Of these articles and of any asked for before."""
+    numbers: dict[int, set[str]] = project.memo("trial numbers", project.catalog, dict)
+    unread = [article for article in articles if article not in numbers]
+    numbers.update(zip(unread, map(trials_of, project.read_articles(unread)), strict=True))
+    return numbers
+
+
 def of_same_trial(
     project: Project, known: Mapping[int, Report], article: int
 ) -> tuple[str, list[int]]:
     """A registration number that it shares with reports outside its study, and those reports."""
-    numbers: dict[int, set[str]] = project.memo("trial numbers", project.catalog, dict)
-    unread = [report for report in known if report not in numbers]
-    numbers.update(zip(unread, map(trials_of, project.read_articles(unread)), strict=True))
+    numbers = trial_numbers(project, known)
     for number in sorted(numbers[article]):
         others = [
             other

@@ -1,6 +1,7 @@
 """The reports that moved on: fetch each, assess it, and group those of one study."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -8,11 +9,12 @@ from PySide6.QtWidgets import QComboBox, QInputDialog, QMenu, QPushButton, QStac
 
 from citesieve.article import Article, Stage, Verdict
 from citesieve.project.events import Retrieval
+from citesieve.project.project import Project
 from citesieve.review.screening import full_text
 from citesieve.review.screening.pdfs import link_pdfs
 from citesieve.state.outcomes import Status
 from citesieve.state.protocol import protocol
-from citesieve.state.reports import Report, of_same_trial, reports
+from citesieve.state.reports import Report, of_same_trial, reports, trial_numbers
 from citesieve.state.seat import outcomes
 from citesieve.text.names import parse_name
 from citesieve.wording import counted
@@ -184,6 +186,9 @@ class FullTextPage(Page):
         if wanted == _YOURS:
             return self._waits(article) and report.retrieval != Retrieval.NOT_RETRIEVED
         return wanted in (None, _group_of(report))
+
+    def slow_reads(self) -> Sequence[Callable[[Project], object]]:
+        return [lambda project: trial_numbers(project, reports(project))]
 
     def refresh(self) -> None:
         self._reports = reports(self.session.project)

@@ -59,6 +59,9 @@ class Page(QWidget):
             if self.isVisible():
                 reads[0](self.session.project)
                 self._catch_up(reads[1:])
+                # A disabled page could not take it when it was shown.
+                if self.first_focus is not None:
+                    self.first_focus.setFocus()
 
         self.setEnabled(not reads)
         if reads:
