@@ -10,9 +10,11 @@ from click.testing import CliRunner
 from citesieve.article import Article, Stage, Verdict
 from citesieve.cli.main import cli
 from citesieve.formats.survey import survey_file
+from citesieve.learning.settings import Settings
 from citesieve.project.events import Portion, Retrieval, ReviewerNamed
 from citesieve.project.project import Project
 from citesieve.project.searches import SearchKind
+from citesieve.review.filters.training import train
 from citesieve.review.output.exporting import export_articles
 from citesieve.review.output.methods import gaps, methods_paragraph
 from citesieve.review.output.report import save_report
@@ -22,6 +24,7 @@ from citesieve.review.screening.decisions import decide, record_consensus, write
 from citesieve.review.screening.full_text import assess, group_as_study, set_retrieval
 from citesieve.review.screening.stopping import stop_screening
 from citesieve.review.screening.tagging import set_tag
+from citesieve.review.sources.duplicates import mark_distinct
 from citesieve.review.sources.importing import FileImport, add_search, import_files
 from citesieve.review.sources.label_plans import usual_plan
 from citesieve.review.sources.searches import withdraw_search
@@ -32,7 +35,7 @@ from citesieve.state.people import initials
 from citesieve.state.reports import reports
 from citesieve.state.searches import mostly_repeated, searches
 from citesieve.state.seat import outcomes
-from citesieve.state.selection import Which, groups
+from citesieve.state.selection import Which, groups, included_remarks
 from citesieve.state.totals import totals
 from tests import invented
 from tests.team import merge
@@ -223,7 +226,7 @@ def test_the_methods_square_their_count_with_the_diagram_s(project):
     decide(project, range(1, 8), EXCLUDE)
     stop_screening(project)
     assert "One reviewer screened 7 records" in methods(project)
-    assert "The flow diagram counts 3 of them among the 10 screened." in methods(project)
+    assert "The flow diagram counts them among the 10 screened." in methods(project)
 
 
 def test_a_copy_of_a_part_does_not_pass_for_the_review(project, hand_over):
@@ -288,7 +291,8 @@ def test_the_word_file_holds_the_submission(assessed, tmp_path):
     save_report(assessed, path := tmp_path / "report.docx")
     document = docx.Document(path)
     paragraphs = [paragraph.text for paragraph in document.paragraphs]
-    assert {methods(assessed), "5 studies in 6 reports.", "one\nOR <two>"} <= set(paragraphs)
+    told = methods(assessed).split("\n\n")
+    assert {*told, "5 studies in 6 reports.", "one\nOR <two>"} <= set(paragraphs)
     included, excluded, missing = (
         [[c.text for c in r.cells] for r in t.rows[1:]] for t in document.tables
     )
@@ -320,3 +324,26 @@ def test_the_study_sheet_has_one_row_a_study(assessed, tmp_path):
         "Ask",
     ]
     assert len({row["study"] for row in rows}) == 4
+
+
+def test_a_possible_duplicate_among_the_full_texts_is_named_until_ruled_on(project):
+    (first,) = invented.without_pmids(1)
+    invented.add(project, [first, Article(title=first.title)])
+
+    def remarks():
+        return [gap for gap in gaps(project, review_flow(project)) if "duplicates" in gap]
+
+    decide(project, [1], INCLUDE)
+    assert remarks() == []
+    decide(project, [2], MAYBE)
+    assert remarks()[0].startswith("Among the full texts, 1 pair may be duplicates.")
+    assert included_remarks(project, [1])[-1] == "Not on the list until assessed: 1 maybe."
+    mark_distinct(project, (1, 2))
+    assert remarks() == []
+
+
+def test_the_methods_name_no_field_that_the_training_articles_lacked(project):
+    invented.add(project, [replace(a, publication_types=()) for a in invented.articles(80)])
+    invented.decide_truthfully(project, range(1, 81))
+    train(project, Settings(resamples=3, fields=("title", "mesh", "publication_types")))
+    assert "weights from title and MeSH headings (" in methods(project)

@@ -1,5 +1,7 @@
 """What is said of the unread articles after a stop, and after whatever followed it."""
 
+import re
+
 import pytest
 
 from citesieve.article import Stage, Verdict
@@ -56,7 +58,7 @@ def methods(project):
         (
             200,
             "could not be rejected",
-            "CiteSieve's estimate of the relevant records left made likely",
+            "CiteSieve's estimate of the relevant records left made a recall of 95% likely",
         ),
         (340, "was rejected", "because the stopping test supported"),
     ],
@@ -234,3 +236,32 @@ def test_a_pilot_is_a_random_sample_whatever_order_it_was_read_in(project, tmp_p
     decide(project, sorted(outcomes(project).hidden), EXCLUDE, **RANKED)
     assert "A random sample of 20 records served as a pilot" in methods(project)
     assert "set the reading order for 20 records" in methods(project)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "told"),
+    [(0.9, 0.9, ""), (0.95, 0.9, "95%"), (0.99, 0.9, "99%"), (0.9, 0.99, "")],
+)
+def test_a_target_that_was_lowered_on_the_way_is_told(project, before, after, told):
+    decide(project, [400], EXCLUDE, origin=Origin.IMPORTED)
+    change_protocol(project, recall_target=before)
+    screen(project, 200)
+    change_protocol(project, recall_target=after)
+    stopping.stop_screening(project)
+    assert re.findall(r"lowered from (\S+) after", methods(project)) == [told] * bool(told)
+
+
+def test_an_update_that_was_read_is_counted_in_the_methods(project):
+    screen(project, 200)
+    stopping.stop_screening(project)
+    decide(project, invented.add(project, invented.articles(30, first=401)), EXCLUDE, **RANKED)
+    assert "the articles have grown by 30 and those read by 30" in methods(project)
+
+
+def test_the_curve_gives_imported_decisions_no_order(project):
+    with project.action():
+        decide(project, range(1, 7), EXCLUDE, origin=Origin.IMPORTED)
+        decide(project, [7, 8], INCLUDE, origin=Origin.IMPORTED)
+    decide(project, [9], INCLUDE, **RANKED)
+    decide(project, [10], EXCLUDE, **RANKED)
+    assert screening_progress(project).found == [0, 0, 0, 1, 0, 0, 0, 1, 1, 0]

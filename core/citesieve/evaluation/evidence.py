@@ -98,6 +98,8 @@ class Stopped:
     stops: tuple[tuple[int, Evidence], ...]
     now: Evidence
     target: float
+    first_target: float | None = None
+    """The one in force when they began to screen."""
 
     @property
     def then(self) -> Evidence:

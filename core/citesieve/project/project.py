@@ -180,12 +180,12 @@ class Project:
         if self._batch:
             yield
             return
-        before = self._extent()
+        before = self.extent()
         try:
             with self.file.transaction(is_upkeep=is_upkeep):
                 self._batch, self._action = new_uuid(), undo_label
                 self._take_in()
-                before = self._extent()
+                before = self.extent()
                 self.events_before_action = before[0]
                 yield
                 self.shelf.keep_matches(self.log)
@@ -197,12 +197,13 @@ class Project:
         finally:
             self._batch = ""
 
-    def _extent(self) -> tuple[int, int]:
+    def extent(self) -> tuple[int, int]:
+        """The numbers of events and of records."""
         return len(self.log.events), len(self.records)
 
     def _roll_back(self, events: int, records: int) -> None:
         """From memory, since the file may be one that can no longer be read."""
-        if (events, records) != self._extent():
+        if (events, records) != self.extent():
             kept, self.log, self._memos = self.log.events[:events], Log(), {}
             self.log.extend(kept)
             self.shelf.cut_to(records)

@@ -30,10 +30,10 @@ _GAPS = {
     Gap.NO_SAMPLE: "Only a random sample of them can tell.",
     Gap.SAMPLE_UNFINISHED: "The random sample has yet to be screened to its end.",
     Gap.SAMPLE_OF_A_PART: "The random sample does not cover them all. A new one can tell.",
-    Gap.ADDED_AFTER_STOP: "Articles have joined the unread since your stop. Once you have screened "
-    "all that wait, what was known at the stop counts again.",
+    Gap.ADDED_AFTER_STOP: "Articles were added after your stop. The figures return once you "
+    "have screened them all.",
     Gap.SAMPLE_CHANGED: "Decisions in the random sample were changed or cleared afterwards.",
-    Gap.NOT_RANKED: "That takes screening likeliest first, or a random sample.",
+    Gap.NOT_RANKED: "That takes decisions made likeliest first, or a random sample.",
     Gap.MIXED_ORDER: "Too many articles were decided outside the ranked order. "
     "A random sample can tell.",
     Gap.TOO_FEW: f"An estimate takes {FEWEST_INCLUDES} includes found in ranked order.",
@@ -83,11 +83,13 @@ def worth_sentence(evidence: Evidence, utility: float) -> str:
     if stretch is None or evidence.left.basis != Basis.TRACK_RECORD or evidence.set_aside:
         return ""
     held = "under 0.1" if stretch.includes < 0.05 else f"about {about(stretch.includes)}"
-    worth = "worth" if stretch.pays(utility) else "not worth"
+    worth = "worth the reading" if stretch.pays(utility) else "not worth the reading"
+    if not stretch.pays(utility) and evidence.rule == Rule.NONE:
+        worth += ", but your recall target asks for more"
     return (
         f"The next {counted(stretch.articles, 'article')} should hold {held} "
-        f"include{'s' * (held != 'about 1')}; at your U_r of {utility:g} (one miss costs "
-        f"{utility:g} articles read) that is {worth} the reading."
+        f"include{'s' * (held != 'about 1')}; at a U_r of {utility:g} (one miss costs "
+        f"{utility:g} articles read) that is {worth}."
     )
 
 
@@ -114,7 +116,7 @@ def stop_detail(evidence: Evidence, stopped: Stopped | None) -> str:
     if evidence.rule != Rule.NONE:
         return f"It shows at least {target}, with 95% confidence."
     if stopped:
-        return f"The {evidence.set_aside:,} that your stop left count as unread."
+        return f"{evidence.waiting:,} left to screen, and {evidence.set_aside:,} excluded unread."
     if evidence.left.upper is not None:
         return f"The chance of falling short of {target} is still too high."
     return f"Nothing shows {target} so far."
@@ -270,9 +272,17 @@ def _stop_statement(stopped: Stopped) -> Iterator[str]:
             f"Screening was stopped{' again' * bool(place)} with {evidence.screened:,} read, "
             f"leaving {excluded:,} unread, {_support(evidence)}."
         )
+    if (first := stopped.first_target or 0) > then.target:
+        yield f"The recall target had been lowered from {percent(first)} after screening began."
     if stopped.target != then.target:
         yield f"The recall target was changed to {percent(stopped.target)} only afterwards."
-    if (now.total, now.screened, now.included) != (then.total, then.screened, then.included):
+    added, read = now.total - then.total, now.screened - then.screened
+    if added > 0 and read > 0:
+        yield (
+            f"Since the stop, the articles have grown by {added:,} and those read by {read:,}, and "
+            "the figures now stand as follows."
+        )
+    elif (now.total, now.screened, now.included) != (then.total, then.screened, then.included):
         yield "Articles or decisions have changed since, and the figures now stand as follows."
     yield statement(now)
     if not now.unread:
@@ -288,5 +298,6 @@ def _stop_statement(stopped: Stopped) -> Iterator[str]:
 def _support(evidence: Evidence) -> str:
     if evidence.rule == Rule.NONE:
         return "without the support of a stopping rule"
-    verdict = "made likely" if evidence.rule == Rule.ESTIMATE else "supported"
-    return f"because {RULE_NAMES[evidence.rule]} {verdict} a recall of {percent(evidence.target)}"
+    recall = f"a recall of {percent(evidence.target)}"
+    verdict = f"made {recall} likely" if evidence.rule == Rule.ESTIMATE else f"supported {recall}"
+    return f"because {RULE_NAMES[evidence.rule]} {verdict}"

@@ -170,7 +170,7 @@ def _share_axes(figure: Figure, x_label: str, y_label: str) -> Axes:
 
 def _roc_axes(figure: Figure, theme: Theme) -> Axes:
     axes = _share_axes(figure, "Excludes read (1 − specificity)", "Includes found (sensitivity)")
-    axes.plot([0, 1], [0, 1], color=theme.muted, ls=":", lw=1)
+    axes.plot([0, 1], [0, 1], color=theme.muted, ls=":", lw=1, label="Chance")
     return axes
 
 

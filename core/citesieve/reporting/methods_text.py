@@ -1,4 +1,4 @@
-"""The methods paragraph: what PRISMA 2020 (item 8) and PRISMA-S ask to be told of screening."""
+"""The methods: what PRISMA 2020 (item 8) and PRISMA-S ask to be told of screening."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -97,24 +97,24 @@ class Methods:
     that they left unread someone else has read."""
 
 
-def paragraph(methods: Methods) -> str:
-    sentences = [
-        *_searching(methods),
-        *_duplicates(methods),
+def paragraphs(methods: Methods) -> str:
+    """With an empty line between them."""
+    searching = [*_searching(methods), *_duplicates(methods)]
+    screening = [
         *_screening(methods.screening),
         *["The eligibility criteria were revised after screening had begun."]
         * methods.criteria_changed,
+        *(sentence for stop in methods.stops for sentence in _stop(*stop)),
+    ]
+    filtering = [
         *chain.from_iterable(
             _ready_made(use) if isinstance(use, DesignUse) else _filter(use)
             for use in methods.filters
         ),
         *_validation(methods.validation),
-        *(sentence for stop in methods.stops for sentence in _stop(*stop)),
-        *_stopped(methods.flow),
-        *_screening(methods.full_text),
-        *_result(methods.flow),
     ]
-    return " ".join(sentences)
+    ending = [*_stopped(methods.flow), *_screening(methods.full_text), *_result(methods.flow)]
+    return "\n\n".join(" ".join(part) for part in (searching, screening, filtering, ending) if part)
 
 
 def _listed(parts: Sequence[str]) -> str:
@@ -237,7 +237,7 @@ def _kappa(kappa: Kappa, both: int) -> str:
     return f"{kappa.value:z.2f} ({interval}n = {both:,})"
 
 
-def _model(settings: Settings) -> str:
+def _model(settings: Settings, field_shares: Mapping[str, float]) -> str:
     model = settings.recipe.definition.methods_text.format(resamples=settings.resamples)
     details = [f"recipe “{settings.recipe}”", f"U_r = {settings.utility:g}"]
     if settings.alpha_used < 1:
@@ -246,13 +246,14 @@ def _model(settings: Settings) -> str:
         details.append(f"expected prevalence {100 * settings.prevalence:.3g}%")
     if settings.gate:
         details.append(f"limited to records matching “{settings.gate}”")
-    fields = _listed([FIELD_NAMES[name] for name in settings.fields_used])
+    filled = [name for name in settings.fields_used if field_shares.get(name, 1)]
+    fields = _listed([FIELD_NAMES[name] for name in filled or settings.fields_used])
     return f"{model} from {fields} ({'; '.join(details)}; seed {settings.seed})"
 
 
 def _filter(use: FilterUse) -> Iterator[str]:
     figures, origin = use.figures, use.provenance
-    yield f"The filter “{use.name}” was {_model(use.settings)}."
+    yield f"The filter “{use.name}” was {_model(use.settings, origin.field_shares)}."
     yield (
         f"It was trained on {figures.includes + figures.excludes:,} decisions on "
         f"{_STAGE_WORDS[Stage(origin.stage)]} ({figures.includes:,} included) from "
@@ -324,7 +325,8 @@ def _stopped(flow: Flow) -> Iterator[str]:
         yield f"In all, automation excluded {unread} that nobody read."
         if stopped:
             screened = sum(len(arm.screened) for arm in arms)
-            yield f"The flow diagram counts {stopped:,} of them among the {screened:,} screened."
+            which = f"{stopped:,} of them" if removed else "them"
+            yield f"The flow diagram counts {which} among the {screened:,} screened."
     else:
         yield "No record was excluded by automation alone."
 

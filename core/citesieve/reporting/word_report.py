@@ -29,7 +29,8 @@ def write(report: Report, path: Path) -> None:
         for gap in report.gaps:
             document.add_paragraph(_plain(gap), "List Bullet")
     document.add_heading("Methods", 1)
-    document.add_paragraph(_plain(report.methods))
+    for paragraph in report.methods.split("\n\n"):
+        document.add_paragraph(_plain(paragraph))
     if report.criteria:
         document.add_heading("Eligibility criteria", 2)
         document.add_paragraph(_plain(report.criteria))

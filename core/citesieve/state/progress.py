@@ -1,20 +1,20 @@
 """How far a reviewer has come, and what is known of the rest."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median
 
 from citesieve.evaluation.claims import Basis, Claim, Gap
 from citesieve.evaluation.evidence import Evidence, Stopped, Stretch
 from citesieve.evaluation.remaining import FEWEST_INCLUDES, Forecast, forecast
 from citesieve.evaluation.stopping import stopping_test
-from citesieve.project.events import Origin, Stop
-from citesieve.project.log import Event
+from citesieve.project.events import Origin, Setting, Stop
+from citesieve.project.log import Event, winner
 from citesieve.project.project import Project
 from citesieve.state.fair_samples import sample_of_unread
-from citesieve.state.protocol import protocol
+from citesieve.state.protocol import Protocol, protocol
 from citesieve.state.queue import Step
 from citesieve.state.reading import Reading, is_kept, reading
 from citesieve.state.samples import sample_gap
@@ -43,12 +43,21 @@ def screening_progress(project: Project) -> ScreeningProgress:
     known, told = _evidence(project, read, project.reviewer, protocol(project).recall_target)
     own = stop_events(project).get(project.reviewer)
     return ScreeningProgress(
-        list(map(is_kept, read.steps)),
+        list(_found(read.steps)),
         known,
         told if known.left.basis == Basis.TRACK_RECORD else None,
         _pace(read.steps),
         _stop(project, own, read) if own else None,
     )
+
+
+def _found(steps: Sequence[Step]) -> Iterator[bool]:
+    """What was imported or decided together has no order, so its includes are spread evenly."""
+    for _, together in groupby(steps, key=lambda step: step.first.batch):
+        kept = list(map(is_kept, together))
+        size, includes = len(kept), sum(kept)
+        for place in range(size):
+            yield (place + 1) * includes // size > place * includes // size
 
 
 def _evidence(
@@ -147,4 +156,19 @@ def stop_events(project: Project) -> dict[str, list[Event[Stop]]]:
 def _stop(project: Project, events: Sequence[Event[Stop]], read: Reading) -> Stopped:
     made = tuple((event.payload.excluded, event.payload.evidence) for event in events)
     now, _ = _evidence(project, read, events[-1].reviewer, made[-1][1].target)
-    return Stopped(made, now, protocol(project).recall_target)
+    return Stopped(made, now, protocol(project).recall_target, _first_target(project, read))
+
+
+def _first_target(project: Project, read: Reading) -> float | None:
+    """The recall target when the reviewer began to screen; imported decisions do not count."""
+    begun = next((s.first for s in read.steps if s.first.payload.origin != Origin.IMPORTED), None)
+    if begun is None:
+        return None
+    log = project.log
+    chosen = winner(
+        event
+        for event in log.all(Setting, "recall_target")
+        if event.question == project.question and log.is_live(event) and event.turn < begun.turn
+    )
+    target = chosen.payload.value if chosen else Protocol().recall_target
+    return target if isinstance(target, int | float) else None

@@ -60,6 +60,8 @@ def included_remarks(project: Project, included: list[int]) -> list[str]:
             f"Included on title and abstract only, so far: {waiting:,}. "
             f"The flow diagram includes {f'the other {final:,}' if final else 'none yet'}."
         )
+    if maybes := groups(project)[Which.MAYBE]:
+        remarks.append(f"Not on the list until assessed: {counted(len(maybes), 'maybe')}.")
     if disputed := conflicts(project):
         remarks.append(f"Not on the list until settled: {counted(disputed, 'conflict')}.")
     return remarks

@@ -75,7 +75,10 @@ def validate_by_search(
     train = np.isin(labelled.ids, earlier)
     require_both_classes(labelled.labels[~train])
     kept = _train(project, labelled, train, settings, " from the earlier searches", progress)
-    return _test(project, f"Added since {name}", kept, labelled, ~train, [], progress)
+    found = catalog.searches[search]
+    source, date = found.details.database or f"search {found.number}", found.details.date
+    title = f"Added by {source}{f' on {date}' * bool(date)} or later"
+    return _test(project, title, kept, labelled, ~train, [], progress)
 
 
 def validate_on_sample(

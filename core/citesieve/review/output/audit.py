@@ -59,16 +59,21 @@ class Trail:
         ]
 
     def _searches_and_results(self) -> Iterator[dict[str, str]]:
-        for search in self._project.catalog.searches.values():
+        searches = self._project.catalog.searches.values()
+        numbers = {search.uuid: search.number for search in searches}
+        for search in searches:
             details = search.details
             given = told(database=details.database, date=details.date, file_name=details.file_name)
             given += f"; {told(kind=details.kind, records=search.records, query=details.query)}"
+            if details.update_of in numbers:
+                given += f"; a rerun of step {numbers[details.update_of]}"
             state = "Withdrawn" if details.withdrawn else "Stands"
             yield {"Action": "Added a search", "Details": given.lstrip("; "), "State": state}
         for kind, action in _ARTIFACTS.items():
             for stored in self._project.artifacts.of_kind(kind):
                 yield {
                     "Time (UTC)": _time(stored.created),
+                    "Reviewer": self.name(stored.reviewer),
                     "Action": action,
                     "Details": stored.name,
                     "State": "Stands",

@@ -1,4 +1,4 @@
-"""Gathers what was really done, for the methods paragraph, and what is still missing from it."""
+"""Gathers what was really done, for the methods, and what is still missing from them."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -17,9 +17,10 @@ from citesieve.reporting.methods_text import (
     Methods,
     Screening,
     SearchRun,
-    paragraph,
+    paragraphs,
 )
 from citesieve.review.assessing.validation_store import stored_validations
+from citesieve.review.sources.duplicates import possible_duplicates_among
 from citesieve.state.agreement import agreements, overall_agreement, screened_independently
 from citesieve.state.filters import exclusions, list_filters, recorded_loss
 from citesieve.state.flow import NO_REASON, source_name
@@ -27,6 +28,7 @@ from citesieve.state.outcomes import Status, differ
 from citesieve.state.people import initials, reviewers
 from citesieve.state.progress import stops
 from citesieve.state.ready import used_designs
+from citesieve.state.reports import reports
 from citesieve.state.scores import FILTER_KIND, READY_KIND
 from citesieve.state.searches import reported_searches
 from citesieve.state.seat import hidden_articles, outcomes
@@ -60,7 +62,7 @@ def methods_paragraph(project: Project, flow: Flow) -> str:
         )
         for search in reported_searches(project)
     ]
-    return paragraph(
+    return paragraphs(
         Methods(
             flow,
             runs,
@@ -196,6 +198,11 @@ def gaps(project: Project, flow: Flow) -> list[str]:
         found.append("PRISMA asks for a reason for every full text excluded, and some have none.")
     if retracted := project.facts(Fact.IS_RETRACTED).keys() & flow.included:
         found.append(f"Retracted, yet included: {counted(len(retracted), 'report')}.")
+    if pairs := possible_duplicates_among(project, reports(project)):
+        found.append(
+            f"Among the full texts, {counted(len(pairs), 'pair')} may be duplicates. "
+            "Rule on them under Searches > Duplicates."
+        )
     held = {s.uuid for kind in (FILTER_KIND, READY_KIND) for s in project.artifacts.of_kind(kind)}
     found += dict.fromkeys(
         f"The filter {step.payload.name} excluded articles in a colleague's copy. "

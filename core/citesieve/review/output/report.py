@@ -140,10 +140,14 @@ def _screening(project: Project) -> Iterator[Section]:
     evidence = progress.evidence
     if evidence.p is not None or evidence.left.upper is not None:
         curve = progress_plot(progress.found, evidence, progress.forecast)
+        caption = (
+            "Includes and maybes found, against articles read. "
+            "Any that were imported or decided together are spread evenly."
+        )
         yield Section(
             "Progress of screening",
             [stop_statement(progress.stop) if progress.stop else statement(evidence)],
-            plots={"Includes and maybes found, against articles read": curve},
+            plots={caption: curve},
         )
 
 

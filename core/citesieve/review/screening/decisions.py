@@ -30,7 +30,8 @@ def decide(
     who, stage = reviewer or project.reviewer, Stage(stage)
     if unknown := set(articles).difference(project.catalog.article_of):
         raise CiteSieveError(f"There is no article number {min(unknown)} in this project.")
-    with project.action(undo_label(verdict, len(articles))):
+    where = " on full text" * (stage == Stage.FULL_TEXT)
+    with project.action(undo_label(verdict, len(articles)) + where):
         catalog = project.catalog
         articles = [catalog.article_of[article] for article in articles]
         is_own = who == project.reviewer and origin != Origin.AUTOMATION

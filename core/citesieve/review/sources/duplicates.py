@@ -48,15 +48,26 @@ def merge_certain(
 
 def possible_duplicates(project: Project, progress: Progress = silent) -> list[Pair]:
     """Pairs of records whose articles may be one, and that nobody has ruled on."""
-    catalog = project.catalog
-    citations = _citations(project, progress)
-    matcher = Matcher(citations, _groups(project))
+    matcher = Matcher(_citations(project, progress), _groups(project))
     graded = project.memo(
         "graded pairs", len(project.records), lambda: matcher.graded(progress=progress)
     )
+    return _offered(project, matcher.open_pairs(graded))
+
+
+def possible_duplicates_among(project: Project, articles: Iterable[int]) -> list[Pair]:
+    records = sorted(record for article in articles for record in project.catalog.members(article))
+    if set(records) <= project.shelf.pmids().keys():
+        return []
+    matcher = Matcher(_read(project, records, silent), _groups(project))
+    return _offered(project, matcher.open_pairs(matcher.graded()))
+
+
+def _offered(project: Project, pairs: Iterable[Pair]) -> list[Pair]:
+    catalog = project.catalog
     return [
         pair
-        for pair in matcher.open_pairs(graded)
+        for pair in pairs
         if all(catalog.article_of[record] in catalog.article_set for record in pair)
         and not _differ_in_pmid(project, [catalog.article_of[record] for record in pair])
     ]
