@@ -19,11 +19,15 @@ _KEYS = {
     "R, Shift+R, S": "A full text is retrieved, not retrieved, or still sought",
     "L, O": "Link a PDF, open it in its own program",
     "F, A": "Find in the PDF; switch between it and the abstract",
+    "C": "Show the criteria in place of the full text, and back",
+    "M, N": "Among possible duplicates: merge, not duplicates",
     "F5": "Sync with the team's folder now",
     "G, Shift+G": "Group reports as one study, ungroup them",
     "Ctrl+Z, Ctrl+Shift+Z": "Undo, redo",
     "Ctrl+1 to Ctrl+7": "Go to a page",
-    "Ctrl+F": "Find articles",
+    "Ctrl+F": "Find articles; ↓ goes on to the list",
+    "Ctrl+I, Ctrl+E": "Import, export",
+    "Ctrl+D, Ctrl+T": "Go through duplicates; train, on the Train page",
 }
 
 

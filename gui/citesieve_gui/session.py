@@ -11,7 +11,7 @@ from citesieve.article import Stage
 from citesieve.errors import Cancelled, CiteSieveError, Displaced
 from citesieve.project.project import Project
 from citesieve.review import backups
-from citesieve.state.changes import changes_between, versions
+from citesieve.state.changes import Change, changes_between, versions
 from citesieve.state.seat import outcomes
 from citesieve_gui.pages import PageName
 from citesieve_gui.tasks.operation import Operation, on_project
@@ -57,6 +57,10 @@ class Session(QObject):
         self.is_unprompted = False
         """True while `changed` tells of colleagues' work, which must not take an article from
         under the reviewer's next key."""
+        self.undo_barrier = 0
+        """The log's length before the latest import, filter or validation. Undo takes back none
+        of those, and must not silently take an older step in its place."""
+        self._extent = project.extent()
         self.sync = FolderSync(self)
         self.tasks = runner("tasks")
         self.ranking = runner("ranking")
@@ -198,7 +202,13 @@ class Session(QObject):
         """Emit what has changed since the last time. `act`, `call` and `run` do so themselves."""
         # Kept from then, since a worker's artifacts are in the file before the window hears.
         before, self._versions = self._versions, versions(self.project)
-        self.changed.emit(changes_between(before, self._versions))
+        changes, project = changes_between(before, self._versions), self.project
+        (events, records), self._extent = self._extent, project.extent()
+        # Another question brings other filters too.
+        has_new_result = changes & (Change.FILTERS | Change.PROTOCOL) == Change.FILTERS
+        if not self.is_unprompted and (has_new_result or len(project.records) > records):
+            self.undo_barrier = events
+        self.changed.emit(changes)
 
     def cancel(self, task: Task) -> None:
         (self.reading if task in self.reading.tasks else self.tasks).cancel(task)

@@ -77,7 +77,8 @@ QLabel[role="heading"] { font-size: 17px; font-weight: 600; }
 QLabel[role="section"] { font-weight: 600; }
 QLabel[role="muted"] { color: $muted; }
 QPushButton { background: $base; border: 1px solid $line; border-radius: 5px; padding: 5px 12px; }
-QPushButton:hover, QPushButton:focus { border-color: $accent; }
+QPushButton:hover { border-color: $accent; }
+QPushButton:focus { border: 2px solid $accent; padding: 4px 11px; outline: none; }
 QPushButton:pressed, QPushButton:checked { background: $selection; }
 QPushButton[role="primary"] {
     background: $accent; color: $on_accent; border-color: $accent; font-weight: 600; }

@@ -91,3 +91,14 @@ def test_the_first_click_on_score_puts_the_likeliest_first(page, project, sessio
     idle()
     scores = [float(rows.index(row, score).data()) for row in range(40)]
     assert scores == sorted(scores, reverse=True) and scores[0] > scores[-1]
+
+
+def test_the_list_is_sorted_and_reached_by_keys(window, page):
+    for first in (40, 1):
+        page.sort_menu.aboutToShow.emit()
+        page.sort_menu.actions()[0].trigger()
+        assert page.table.rows.articles[0] == first
+    page.show_query("")
+    QTest.keyClick(window.focusWidget(), Qt.Key.Key_Down)
+    QTest.keyClick(window.focusWidget(), Qt.Key.Key_End)
+    assert page.table.selected() == [40]

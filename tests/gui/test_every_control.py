@@ -1,21 +1,8 @@
 """Every page and dialog fits a small screen, and can be used by keyboard and by a screen reader."""
 
 import pytest
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
-    QAbstractButton,
-    QAbstractItemView,
-    QAbstractSpinBox,
-    QComboBox,
     QDialog,
-    QHeaderView,
-    QLabel,
-    QLineEdit,
-    QPlainTextEdit,
-    QRadioButton,
-    QSlider,
-    QTextEdit,
-    QWidget,
 )
 
 from citesieve.learning.settings import Settings
@@ -24,16 +11,8 @@ from citesieve.review.team.people import reviewer_named
 from citesieve_gui import actions
 from citesieve_gui.pages import PageName
 from tests import invented
+from tests.gui.controls import faults
 
-INPUTS = (
-    QLineEdit,
-    QComboBox,
-    QAbstractSpinBox,
-    QAbstractItemView,
-    QTextEdit,
-    QPlainTextEdit,
-    QSlider,
-)
 DIALOGS = (
     *("export_articles", "search_pubmed", "fetch_pmids", "show_searches", "review_duplicates"),
     *("show_queries", "edit_criteria", "manage_questions", "draw_sample", "ask_to_stop"),
@@ -50,25 +29,6 @@ def review(window, project, session):
     train(project, Settings(resamples=3))
     session.announce_changes()
     window.resize(1280, 720)
-
-
-def faults(root):
-    buddies = {each.buddy() for each in root.findChildren(QLabel)}
-    found = []
-    for control in filter(QWidget.isVisible, root.findChildren(QWidget)):
-        is_a_part = isinstance(control.parent(), INPUTS) or isinstance(control, QHeaderView)
-        if is_a_part or not isinstance(control, (*INPUTS, QAbstractButton)):
-            continue
-        shown = control.text() if isinstance(control, QAbstractButton) else ""
-        name = control.accessibleName() or shown * any(map(str.isalnum, shown))
-        place = f"{type(control.parent()).__name__}: {type(control).__name__} {name}"
-        if not name and control not in buddies:
-            found.append(f"{place} has no name")
-        has_own_key = "(" in shown or isinstance(control, QRadioButton)
-        if not control.focusPolicy() & Qt.FocusPolicy.TabFocus and not has_own_key:
-            found.append(f"{place} has no key")
-    least = root.minimumSizeHint()
-    return found + [f"needs {least}"] * (least.width() > 1280 or least.height() > 720)
 
 
 def test_the_pages(window, idle):

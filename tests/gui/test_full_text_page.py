@@ -1,10 +1,13 @@
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from citesieve.article import Article, Stage, Verdict
+from citesieve.project.events import Retrieval
 from citesieve.review.questions import change_protocol
 from citesieve.review.screening.decisions import decide
+from citesieve.review.screening.full_text import assess, set_retrieval
 from citesieve.review.screening.pdfs import link_pdfs
 from citesieve.state.reports import reports
 from citesieve.state.seat import outcomes
@@ -14,6 +17,7 @@ from citesieve_gui.full_text.matching import MatchesDialog
 from citesieve_gui.pages import PageName
 from citesieve_gui.widgets import deciding
 from tests import invented
+from tests.gui.controls import faults
 from tests.pdfs import first_page, write_pdf
 
 
@@ -100,6 +104,7 @@ def test_dropped_pdfs_are_matched_and_the_doubtful_wait_for_a_choice(window, pag
         "PDFs: 1 matched; 1 with no match.",
         "Link 1 PDF",
     )
+    assert faults(dialog) == []
     choice = dialog.choices[scan]
     choice.setCurrentIndex(choice.findData(1))
     dialog.link.click()
@@ -133,3 +138,28 @@ def test_excluding_an_assessed_report_on_its_abstract_asks_first(window, page, m
     articles.table.selectRow(0)
     QTest.keyClick(articles.table, "e")
     assert asked == ["Already assessed in full"] and 1 in reports(window.session.project)
+
+
+def test_it_opens_on_the_first_waiting_report_and_tells_of_a_changed_decision(window, project):
+    invented.add(project, invented.articles(4))
+    decide(project, [1, 2, 3, 4], Verdict.INCLUDE)
+    assess(project, [1], Verdict.EXCLUDE, "Wrong outcome")
+    set_retrieval(project, [2], Retrieval.NOT_RETRIEVED)
+    window.session.announce_changes()
+    page = window.workspace.show_page(PageName.FULL_TEXT)
+    assert page.table.selected() == [3]
+    QTest.keyClick(page.table, Qt.Key.Key_Home)
+    for earlier in ("excluded (Wrong outcome)", "marked not retrieved"):
+        QTest.keyClick(page.table, "i")
+        assert window.statusBar().currentMessage() == f"Saved: include. It was {earlier}."
+    QTest.keyClick(window.windowHandle(), "z", Qt.KeyboardModifier.ControlModifier)
+    assert window.statusBar().currentMessage() == "Undone: include 1 article on full text."
+    assert page.table.selected() == [2]
+
+
+def test_the_criteria_are_a_key_away(window, page):
+    window.session.act(change_protocol, criteria="Adults <65")
+    QTest.keyClick(window.focusWidget(), "c")
+    assert page.reader.criteria.isVisible() and page.reader.criteria.toPlainText() == "Adults <65"
+    QTest.keyClick(window.focusWidget(), "c")
+    assert page.reader.abstract.isVisible()

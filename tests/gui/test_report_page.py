@@ -45,12 +45,12 @@ def test_the_page_follows_decisions_lists_a_box_and_saves(
         choose_files(tmp_path / name)
         button.click()
         idle()
-        assert page.outcome.text() == f"Saved {name}."
+        assert page.session.window.notice.text() == f"Saved {name}."
         assert (tmp_path / name).stat().st_size
     choose_files(tmp_path / "absent" / "report.html")
     page.save_report.click()
     idle()
-    assert "could not be saved" in page.outcome.text()
+    assert "could not be saved" in page.session.window.notice.text()
 
     with qtbot.waitSignal(session.articles_wanted) as listed:
         qtbot.mouseClick(counts(page)["By reviewers: 2"], Qt.MouseButton.LeftButton)

@@ -1,15 +1,18 @@
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QInputDialog, QMessageBox, QPushButton
 
 from citesieve.article import Verdict
 from citesieve.project.project import Project
+from citesieve.review.filters.keeping import use_filter
 from citesieve.review.screening.decisions import decide
-from citesieve.state.protocol import questions
+from citesieve.state.protocol import protocol, questions
 from citesieve.state.totals import totals
-from citesieve_gui import actions, commands, faults
+from citesieve_gui import actions, commands, faults, history
 from citesieve_gui.pages import PageName
+from citesieve_gui.protocol import criteria
 from citesieve_gui.protocol.questions import QuestionsDialog
 from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.tasks.runner import WorkerFault
@@ -160,3 +163,42 @@ def test_a_menu_entry_is_enabled_once_it_can_work(window, session):
     assert [entry.isEnabled() for entry in watched] == [True, True, True]
     window.close_project()
     assert [entry.isEnabled() for entry in watched] == [True, False, False]
+
+
+@pytest.mark.parametrize("agrees", [False, True])
+@pytest.mark.parametrize("work", ["import", "filter"])
+def test_undo_asks_before_it_reaches_past_what_it_cannot_undo(
+    monkeypatch, window, session, project, work, agrees
+):
+    asked = []
+    monkeypatch.setattr(history, "confirm", lambda _, __, text, ___: asked.append(text) or agrees)
+    session.act(invented.add, invented.articles(3))
+    session.act(decide, [1], Verdict.INCLUDE)
+    if work == "import":
+        session.act(invented.add, invented.articles(3, first=4))
+    else:
+        session.act(use_filter, "ready:trials")
+    session.act(decide, [2], Verdict.INCLUDE)
+    window.perform(actions.undo)
+    assert (asked, totals(project)["included"]) == ([], 1)
+    window.perform(actions.undo)
+    assert "“include 1 article”?" in asked[0]
+    assert totals(project)["included"] == (0 if agrees else 1)
+
+
+@pytest.mark.parametrize("discards", [False, True])
+def test_escape_asks_before_it_drops_typed_criteria(monkeypatch, window, discards):
+    monkeypatch.setattr(criteria, "confirm", lambda *_: discards)
+    window.perform(actions.edit_criteria)
+    dialog = window.findChild(criteria.CriteriaDialog)
+    QTest.keyClicks(dialog.criteria, "Adults")
+    QTest.keyClick(dialog.criteria, Qt.Key.Key_Escape)
+    assert dialog.isVisible() != discards
+
+
+def test_enter_in_a_dialog_presses_the_button_with_the_focus(window, project):
+    window.perform(actions.edit_criteria)
+    dialog = window.findChild(criteria.CriteriaDialog)
+    dialog.criteria.setPlainText("Adults")
+    QTest.keyClick(dialog.close_button, Qt.Key.Key_Return)
+    assert (dialog.isVisible(), protocol(project).criteria) == (False, "")

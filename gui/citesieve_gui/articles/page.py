@@ -1,10 +1,11 @@
 """Every article in a table, with a reading pane, for looking up and deciding one or many."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QStackedLayout
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtWidgets import QMenu, QStackedLayout
 
 from citesieve.article import Article, Verdict
 from citesieve.errors import CiteSieveError
@@ -84,6 +85,12 @@ class ArticlesPage(Page):
         self.tag_button = TagButton(session, self, self.table.selected)
         self._clear_button = button("Clear my decision", self._clear.trigger)
         self.merge = key_action(self, "Merge the selected as duplicates", [], self._merge)
+        self.sort_menu = QMenu("&Sort by", self)
+        self.sort_menu.aboutToShow.connect(self._list_sorts)
+        self.addAction(self.sort_menu.menuAction())
+        down = QShortcut(QKeySequence("Down"), self.narrowing.query)
+        down.setContext(Qt.ShortcutContext.WidgetShortcut)
+        down.activated.connect(self.table.setFocus)
         tip = "The selected articles or, with one selected, all that are listed"
         self.screen_button = button("Screen these", self._screen, tip=tip)
         self.export_button = button("Export these…", self._export, tip=tip)
@@ -181,6 +188,12 @@ class ArticlesPage(Page):
         self.table.setColumnHidden(_SORTS.index(Sort.TAGS), not tags(project))
         self.narrowing.list_choices()
         self._list()
+
+    def _list_sorts(self) -> None:
+        self.sort_menu.clear()
+        for place, shown in enumerate(self.table.rows.columns):
+            if not self.table.isColumnHidden(place):
+                self.sort_menu.addAction(shown.title, partial(self.table.sort_by, place))
 
     def _list(self, *, from_top: bool = False) -> None:
         header, self._from_top = self.table.horizontalHeader(), self._from_top or from_top

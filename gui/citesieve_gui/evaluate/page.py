@@ -73,6 +73,7 @@ class EvaluatePage(Page):
         self._stack = QStackedWidget()
         self._stack.addWidget(self.empty)
         self.tabs.currentChanged.connect(self._show_choice)
+        self.first_focus = self.tabs
         top = row(self.tabs, None, self._filter_row)
         self.setLayout(column(top, self._caveat_row, self._stack, margin=12, stretch=self._stack))
 

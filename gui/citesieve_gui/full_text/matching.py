@@ -14,10 +14,12 @@ from citesieve.review.screening.pdfs import first_pdf, link_pdfs
 from citesieve.state.reports import reports
 from citesieve.text.names import parse_name
 from citesieve.wording import counted
+from citesieve_gui.keys import with_native_keys
 from citesieve_gui.pages import PageName
 from citesieve_gui.session import Session
 from citesieve_gui.tasks.operation import on_project
 from citesieve_gui.widgets.basics import button, label, named, tooltip
+from citesieve_gui.widgets.deciding import key_action
 from citesieve_gui.widgets.dialog import ProjectDialog
 
 _FILE, _WHY, _REPORT = range(3)
@@ -42,7 +44,9 @@ class MatchesDialog(ProjectDialog):
         self.table.setColumnWidth(_FILE, 220)
         self.table.setColumnWidth(_WHY, 300)
         self.table.horizontalHeader().setSectionResizeMode(_REPORT, QHeaderView.ResizeMode.Stretch)
+        self.table.setTabKeyNavigation(False)
         self.table.cellDoubleClicked.connect(self._open)
+        key_action(self, "Look at the file", ["Ctrl+O"], self._open_current)
         self.link = button("", self._link, "primary")
         for place, found in enumerate(self._found):
             self._add_row(place, found)
@@ -58,7 +62,8 @@ class MatchesDialog(ProjectDialog):
         }
         summary = "; ".join(f"{number:,} {what}" for what, number in counts.items() if number)
         self.summary = label(f"PDFs: {summary}.", "section")
-        about = label("Double-click a file to look at it. The files stay where they are.", "muted")
+        hint = "Double-click a file to look at it, or press Ctrl+O. The files stay where they are."
+        about = label(with_native_keys(hint), "muted")
         self.lay_out(self.summary, self.table, about, go_ahead=self.link, stretch=self.table)
         self.remember_size(1100, 560)
         self._count()
@@ -98,6 +103,9 @@ class MatchesDialog(ProjectDialog):
     def _count(self) -> None:
         self.link.setText(f"Link {counted(len(self._chosen()), 'PDF')}")
         self.link.setEnabled(bool(self._chosen()))
+
+    def _open_current(self) -> None:
+        self._open(max(0, self.table.currentRow()))
 
     def _open(self, place: int) -> None:
         try:

@@ -122,6 +122,7 @@ class FullTextPage(Page):
             self.commands[title] = key_action(self, title, keys, triggered)
             menu.addAction(self.commands[title])
         self._lay_out()
+        session.stepped.connect(lambda step: self.table.go_to(step.article))
 
     def _lay_out(self) -> None:
         tools = row(self.show_only, self.export_button, self.add_pdfs, stretch=self.show_only)
@@ -179,12 +180,15 @@ class FullTextPage(Page):
     def _waits(self, article: int) -> bool:
         return outcomes(self.session.project, Stage.FULL_TEXT).waits(article)
 
+    def _is_yours(self, article: int) -> bool:
+        return self._waits(article) and self._reports[article].retrieval != Retrieval.NOT_RETRIEVED
+
     def _is_listed(self, article: int) -> bool:
         report, wanted = self._reports[article], self.show_only.currentData()
         if wanted == _NO_PDF:
             return not report.pdfs and report.outcome.verdict is None
         if wanted == _YOURS:
-            return self._waits(article) and report.retrieval != Retrieval.NOT_RETRIEVED
+            return self._is_yours(article)
         return wanted in (None, _group_of(report))
 
     def slow_reads(self) -> Sequence[Callable[[Project], object]]:
@@ -195,7 +199,10 @@ class FullTextPage(Page):
         self._views.setCurrentIndex(int(bool(self._reports)))
         sizes = Counter(map(_group_of, self._reports.values()))
         listed = list(filter(self._is_listed, self._reports))
+        is_first_list = not self.table.rows.articles
         self.table.show_articles(listed, moves_on=not self.session.is_unprompted)
+        if is_first_list:
+            self.table.go_to(next(filter(self._is_yours, listed), None))
         self.export_button.setEnabled(bool(listed))
         counts = ", ".join(f"{sizes[group]:,} {group}" for group in _GROUPS)
         self.summary.setText(f"{counted(sizes.total(), 'report')}: {counts} on full text.")
@@ -259,8 +266,16 @@ class FullTextPage(Page):
         seen = (self._reports[article].outcome for article in selected)
         if not may_change(self, seen, self.session.project.reviewer):
             return
+        earlier = self._settled_as(selected[0]) if len(selected) == 1 else ""
         if self.session.act(full_text.assess, selected, chosen, reason) and chosen:
+            self.session.hinted.emit(f"Saved: {chosen}." + f" It was {earlier}." * bool(earlier))
             self.table.move_past(selected[0])
+
+    def _settled_as(self, article: int) -> str:
+        report = self._reports[article]
+        if mine := report.outcome.by(self.session.project.reviewer):
+            return f"{mine.verdict}d" + f" ({mine.reason})" * bool(mine.reason)
+        return "marked not retrieved" * (report.retrieval == Retrieval.NOT_RETRIEVED)
 
     def _mark(self, state: Retrieval) -> None:
         self.session.act(full_text.set_retrieval, self.table.selected(), state)

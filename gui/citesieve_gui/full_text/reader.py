@@ -1,4 +1,4 @@
-"""One report to read: its PDF if it has one, or else its abstract."""
+"""One report to read: its PDF if it has one, or else its abstract. The criteria lie behind."""
 
 import threading
 from contextlib import suppress
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QKeySequence, QShortcut
-from PySide6.QtWidgets import QLineEdit, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QStackedWidget, QTabBar, QWidget
 
 from citesieve.errors import CiteSieveError
 from citesieve.formats import pdf
@@ -20,7 +20,7 @@ from citesieve_gui.widgets.basics import Notice, button, column, label, named, p
 from citesieve_gui.widgets.deciding import key_action
 from citesieve_gui.widgets.reading_pane import ReadingPane
 
-_ABSTRACT, _PDF = range(2)
+_ABSTRACT, _PDF, _CRITERIA = range(3)
 
 
 class Reader(QWidget):
@@ -39,7 +39,12 @@ class Reader(QWidget):
         self.notice, self.place = Notice(), label(role="muted", wrap=False)
         self.tabs = named(QTabBar(drawBase=False, expanding=False), "What to read")
         self._stack = QStackedWidget()
-        for title, widget in (("Abstract", self.abstract), ("PDF", self.view)):
+        self.criteria = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Criteria")
+        self.criteria.setPlaceholderText("None yet. Write them from the Review menu.")
+        self.criteria.setStyleSheet("font-size: 15px")
+        self.criteria.document().setDocumentMargin(16)
+        parts = {"Abstract": self.abstract, "PDF": self.view, "Criteria": self.criteria}
+        for title, widget in parts.items():
             self.tabs.addTab(title)
             self._stack.addWidget(widget)
         self.words = named(QLineEdit(placeholderText="Find (F)", clearButtonEnabled=True), "Find")
@@ -74,6 +79,7 @@ class Reader(QWidget):
                 ("Open the PDF in its own program", ["O"], self.open_outside),
             )
         ]
+        key_action(page, "Criteria or report", ["C"], self._toggle_criteria)
         session.closing.connect(self._close)
         session.sync.reported.connect(self._try_again)
         self._offer_pdf(False)
@@ -90,6 +96,7 @@ class Reader(QWidget):
     def show_report(self, article: int | None, report: Report | None) -> None:
         project = self._session.project
         self.abstract.show_article(article)
+        self.criteria.setPlainText(protocol(project).criteria)
         self.view.mark(protocol(project).include_keywords, protocol(project).exclude_keywords)
         wanted = article, places(project, report) if report else []
         if wanted == self._wanted:
@@ -143,7 +150,11 @@ class Reader(QWidget):
         self._show_place()
 
     def _other_tab(self) -> None:
-        self.tabs.setCurrentIndex(1 - self.tabs.currentIndex())
+        self.tabs.setCurrentIndex(_ABSTRACT if self.tabs.currentIndex() == _PDF else _PDF)
+
+    def _toggle_criteria(self) -> None:
+        report = _PDF if self.tabs.isTabEnabled(_PDF) else _ABSTRACT
+        self.tabs.setCurrentIndex(report if self.tabs.currentIndex() == _CRITERIA else _CRITERIA)
 
     def _start_search(self) -> None:
         self.tabs.setCurrentIndex(_PDF)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, 
 from citesieve_gui.manual.page_view import PageView
 from citesieve_gui.pages import PageName
 from citesieve_gui.widgets.basics import button, column, label, named, panel, row
+from citesieve_gui.widgets.placing import centred
 from citesieve_resources.manual_pages import CONTENTS, page_text, page_title
 
 _ABOUT_PAGE = {
@@ -52,7 +53,7 @@ class ManualWindow(QDialog):
         )
         side.setFixedWidth(260)
         self.setLayout(row(side, self.view, margin=12, stretch=self.view))
-        self.resize(1120, 660)
+        self.setGeometry(centred(self, 1120, 660))
         self.view.setFocus()
 
     def go_to(self, name: str, anchor: str = "") -> None:

@@ -71,6 +71,7 @@ class OverviewPage(Page):
         self._step = NextStep.CRITERIA
         self.title = label(role="heading")
         self.next = button("", lambda: session.perform(_STEPS[self._step][1]), "primary")
+        self.first_focus = self.next
         self.found, self.found_details = label(role="heading"), label(role="muted")
         self.abstracts, self.full_texts = StageCard("Titles and abstracts"), StageCard("Full texts")
         self.criteria = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Criteria")
@@ -88,7 +89,9 @@ class OverviewPage(Page):
         )
         self._team_card = card(team_heading, self.sync_notes, self.team, stretch=self.team)
         stages = row()
-        found = card(label("Searches", "section"), self.found, self.found_details, None)
+        duplicates = button("Duplicates…", lambda: session.perform(actions.review_duplicates))
+        below_count = self.found_details, None, row(duplicates, None)
+        found = card(label("Searches", "section"), self.found, *below_count)
         for each in (found, self.abstracts.frame, self.full_texts.frame):
             stages.addWidget(each, 1)
         below = row()

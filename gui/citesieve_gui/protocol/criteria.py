@@ -8,7 +8,7 @@ from citesieve.review.questions import change_protocol
 from citesieve.state.protocol import protocol
 from citesieve.text.keywords import tidy
 from citesieve_gui.session import Session
-from citesieve_gui.widgets.basics import button, column, label, row
+from citesieve_gui.widgets.basics import button, column, confirm, label, row
 from citesieve_gui.widgets.dialog import ProjectDialog
 
 
@@ -43,6 +43,13 @@ class CriteriaDialog(ProjectDialog):
             label(hint, "muted"),
             go_ahead=self.save,
         )
+
+    def reject(self) -> None:
+        boxes = (self.criteria, self.include, self.exclude, self.reasons)
+        is_edited = any(box.document().isModified() for box in boxes)
+        question = "Close without saving what you typed?"
+        if not is_edited or confirm(self, "Unsaved criteria", question, "Discard", "Keep editing"):
+            super().reject()
 
     def _save(self) -> None:
         include, exclude = (

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QMargins, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPixmap, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QScrollArea
 
@@ -12,6 +12,7 @@ from citesieve_gui.widgets.basics import tooltip
 
 # Pixels a point: below the first the text is hard to read, so the view scrolls instead.
 _SMALLEST, _LARGEST = 1.1, 1.5
+_FOCUS_RING = QMargins(4, 1, 4, 1)
 
 
 class DiagramView(QScrollArea):
@@ -76,4 +77,4 @@ class DiagramView(QScrollArea):
         self._sheet.setPixmap(picture)
         self._sheet.resize(size)
         for area, (rect, _) in zip(self.buttons, self._placed.areas, strict=True):
-            area.setGeometry(QRectF(*(length * scale for length in rect)).toRect())
+            area.setGeometry(QRectF(*(length * scale for length in rect)).toRect() + _FOCUS_RING)

@@ -1,4 +1,4 @@
-"""The flow diagram, the methods paragraph and the audit trail, and saving them."""
+"""The flow diagram, the methods and the audit trail, and saving them."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -57,11 +57,11 @@ class ReportPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._colours = theme.colours()
-        self.gaps, self.outcome = Notice(), Notice(closable=True)
+        self.gaps = Notice()
         self.diagram = DiagramView()
         self.diagram.chosen.connect(session.show_articles)
         self.methods = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self.methods.setAccessibleName("Methods paragraph")
+        self.methods.setAccessibleName("Methods")
         self.methods.setStyleSheet("font-size: 15px")
         self.methods.document().setDocumentMargin(16)
         self.audit = AuditTable()
@@ -83,9 +83,9 @@ class ReportPage(Page):
         )
         self.save_diagram = button("Save diagram…", lambda: self._save(_DIAGRAM))
         self.save_audit = button("Save table…", lambda: self._save(_AUDIT_TRAIL))
-        self.copy_methods = button("Copy paragraph", self._copy_methods)
+        self.copy_methods = button("Copy the text", self._copy_methods)
 
-        self.tabs = QTabWidget()
+        self.tabs = self.first_focus = QTabWidget()
         self.tabs.setAccessibleName("Parts of the report")
         for name, advice, tool, view in (
             (
@@ -102,7 +102,7 @@ class ReportPage(Page):
             ),
             (
                 "Audit trail",
-                "Every step, newest first. Changed and undone steps stay on the list.",
+                "Every step, newest first, undone ones too. Filters and searches are at the end.",
                 self.save_audit,
                 self.audit,
             ),
@@ -117,7 +117,7 @@ class ReportPage(Page):
         beside = panel(column(self.gaps, None))
         self.tabs.currentChanged.connect(lambda: beside.setHidden(self.audit.isVisible()))
         body = row(self.tabs, beside, stretch=self.tabs)
-        self._content = panel(column(heading, self.outcome, body, margin=12, stretch=body))
+        self._content = panel(column(heading, body, margin=12, stretch=body))
         self.empty = no_articles(session)
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self.empty)
@@ -162,19 +162,17 @@ class ReportPage(Page):
 
     def _copy_methods(self) -> None:
         QGuiApplication.clipboard().setText(self.methods.toPlainText())
-        self.session.hinted.emit("Copied the methods paragraph")
+        self.session.hinted.emit("Copied the methods.")
 
     def _save(self, saving: _Saving) -> None:
         what, save, name, file_types = saving
         suggested = f"{self.session.project.path.stem} {name}"
         if path := ask_save_path(self, f"Save the {what}", suggested, file_types):
-            self.outcome.clear()
             self.session.run(
                 f"Saving the {what}",
                 on_project(save, path),
-                done=lambda remarks: self.outcome.say(
+                done=lambda remarks: self.session.notify(
                     " ".join([f"Saved {path.name}.", *(remarks or ())])
                 ),
-                failed=self.outcome.show_error,
                 owner=self,
             )

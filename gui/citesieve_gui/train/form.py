@@ -78,7 +78,7 @@ class SettingsForm(QWidget):
             row(
                 label("reading", "section", wrap=False),
                 self.utility,
-                label("irrelevant ones.", "section", wrap=False),
+                label("irrelevant ones (U_r).", "section", wrap=False),
                 None,
             ),
             self.starting_values,

@@ -59,6 +59,7 @@ class TrainPage(Page):
             self.what.addItem(design.name, PREFIX + design.key)
         self.decided = label(role="muted")
         self.form = SettingsForm()
+        self.first_focus = self.what
         self.notice = Notice()
         self.screen_more = button("Go to Screen", lambda: session.go_to(PageName.SCREEN))
         self.name = QLineEdit(placeholderText="Name (optional)")

@@ -107,6 +107,31 @@ class ArticleTable(QTableView):
     def keyboardSearch(self, search: str) -> None:
         """It would read every row; letters are for deciding."""
 
+    def moveCursor(
+        self, action: QTableView.CursorAction, modifiers: Qt.KeyboardModifier
+    ) -> QModelIndex:
+        """Whole rows are selected, so Home and End go to the first and the last of them."""
+        if action in (QTableView.CursorAction.MoveHome, QTableView.CursorAction.MoveEnd):
+            modifiers |= Qt.KeyboardModifier.ControlModifier
+        return super().moveCursor(action, modifiers)
+
+    def sort_by(self, place: int) -> None:
+        """As a click on the heading does: a second time reverses the order."""
+        header, order = self.horizontalHeader(), Qt.SortOrder
+        descends = self.rows.columns[place].is_best_first
+        if header.sortIndicatorSection() == place:
+            descends = header.sortIndicatorOrder() == order.AscendingOrder
+        header.setSortIndicator(place, order.DescendingOrder if descends else order.AscendingOrder)
+
+    def selectRow(self, row: int) -> None:
+        """Qt's own adds to the selection while a shortcut's Ctrl or Shift is still held."""
+        flag, index = QItemSelectionModel.SelectionFlag, self.rows.index(row, 0)
+        self.selectionModel().setCurrentIndex(index, flag.ClearAndSelect | flag.Rows)
+
+    def go_to(self, article: int | None) -> None:
+        if article is not None and article in self.rows.articles:
+            self.selectRow(self.rows.articles.index(article))
+
     def selected(self) -> list[int]:
         spans = self.selectionModel().selection()
         ranges = sorted((spans.at(n).top(), spans.at(n).bottom()) for n in range(spans.count()))

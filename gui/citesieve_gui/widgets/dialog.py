@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec, TypeVar
 
-from PySide6.QtCore import QEvent, QMargins, QRect, QSettings, QSize, Qt, QTimer
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QPushButton, QStyle, QWidget
+from PySide6.QtCore import QEvent, QSettings, QSize, Qt, QTimer
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QPushButton, QWidget
 
 from citesieve.errors import Cancelled, CiteSieveError
 from citesieve.project.project import Project
@@ -12,12 +12,11 @@ from citesieve_gui.session import Session
 from citesieve_gui.tasks.operation import Operation
 from citesieve_gui.tasks.runner import Task
 from citesieve_gui.widgets.basics import Item, Notice, button, column, row
+from citesieve_gui.widgets.placing import centred, room_for
 from citesieve_gui.widgets.task_bar import TaskBar
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-_WINDOW_FRAME = QMargins(8, 32, 8, 8)
 
 
 class ProjectDialog(QDialog):
@@ -65,13 +64,11 @@ class ProjectDialog(QDialog):
 
     def fit(self, width: int, height: int) -> None:
         """Take this size as far as the screen allows, in the middle of it."""
-        room = self._room()
-        size = QSize(width, height).boundedTo(room.size()).expandedTo(self.minimumSize())
+        place = centred(self, width, height)
         if self.isVisible():
-            middle = Qt.AlignmentFlag.AlignCenter
-            self.setGeometry(QStyle.alignedRect(self.layoutDirection(), middle, size, room))
+            self.setGeometry(place)
         else:
-            self.resize(size)
+            self.resize(place.size())
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Show, QEvent.Type.LayoutRequest):
@@ -82,12 +79,9 @@ class ProjectDialog(QDialog):
         """Qt leaves wrapped text out of a window's least height, and would clip it."""
         wrapped = (t for t in self.findChildren(QLabel) if t.wordWrap() and t.isVisible())
         lacking = sum(max(0, t.heightForWidth(t.width()) - t.height()) for t in wrapped)
-        if lacking and self.height() < self._room().height():
+        if lacking and self.height() < room_for(self).height():
             self.fit(self.width(), self.height() + lacking)
             self._settled.start()
-
-    def _room(self) -> QRect:
-        return self.screen().availableGeometry() - _WINDOW_FRAME
 
     def remember_size(self, width: int, height: int) -> None:
         """Open at the size that the reviewer left it in, and at first in this one."""
