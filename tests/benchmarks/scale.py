@@ -16,6 +16,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from itertools import count, islice
 from pathlib import Path
 from xml.etree import ElementTree
@@ -115,6 +116,24 @@ def start_up():
     print(f"window visible: {ours:.3f} s, empty window {empty:.3f} s, ratio {ours / empty:.2f}")
 
 
+def second_training(folder, size, decided):
+    """On the command line, so that each run is a new process with only the cache to help it."""
+    from citesieve import Project, Verdict, decide, import_files
+
+    search, path = folder / "cut.xml.gz", folder / f"{decided} of {size}.citesieve"
+    write_search(search, size)
+    with Project.create(path) as project:
+        import_files(project, [search])
+        # Any twentieth will do for includes: only the time is of interest.
+        articles = project.catalog.articles[:decided]
+        decide(project, articles, Verdict.EXCLUDE)
+        decide(project, articles[::20], Verdict.INCLUDE)
+    command = [Path(sys.executable).with_name("citesieve-cli"), "train", path]
+    train = partial(subprocess.run, command, check=True, capture_output=True)
+    first, *again = (timed(train) for _ in range(4))
+    print(f"train {path.stem}: first {first:.2f} s, again {statistics.median(again):.2f} s")
+
+
 def main(sizes):
     from tests.benchmarks import scale_window
 
@@ -123,6 +142,8 @@ def main(sizes):
         os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = name
         os.environ["CITESIEVE_CACHE"] = name
         start_up()
+        for size, decided in ((400, 400), (30_000, 400), (30_000, 30_000)):
+            in_own_process(second_training, Path(name), size, decided)
         for size in sizes:
             search, path = Path(name, f"{size}.xml.gz"), Path(name, f"{size}.citesieve")
             in_own_process(write_search, search, size)
