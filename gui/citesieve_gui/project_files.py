@@ -1,6 +1,7 @@
 """The File menu's commands on whole projects."""
 
 import gc
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,8 @@ from citesieve_gui.widgets.basics import confirm
 from citesieve_gui.widgets.file_dialogs import PROJECT_FILES, ask_open_path, ask_save_path
 from citesieve_gui.window import MainWindow
 from citesieve_gui.workspace import Workspace
+
+_LARGE_BYTES = 50_000_000
 
 
 def _show(window: MainWindow, project: Project) -> None:
@@ -76,10 +79,20 @@ def recover(window: MainWindow) -> None:
         merge_file(window.session, rescued)
 
 
+def _start_ranking_worker(path: Path) -> None:
+    """It loads its libraries on a second core while a large project opens."""
+    with suppress(OSError):
+        if path.stat().st_size > _LARGE_BYTES:
+            request = Request(standalone(deferred.load_ranker))
+            runner("ranking").submit(Task("The ranking", request, lambda *_: None))
+
+
 def open_project(window: MainWindow, path: Path) -> None:
     # A large log is hundreds of thousands of objects that all stay, and none of them garbage.
     gc.disable()
     try:
+        if window.workspace is None:
+            _start_ranking_worker(path)
         _show(window, Project(path))
     finally:
         gc.enable()

@@ -151,6 +151,9 @@ def main(sizes):
             in_own_process(scale_window.decide_some, path)
             figures |= in_own_process(scale_window.measure, path, search)
             search.with_suffix(".kept").replace(path)
+            in_own_process(scale_window.switch_to, path, "Main question")
+            figures |= in_own_process(scale_window.reopen_to_screen, path)
+            in_own_process(scale_window.switch_to, path, "All decided")
             columns.append(figures | in_own_process(scale_window.reopen, path))
     print(f"{'':44}" + "".join(f"{size:>10,}" for size in sizes))
     for row in columns[0]:

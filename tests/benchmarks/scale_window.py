@@ -196,6 +196,24 @@ class Bench:
         self.figures[name] = max(self.figures.pop(name, 0), peak_megabytes() + sum(peaks))
 
 
+def reopen_to_screen(path):
+    """In a new process, with the cache that the first left, and no pause before Screen."""
+    bench = Bench()
+    opening = bench.shown(bench.window.open_project, path)
+    session, show = bench.window.session, bench.window.workspace.show_page
+    ranking = timed(lambda: (show(PageName.SCREEN), bench.until(lambda: not session.ranking.tasks)))
+    bench.close()
+    return {"reopen, s": opening, "first ranking after reopening, s": ranking}
+
+
+def switch_to(path, name):
+    from citesieve import Project
+    from citesieve.review import questions
+
+    with Project(path) as project:
+        questions.switch_question(project, question_named(project, name))
+
+
 def reopen(path):
     """In a new process, with the cache that the first left."""
     from citesieve import Settings, train
@@ -211,9 +229,8 @@ def reopen(path):
     figures["a ready-made filter, s"] = timed(bench.task, use_filter, "ready:trials")
     session.act(questions.switch_question, question_named(session.project, "Main question"))
     show = bench.window.workspace.show_page
-    figures["first ranking after reopening, s"] = timed(
-        lambda: (show(PageName.SCREEN), bench.idle())
-    )
+    show(PageName.SCREEN)
+    bench.idle()
     bench.note_memory()
     show(PageName.OVERVIEW)
     for number, name in enumerate(("the first", "further")):

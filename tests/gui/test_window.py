@@ -202,3 +202,15 @@ def test_enter_in_a_dialog_presses_the_button_with_the_focus(window, project):
     dialog.criteria.setPlainText("Adults")
     QTest.keyClick(dialog.close_button, Qt.Key.Key_Return)
     assert (dialog.isVisible(), protocol(project).criteria) == (False, "")
+
+
+def test_a_large_project_starts_its_ranking_worker_while_it_opens(
+    qtbot, monkeypatch, start_window, tmp_path
+):
+    monkeypatch.setattr("citesieve_gui.project_files._LARGE_BYTES", 0)
+    with Project.create(path := tmp_path / "large.citesieve") as project:
+        invented.add(project, invented.articles(3))
+    start_window.open_project(path)
+    assert len(start_window.session.ranking.tasks) == 1
+    page = start_window.workspace.show_page(PageName.SCREEN)
+    qtbot.waitUntil(lambda: bool(page.queue.reasons), timeout=120_000)

@@ -40,12 +40,15 @@ class Block:
         """For each column of a corpus, this block's, or -1."""
         return WeakKeyDictionary()
 
+    def place_in(self, vocabulary: Vocabulary, found: Integers) -> None:
+        """`found` is the column that each of the terms has there, or -1."""
+        self._own_columns[vocabulary] = np.full(len(vocabulary.terms), -1, dtype=np.int32)
+        self._own_columns[vocabulary][found[found >= 0]] = np.flatnonzero(found >= 0)
+
     def counts(self, corpus: Corpus) -> Sparse:
         counts, vocabulary = corpus.counts(self.fields), corpus.vocabulary(self.fields[0])
         if vocabulary not in self._own_columns:
-            found = vocabulary.columns(self.terms)
-            self._own_columns[vocabulary] = np.full(counts.shape[1], -1, dtype=np.int32)
-            self._own_columns[vocabulary][found[found >= 0]] = np.flatnonzero(found >= 0)
+            self.place_in(vocabulary, vocabulary.columns(self.terms))
         own_column = self._own_columns[vocabulary]
         values = counts.data.astype(np.float64)
         return sparse_rows(values, own_column[counts.indices], counts.indptr, len(self.terms))
@@ -124,7 +127,9 @@ def _learn_block(
     kept = np.flatnonzero(keep).tolist()
     terms = [vocabulary.terms[column] for column in kept]
     spellings = [vocabulary.spellings[column] for column in kept]
-    return Block(fields, terms, spellings, weights[keep], _LENGTHS.get(fields, _WORDS_LENGTH))
+    block = Block(fields, terms, spellings, weights[keep], _LENGTHS.get(fields, _WORDS_LENGTH))
+    block.place_in(vocabulary, np.flatnonzero(keep))
+    return block
 
 
 def chi_square(

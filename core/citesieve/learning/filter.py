@@ -113,15 +113,16 @@ class Filter:
         totals: defaultdict[tuple[str, str], float] = defaultdict(float)
         for block in self.features.blocks:
             # A word can be in two blocks, and counts for the sum of both.
+            kind = _kind(block.fields)
             for spelling in block.spellings:
-                totals[spelling, _kind(block.fields)] += next(weights)
+                totals[spelling, kind] += next(weights)
         for decisive in self.decisive:
             # A block's weights apply to values of about a tenth, and this one to 1.
             totals[decisive.spelling, _kind(decisive.fields)] += 10 * decisive.weight
-        ranked = [Term(*name, totals[name]) for name in sorted(totals, key=totals.__getitem__)]
+        ranked = sorted(totals, key=totals.__getitem__)
         return (
-            [term for term in ranked[::-1][:count] if term.weight > 0],
-            [term for term in ranked[:count] if term.weight < 0],
+            [Term(*name, totals[name]) for name in ranked[::-1][:count] if totals[name] > 0],
+            [Term(*name, totals[name]) for name in ranked[:count] if totals[name] < 0],
         )
 
 

@@ -103,12 +103,17 @@ def labelled_corpus(
     labels = training_labels(project, stage or training_stage(project))
     whole, view = project_corpus(project, progress), outcomes(project)
     rows = np.searchsorted(whole.ids, list(labels))
-    origins = [{decision.origin for decision in view[article].decisions} for article in labels]
     likeliest_first = {Origin.RANKED, Origin.FILTER_ORDER}
+    ranked = [
+        article
+        for article, outcome in view.decided.items()
+        for decision in outcome.decisions
+        if decision.origin in likeliest_first
+    ]
     return LabelledCorpus(
         whole.ids[rows],
         whole.corpus[rows],
         [whole.identities[row] for row in rows.tolist()],
         np.array(list(labels.values()), dtype=bool),
-        np.array([bool(own & likeliest_first) for own in origins], dtype=bool),
+        np.isin(whole.ids[rows], ranked),
     )

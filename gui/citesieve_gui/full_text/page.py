@@ -53,6 +53,7 @@ _RETRIEVAL_WORDS = {
     Retrieval.RETRIEVED: "Retrieved",
     Retrieval.NOT_RETRIEVED: "Not retrieved",
 }
+_READ_AT_ONCE = 300
 _GROUPS = ("still sought", "not retrieved", "to assess", "excluded", "included")
 _NO_PDF, _YOURS = "no PDF", "yours"
 
@@ -192,7 +193,11 @@ class FullTextPage(Page):
         return wanted in (None, _group_of(report))
 
     def slow_reads(self) -> Sequence[Callable[[Project], object]]:
-        return [lambda project: trial_numbers(project, reports(project))]
+        kept = outcomes(self.session.project).with_status(Status.INCLUDED, Status.MAYBE)
+        return [
+            partial(trial_numbers, articles=kept[start : start + _READ_AT_ONCE])
+            for start in range(0, len(kept), _READ_AT_ONCE)
+        ]
 
     def refresh(self) -> None:
         self._reports = reports(self.session.project)

@@ -16,6 +16,11 @@ Ranking = tuple[list[int], dict[int, list[tuple[str, float]]]]
 """The articles ahead, and why the first of them rank there."""
 
 
+def load_ranker() -> None:
+    import citesieve.review.screening.ranking
+    import citesieve.state.progress  # noqa: F401
+
+
 def rank(project: Project, shown: int | None, progress: Progress = silent) -> Ranking:
     from citesieve.review.screening import ranking
 
