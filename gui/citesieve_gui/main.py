@@ -36,7 +36,7 @@ def start() -> "tuple[QApplication, MainWindow]":
     from citesieve_gui.window import MainWindow
 
     # A full collection walks the whole log and every library: a stall, with little to find.
-    gc.set_threshold(50_000, 2, 10_000)
+    gc.set_threshold(15_000, 2, 10_000)
     application = Application(["citesieve"])
     application.setOrganizationName("CiteSieve")
     application.setApplicationName("CiteSieve")
@@ -54,7 +54,7 @@ def start() -> "tuple[QApplication, MainWindow]":
     return application, window
 
 
-def _import_slow_modules() -> None:
+def _load_slow_parts() -> None:
     # isort: off
     import citesieve_gui.project_files
     import citesieve.reporting.rendering  # noqa: F401
@@ -63,14 +63,17 @@ def _import_slow_modules() -> None:
     import citesieve_gui.evaluate.page
     import citesieve_gui.full_text.page
     import citesieve_gui.report.page  # noqa: F401
+    from citesieve.learning.ready.model import shipped_model
     # isort: on
+
+    shipped_model()
 
 
 def load_early() -> threading.Thread:
-    """Import the slow libraries while the reviewer looks around."""
+    """Load the slow libraries and the design hints while the reviewer looks around."""
     # Each Qt call gives up the interpreter lock; the default takes 5 ms to win it back.
     sys.setswitchinterval(0.0002)
-    loader = threading.Thread(target=_import_slow_modules, daemon=True)
+    loader = threading.Thread(target=_load_slow_parts, daemon=True)
     loader.start()
     return loader
 

@@ -95,6 +95,9 @@ def open_project(window: MainWindow, path: Path) -> None:
             _start_ranking_worker(path)
         _show(window, Project(path))
     finally:
+        # Together these put them in the oldest generation, without a walk through them.
+        gc.freeze()
+        gc.unfreeze()
         gc.enable()
 
 
