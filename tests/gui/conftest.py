@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings
 from PySide6.QtWidgets import QFileDialog
@@ -7,6 +9,13 @@ from citesieve_gui.session import Session
 from citesieve_gui.tasks.runner import runner
 from citesieve_gui.window import MainWindow
 from citesieve_gui.workspace import Workspace
+
+
+@pytest.fixture
+def qtbot(qtbot):
+    """A wait may cover a worker's start, so its limit is only there to end a hang."""
+    qtbot.waitUntil = partial(qtbot.waitUntil, timeout=180_000)
+    return qtbot
 
 
 @pytest.fixture(scope="session")
@@ -53,7 +62,7 @@ def idle(qtbot, start_window):
     def wait():
         qtbot.wait(1)
         lanes = [runner(lane) for lane in ("tasks", "reading", "sync")]
-        qtbot.waitUntil(lambda: not any(lane.tasks for lane in lanes), timeout=180_000)
+        qtbot.waitUntil(lambda: not any(lane.tasks for lane in lanes))
 
     return wait
 

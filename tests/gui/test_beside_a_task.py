@@ -25,7 +25,7 @@ def page(window, project, session, monkeypatch):
 
 
 def listed(qtbot, page):
-    qtbot.waitUntil(lambda: not page.session.reading.tasks, timeout=120_000)
+    qtbot.waitUntil(lambda: not page.session.reading.tasks)
     return page.table.rows.articles
 
 

@@ -44,7 +44,7 @@ def test_count_cancel_resume_and_update(pubmed, open_dialog, session, qtbot, idl
 
     pubmed.faults.extend([None, None, None, "stall"])
     dialog.start.click()
-    qtbot.waitUntil(lambda: not pubmed.faults, timeout=60_000)
+    qtbot.waitUntil(lambda: not pubmed.faults)
     dialog.findChild(TaskBar).cancel.click()
     idle()
     assert "go on from there" in dialog.notice.text()

@@ -26,7 +26,7 @@ def library(project, session, idle):
 def write(qtbot, library, text):
     library.listing.setCurrentRow(1)
     library.text.setPlainText(text)
-    qtbot.waitUntil(lambda: library.score.summary.text() != "Searching…", timeout=60_000)
+    qtbot.waitUntil(lambda: library.score.summary.text() != "Searching…")
 
 
 def test_a_query_is_scored_and_its_missed_includes_can_be_shown(qtbot, library, session):

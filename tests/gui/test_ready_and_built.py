@@ -38,7 +38,7 @@ def test_a_ready_made_filter_from_no_decisions_to_a_curve(qtbot, window, project
 def test_the_hint_can_be_switched_off(qtbot, window, project):
     invented.add(project, [invented.of_design("case-reports")])
     page = window.workspace.show_page(PageName.SCREEN)
-    qtbot.waitUntil(lambda: page.shown is not None, timeout=120_000)
+    qtbot.waitUntil(lambda: page.shown is not None)
     assert "reads like a case report" in page.reading.toPlainText()
     page.hint_design.trigger()
     assert "reads like" not in page.reading.toPlainText()
@@ -49,16 +49,16 @@ def test_a_built_query_is_edited_copied_and_saved(qtbot, window, project, sessio
     invented.decide_truthfully(project, range(1, 91))
     tab = window.workspace.show_page(PageName.EVALUATE).show_tab("Build a search")
     qtbot.mouseClick(tab.start, Qt.MouseButton.LeftButton)
-    qtbot.waitUntil(lambda: "Finds" in tab.score.summary.text(), timeout=120_000)
+    qtbot.waitUntil(lambda: "Finds" in tab.score.summary.text())
     assert tab.text.toPlainText() == tab.built.query and "first search" in tab.caveats.text()
 
     tab.text.setPlainText("2005[dp]")
-    qtbot.waitUntil(lambda: "Finds 5 of" in tab.score.summary.text(), timeout=120_000)
+    qtbot.waitUntil(lambda: "Finds 5 of" in tab.score.summary.text())
     assert tab.score.sensitivity.value.text() == "Sensitivity 27.8%"
     points = {line.get_label(): line.get_xydata() for line in tab.plot.figure.axes[0].get_lines()}
     assert points["As written, not cross-validated"].tolist() == [[0, 5 / 18]]
     tab.again.click()
-    qtbot.waitUntil(lambda: tab.text.toPlainText() == tab.built.query, timeout=120_000)
+    qtbot.waitUntil(lambda: tab.text.toPlainText() == tab.built.query)
     tab.text.undo()
     tab.copy.click()
     tab.save.click()

@@ -32,7 +32,7 @@ def open_screen(qtbot, window, order=None):
     if order:
         page.order.setCurrentIndex(page.order.findData(order.value))
         page.order.activated.emit(page.order.currentIndex())
-    qtbot.waitUntil(lambda: page.shown is not None, timeout=90_000)
+    qtbot.waitUntil(lambda: page.shown is not None)
     return page
 
 
@@ -41,7 +41,7 @@ def press(window, key, modifier=Qt.KeyboardModifier.NoModifier):
 
 
 def settle(qtbot, session):
-    qtbot.waitUntil(lambda: not session.ranking.tasks, timeout=90_000)
+    qtbot.waitUntil(lambda: not session.ranking.tasks)
 
 
 @pytest.fixture

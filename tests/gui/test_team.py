@@ -278,4 +278,4 @@ def test_a_wish_to_sync_is_not_answered_by_a_sync_that_began_earlier(qtbot, wind
     assert not window.notice.text()
     decide(ben, [1], Verdict.EXCLUDE)
     synchronise(ben)
-    qtbot.waitUntil(lambda: "Merged 1 decision" in window.notice.text(), timeout=60_000)
+    qtbot.waitUntil(lambda: "Merged 1 decision" in window.notice.text())

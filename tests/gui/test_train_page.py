@@ -63,7 +63,7 @@ def test_training_shows_the_filter_and_remembers_the_utility(qtbot, page, projec
 
 def test_the_starting_values_get_their_recall_and_lose_it_when_settings_change(qtbot, page):
     recall = page.form.starting_values.recalls[20]
-    qtbot.waitUntil(lambda: recall.text() == "100%", timeout=120_000)
+    qtbot.waitUntil(lambda: recall.text() == "100%")
     page.form.utility.setValue(7)
     assert recall.text() == "100%"
     page.form.recipe.setCurrentText("Polynomial")

@@ -213,4 +213,4 @@ def test_a_large_project_starts_its_ranking_worker_while_it_opens(
     start_window.open_project(path)
     assert len(start_window.session.ranking.tasks) == 1
     page = start_window.workspace.show_page(PageName.SCREEN)
-    qtbot.waitUntil(lambda: bool(page.queue.reasons), timeout=120_000)
+    qtbot.waitUntil(lambda: bool(page.queue.reasons))
