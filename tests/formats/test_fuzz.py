@@ -10,8 +10,8 @@ from citesieve.formats.entries import Entry
 from citesieve.formats.reading import read_articles, read_file
 from citesieve.formats.writing import write_file
 from citesieve.project.records import decode, encode
+from tests.formats.layouts import PAPER, TRIALS, WRITERS, zipped
 from tests.formats.samples import SAMPLES
-from tests.formats.test_sources import PAPER, TRIALS, WRITERS, zipped
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "120"))
 SPLINTERS = [bytes([byte]) for byte in b"\0\n\r\t \"',;{}[]<>\\&%@$-/*0\xff"]

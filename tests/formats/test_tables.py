@@ -5,7 +5,9 @@ import pytest
 from openpyxl import Workbook
 
 from citesieve.errors import CiteSieveError
+from citesieve.formats import sheets, tables
 from citesieve.formats.columns import UnknownColumns
+from citesieve.formats.reading import read_file
 
 CLEAN = "title,year,pmid\nSea air,2018,99000001\nSalt baths,2019,99000002\n"
 
@@ -126,3 +128,18 @@ def test_a_workbook_is_read_from_the_sheet_with_the_articles(read):
 def test_a_first_row_is_a_header_only_if_it_is_no_record(read, text, column):
     articles, problems = read(text, {"title": column})
     assert ([article.title for article in articles], problems) == (["Sea air", "Salt baths"], [])
+
+
+@pytest.mark.parametrize("pages", ["Dec-19", "13-May", "2019-12-01", "01/12/2019"])
+def test_pages_that_excel_made_a_date_get_a_warning(read, pages):
+    _, (problem,) = read(f"title,pages\nOne,{pages}\nTwo,12-19\n")
+    assert problem == ("line 2", f"a spreadsheet has made a date, “{pages}”, of the pages", False)
+
+
+def test_a_sheet_at_or_past_excel_s_last_row_gets_a_warning(tmp_path, monkeypatch):
+    for module in (sheets, tables):
+        monkeypatch.setattr(module, "LAST_SHEET_ROW", 3)
+    path = tmp_path / "a.xlsx"
+    (remark,) = sheets.write_table(path, ["title"], [["One"], ["Two"], ["Three"]])
+    assert "The rest are on further sheets" in remark
+    assert "rows may have been lost" in list(read_file(path))[-1].reason

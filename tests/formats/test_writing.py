@@ -13,6 +13,7 @@ from citesieve.formats.entries import Entry
 from citesieve.formats.reading import read_articles, read_file
 from citesieve.formats.sheets import CELL_LIMIT, write_table
 from citesieve.formats.writing import write_file
+from tests.formats.layouts import PAPER
 from tests.formats.samples import SAMPLES
 
 AWKWARD = [
@@ -141,3 +142,25 @@ def test_a_failed_export_leaves_the_earlier_file(tmp_path, suffix):
     with pytest.raises(CiteSieveError, match="No space"):
         write_file(path, failing(), [])
     assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_a_chapter_leaves_in_the_tags_that_other_programs_read(tmp_path):
+    chapter = replace(
+        PAPER,
+        reference_type="CHAP",
+        editors=("Editor, Eve",),
+        publisher="Nowhere Press",
+        place="Utrecht",
+        isbns=("978-0-00-000000-2",),
+        url="https://example.org/a",
+        links=("https://example.org/b",),
+        languages=("Dutch",),
+        pmid="99000001",
+        accession="L600000001",
+    )
+    write_file(path := tmp_path / "out.ris", [Entry(chapter)], [])
+    lines = [line for line in path.read_text().splitlines() if not line.startswith("U5")]
+    assert {"TY  - CHAP", "A2  - Editor, Eve", "U2  - L600000001"} <= set(lines)
+    assert list(read_articles(path)) == [chapter]
+    path.write_text("\n".join(lines))
+    assert list(read_articles(path)) == [replace(chapter, accession="99000001")]

@@ -17,8 +17,8 @@ from citesieve_gui.importing.flow import import_files, take_over_decisions
 from citesieve_gui.importing.gold_standard import ListDialog, label_from_list
 from citesieve_gui.importing.searches import SearchesDialog, show_searches
 from tests import invented
+from tests.formats.layouts import zipped
 from tests.formats.samples import SAMPLES
-from tests.formats.test_sources import zipped
 
 
 @pytest.fixture

@@ -15,8 +15,8 @@ from citesieve.state.searches import searches
 from citesieve.state.seat import outcomes
 from citesieve.state.totals import totals
 from tests import invented
+from tests.formats.layouts import TRIALS, zipped
 from tests.formats.samples import SAMPLES
-from tests.formats.test_sources import TRIALS, zipped
 
 
 @pytest.fixture
