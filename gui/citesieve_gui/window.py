@@ -1,10 +1,11 @@
 """The main window: the start page, or one open project."""
 
+import gc
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
@@ -143,6 +144,8 @@ class MainWindow(QMainWindow):
         QSettings().setValue(f"pages/{session.project.uuid}", self.workspace.page_name.value)
         self.menus.show_page_actions("", [])
         self._stack.removeWidget(self.workspace)
+        # The project is held in cycles that only a full collection frees, and those are rare.
+        self.workspace.destroyed.connect(lambda: QTimer.singleShot(0, gc.collect))
         self.workspace.dispose()
         self.workspace = None
         self.menus.enable_commands()

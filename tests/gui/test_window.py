@@ -1,5 +1,8 @@
+import gc
+import weakref
+
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, QUrl
+from PySide6.QtCore import QCoreApplication, QEvent, QMimeData, QPoint, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QInputDialog, QMessageBox, QPushButton
@@ -214,3 +217,16 @@ def test_a_large_project_starts_its_ranking_worker_while_it_opens(
     assert len(start_window.session.ranking.tasks) == 1
     page = start_window.workspace.show_page(PageName.SCREEN)
     qtbot.waitUntil(lambda: bool(page.queue.reasons))
+
+
+def test_a_closed_project_leaves_memory(qtbot, start_window, tmp_path, request):
+    Project.create(path := tmp_path / "closed.citesieve").close()
+    start_window.open_project(path)
+    closed = weakref.ref(start_window.session.project)
+    # In the running program, a full collection almost never comes by itself.
+    gc.disable()
+    request.addfinalizer(gc.enable)
+    start_window.close_project()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    qtbot.wait(50)
+    assert closed() is None
