@@ -265,7 +265,11 @@ def test_stopping_and_taking_it_back(window, project, page, idle):
     assert page.shown == 91
 
 
-def test_the_pilot_comes_first_and_its_colleague_is_then_picked(window, project, page, tmp_path):
+@pytest.mark.parametrize("drawn", [[1, 40, 70], [9, 40, 70]], ids=["on screen", "elsewhere"])
+def test_the_pilot_comes_first_and_its_colleague_is_then_picked(
+    window, project, page, tmp_path, monkeypatch, drawn
+):
+    monkeypatch.setattr("random.sample", lambda *_: drawn)
     make_blind_copy(project, tmp_path / "B.citesieve", Handover("B", Portion.PILOT, 3))
     window.session.announce_changes()
     assert "pilot comes first: 3 to go" in page.notice.text()

@@ -189,6 +189,8 @@ class ScreenPage(Page):
         is_next = self.queue.waits()(self.waiting or 0) and (not pilot or self.waiting in pilot)
         if not is_next and not stays:
             self.waiting = None
+        elif self.waiting in pilot:
+            self._origin = Origin.SAMPLE
         if project.catalog.articles:
             self._bring_up()
             self.queue.update(self.shown)
